@@ -1,0 +1,86 @@
+package topology
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"club/internal/remedy"
+)
+
+const seeWhatFits = "see what this rig can run: club list"
+
+// eligibleCards returns at least need.Count cards that are allowed, large
+// enough and not in another slot.
+func eligibleCards(rig Rig, need Need) ([]Card, error) {
+	if len(rig.Cards) < need.Count {
+		err := fmt.Errorf("needs %s, this rig has %s", cardCount(need.Count), orNone(len(rig.Cards)))
+		return nil, remedy.Attach(err, "%s", strings.Join(append(slices.Clone(rig.Notes), seeWhatFits), "; "))
+	}
+	cards, err := namedCards(rig, need.Cards)
+	if err != nil {
+		return nil, err
+	}
+	if len(cards) < need.Count {
+		err := fmt.Errorf("needs %s, --gpus names %d", cardCount(need.Count), len(cards))
+		return nil, remedy.Attach(err, "name more cards in --gpus (or NVIDIA_VISIBLE_DEVICES), or leave it out")
+	}
+
+	large, small := partition(cards, func(c Card) bool { return c.holds(need.MinMemory) })
+	if len(large) < need.Count {
+		nearest := slices.MaxFunc(small, func(a, b Card) int { return cmp.Compare(a.Memory, b.Memory) })
+		err := fmt.Errorf("needs %s a card, card %d has %s", need.MinMemory, nearest.Index, nearest.Memory)
+		return nil, remedy.Attach(err, seeWhatFits)
+	}
+
+	busy, idle := partition(large, func(c Card) bool { return slices.Contains(need.Busy, c.ID()) })
+	if len(idle) < need.Count {
+		err := fmt.Errorf("needs %s, another slot holds %s", cardCount(need.Count), cardList(busy))
+		return nil, remedy.Attach(err, "stop that slot first: club down --slot NAME")
+	}
+	return idle, nil
+}
+
+// holds allows 1% less than asked, since a 24 GB RTX 4090 reports 23.99 GiB.
+// A card of unknown size gets the benefit of the doubt.
+func (c Card) holds(least Bytes) bool { return c.Memory == 0 || c.Memory >= least-least/100 }
+
+func partition(cards []Card, test func(Card) bool) (pass, fail []Card) {
+	for _, card := range cards {
+		if test(card) {
+			pass = append(pass, card)
+		} else {
+			fail = append(fail, card)
+		}
+	}
+	return pass, fail
+}
+
+func cardCount(n int) string {
+	if n == 1 {
+		return "1 card"
+	}
+	return fmt.Sprintf("%d cards", n)
+}
+
+func orNone(n int) string {
+	if n == 0 {
+		return "none"
+	}
+	return strconv.Itoa(n)
+}
+
+// cardList gives "card 0", "cards 0 and 1" or "cards 0, 1 and 2".
+func cardList(cards []Card) string {
+	indexes := make([]string, len(cards))
+	for i, card := range cards {
+		indexes[i] = strconv.Itoa(card.Index)
+	}
+	last := len(indexes) - 1
+	if last == 0 {
+		return "card " + indexes[0]
+	}
+	return "cards " + strings.Join(indexes[:last], ", ") + " and " + indexes[last]
+}
