@@ -1,0 +1,102 @@
+package openai
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+)
+
+const chatPath = "/v1/chat/completions"
+
+// Reply is a finished completion, the same whether it came whole or streamed.
+type Reply struct {
+	Content      string
+	Reasoning    string
+	ToolCalls    []ToolCall
+	FinishReason string
+	Usage        Usage
+	// Timings is nil except from llama.cpp.
+	Timings *Timings
+}
+
+// ToolCall is the model's call of a tool. Arguments is meant to be JSON.
+type ToolCall struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Usage is the server's count of tokens. One delta of a stream may hold several.
+type Usage struct {
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+}
+
+// Timings is llama.cpp's account of one reply, in tokens.
+type Timings struct {
+	Cached    int `json:"cache_n"`
+	Predicted int `json:"predicted_n"`
+	Drafted   int `json:"draft_n"`
+	Accepted  int `json:"draft_n_accepted"`
+}
+
+// Chat asks for a completion in one piece.
+func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
+	var body wireReply
+	if err := c.fetchJSON(ctx, chatPath, request.wire(false), &body); err != nil {
+		return Reply{}, err
+	}
+	if message, failed := body.failure(); failed {
+		return Reply{}, fmt.Errorf("the reply is an error: %s", c.Quote(message))
+	}
+	if len(body.Choices) == 0 {
+		return Reply{}, errors.New("the reply has no choices")
+	}
+	choice := body.Choices[0]
+	reply := Reply{
+		Content:      choice.Message.Content,
+		Reasoning:    choice.Message.reasoning(),
+		FinishReason: choice.FinishReason,
+		Usage:        body.Usage,
+		Timings:      body.Timings,
+	}
+	for _, call := range choice.Message.ToolCalls {
+		reply.ToolCalls = append(reply.ToolCalls, call.Function)
+	}
+	return reply, nil
+}
+
+// wireReply is a whole reply or one event of a stream.
+type wireReply struct {
+	Choices []struct {
+		Message      wireMessage `json:"message"`
+		Delta        wireMessage `json:"delta"`
+		FinishReason string      `json:"finish_reason"`
+	} `json:"choices"`
+	Usage   Usage    `json:"usage"`
+	Timings *Timings `json:"timings"`
+	Error   any      `json:"error"`
+}
+
+func (r *wireReply) failure() (message string, failed bool) {
+	if fields, ok := r.Error.(map[string]any); ok && fields["message"] != nil {
+		return fmt.Sprint(fields["message"]), true
+	}
+	if r.Error != nil {
+		return fmt.Sprint(r.Error), true
+	}
+	return "", false
+}
+
+type wireMessage struct {
+	Content          string `json:"content"`
+	Reasoning        string `json:"reasoning"`
+	ReasoningContent string `json:"reasoning_content"`
+	ToolCalls        []struct {
+		Index    int      `json:"index"`
+		Function ToolCall `json:"function"`
+	} `json:"tool_calls"`
+}
+
+// Some versions of vLLM send the same text under both names.
+func (m *wireMessage) reasoning() string { return cmp.Or(m.Reasoning, m.ReasoningContent) }

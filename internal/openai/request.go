@@ -1,0 +1,54 @@
+package openai
+
+import "encoding/json"
+
+// Request asks for a chat completion. A field left at zero is the server's to choose.
+type Request struct {
+	Model       string    `json:"model"`
+	Messages    []Message `json:"messages"`
+	Tools       []Tool    `json:"tools,omitempty"`
+	MaxTokens   int       `json:"max_tokens,omitempty"`
+	Temperature *float64  `json:"temperature,omitempty"`
+	Seed        int       `json:"seed,omitempty"`
+	// CacheSalt makes vLLM share cached prefixes only among requests with the same salt.
+	CacheSalt string `json:"cache_salt,omitempty"`
+	// CachePrompt set to false makes llama.cpp compute the whole prompt afresh.
+	CachePrompt *bool `json:"cache_prompt,omitempty"`
+	// Thinking is always sent, since servers differ in their default.
+	Thinking bool `json:"-"`
+}
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// Tool is a function that the model may call.
+type Tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Parameters is the JSON Schema of the arguments.
+	Parameters json.RawMessage `json:"parameters"`
+}
+
+// MarshalJSON wraps the tool as the API expects it.
+func (t Tool) MarshalJSON() ([]byte, error) {
+	type function Tool
+	return json.Marshal(map[string]any{"type": "function", "function": function(t)})
+}
+
+type wireRequest struct {
+	Request
+	Template      map[string]bool `json:"chat_template_kwargs"`
+	Stream        bool            `json:"stream,omitempty"`
+	StreamOptions map[string]bool `json:"stream_options,omitempty"`
+}
+
+func (r Request) wire(stream bool) wireRequest {
+	wire := wireRequest{Request: r, Template: map[string]bool{"enable_thinking": r.Thinking}, Stream: stream}
+	if stream {
+		wire.StreamOptions = map[string]bool{"include_usage": true}
+	}
+	return wire
+}

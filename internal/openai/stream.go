@@ -1,0 +1,132 @@
+package openai
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+const (
+	maxToolCalls = 128
+	// How long a server may take to end its response after [DONE], before its
+	// connection is dropped instead of kept for the next request.
+	lingerTimeout = 100 * time.Millisecond
+)
+
+// Delta is one piece of a streamed reply. Both fields are empty for a piece of a tool call.
+type Delta struct {
+	Content, Reasoning string
+}
+
+// Stream asks for a completion and calls onDelta for each piece that holds
+// generated text. A stream that carries an error, or ends without a finish
+// reason and [DONE], is an error.
+func (c *Client) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Reply, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	body, err := c.send(ctx, chatPath, request.wire(true))
+	if err != nil {
+		return Reply{}, err
+	}
+	defer body.Close()
+	reply, err := c.readStream(body, onDelta)
+	if err == nil {
+		defer time.AfterFunc(lingerTimeout, cancel).Stop()
+		_, _ = io.Copy(io.Discard, body) // only to keep the connection
+	}
+	return reply, err
+}
+
+func (c *Client) readStream(body io.Reader, onDelta func(Delta)) (Reply, error) {
+	var parts assembly
+	for events := newEventReader(body); ; {
+		data, isError, err := events.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return Reply{}, fmt.Errorf("the stream ended without [DONE], after %d deltas", parts.deltas)
+		case err != nil:
+			return Reply{}, fmt.Errorf("the stream broke off after %d deltas: %w", parts.deltas, err)
+		case isError:
+			return Reply{}, c.errorEvent(errorMessage(data))
+		case string(data) == "[DONE]":
+			return parts.finish()
+		}
+		var chunk wireReply
+		if json.Unmarshal(data, &chunk) != nil {
+			return Reply{}, fmt.Errorf("an event of the stream is not the expected JSON: %s", c.Quote(string(data)))
+		}
+		if message, failed := chunk.failure(); failed {
+			return Reply{}, c.errorEvent(message)
+		}
+		if err := parts.add(&chunk, onDelta); err != nil {
+			return Reply{}, err
+		}
+	}
+}
+
+func (c *Client) errorEvent(message string) error {
+	return fmt.Errorf("the stream carried an error: %s", c.Quote(message))
+}
+
+// assembly puts a reply together from the events of its stream.
+type assembly struct {
+	reply              Reply
+	content, reasoning strings.Builder
+	calls              []struct{ name, arguments []byte }
+	deltas, size       int
+}
+
+func (a *assembly) add(chunk *wireReply, onDelta func(Delta)) error {
+	if chunk.Usage != (Usage{}) {
+		a.reply.Usage = chunk.Usage
+	}
+	if chunk.Timings != nil {
+		a.reply.Timings = chunk.Timings
+	}
+	if len(chunk.Choices) == 0 {
+		return nil
+	}
+	choice := &chunk.Choices[0]
+	if choice.FinishReason != "" {
+		a.reply.FinishReason = choice.FinishReason
+	}
+	delta := Delta{choice.Delta.Content, choice.Delta.reasoning()}
+	a.content.WriteString(delta.Content)
+	a.reasoning.WriteString(delta.Reasoning)
+	size := len(delta.Content) + len(delta.Reasoning)
+	for _, piece := range choice.Delta.ToolCalls {
+		if piece.Index < 0 || piece.Index >= maxToolCalls {
+			return fmt.Errorf("the stream has a tool call numbered %d; the limit is %d calls", piece.Index, maxToolCalls)
+		}
+		for len(a.calls) <= piece.Index {
+			a.calls = append(a.calls, struct{ name, arguments []byte }{})
+		}
+		call := &a.calls[piece.Index]
+		call.name = append(call.name, piece.Function.Name...)
+		call.arguments = append(call.arguments, piece.Function.Arguments...)
+		size += len(piece.Function.Name) + len(piece.Function.Arguments)
+	}
+	if a.size += size; a.size > maxReplyBytes {
+		return errTooLarge
+	}
+	if size > 0 {
+		a.deltas++
+		onDelta(delta)
+	}
+	return nil
+}
+
+func (a *assembly) finish() (Reply, error) {
+	if a.reply.FinishReason == "" {
+		return Reply{}, errors.New("the stream ended without a finish reason")
+	}
+	a.reply.Content, a.reply.Reasoning = a.content.String(), a.reasoning.String()
+	for _, call := range a.calls {
+		a.reply.ToolCalls = append(a.reply.ToolCalls, ToolCall{string(call.name), string(call.arguments)})
+	}
+	return a.reply, nil
+}

@@ -1,0 +1,33 @@
+package verify
+
+import (
+	"fmt"
+	"strings"
+
+	"club/internal/remedy"
+	"club/internal/suggest"
+)
+
+// Features are what a server is meant to do beyond plain chat.
+type Features struct{ Tools, Reasoning, Speculative bool }
+
+// ParseFeatures reads the values of --expect, each a name or a list with commas.
+func ParseFeatures(names []string) (Features, error) {
+	var features Features
+	for name := range strings.SplitSeq(strings.Join(names, ","), ",") {
+		switch name = strings.TrimSpace(name); strings.ToLower(name) {
+		case "":
+		case "tools":
+			features.Tools = true
+		case "reasoning":
+			features.Reasoning = true
+		case "speculative":
+			features.Speculative = true
+		default:
+			known := []string{"tools", "reasoning", "speculative"}
+			err := fmt.Errorf("unknown feature %.100q%s", name, suggest.DidYouMean(name, known))
+			return Features{}, remedy.Attach(err, "give --expect any of %s", strings.Join(known, ","))
+		}
+	}
+	return features, nil
+}

@@ -1,0 +1,46 @@
+package verify
+
+// Result is the verdict of one check.
+type Result string
+
+// NotApplicable means that the variant does not have the feature. A feature that
+// it has and that cannot be confirmed is a Fail.
+const (
+	Pass          Result = "pass"
+	Fail          Result = "fail"
+	NotApplicable Result = "n/a"
+)
+
+// Check is one line of a report.
+type Check struct {
+	Name    string  `json:"name"`
+	Result  Result  `json:"result"`
+	Detail  string  `json:"detail"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Report holds all eight checks, in the order of Names.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+	Model  string  `json:"model"`
+}
+
+const (
+	nameReachable  = "reachable"
+	namePatches    = "patches"
+	nameCompletion = "completion"
+	nameTools      = "tools"
+	nameStreaming  = "streaming"
+	nameReasoning  = "reasoning"
+	nameQuality    = "quality"
+	nameAcceptance = "acceptance"
+)
+
+// Names lists the checks in order.
+func Names() []string {
+	return []string{nameReachable, namePatches, nameCompletion, nameTools, nameStreaming, nameReasoning, nameQuality, nameAcceptance}
+}
+
+// Skippable lists the checks that a variant may declare not to apply to its model.
+func Skippable() []string { return []string{nameTools, nameReasoning, nameAcceptance} }

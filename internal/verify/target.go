@@ -1,0 +1,45 @@
+package verify
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	defaultEssayTokens  = 2000
+	defaultRecallTokens = 12000
+	// A first request can spend 45 s compiling kernels, before or between its tokens.
+	defaultFirstToken = 3 * time.Minute
+	defaultNextToken  = time.Minute
+	// An engine with fewer streams queues the rest, which is waiting behind progress.
+	defaultStreams = 4
+)
+
+// Target is a server and what is planned for it. Only URL is required.
+type Target struct {
+	URL, APIKey string
+	// Models are the planned names. All must be listed and the first is used.
+	// With none, the name is read from the server.
+	Models []string
+	// Context is the planned context of one request, or 0 for whatever the server says.
+	Context int
+	// Streams is how many requests may run side by side, or 0 if unknown.
+	Streams int
+	// Expect is nil when the features are unknown: the gate then tries them.
+	Expect      *Features
+	PrefixCache bool
+	// DraftDepth is the number of tokens in a draft, or 0 to work it out from the counters.
+	DraftDepth int
+	// EssayTokens and RecallTokens size the quality check; 0 is the default.
+	EssayTokens, RecallTokens int
+	// MinAcceptance is the least acceptance length; 0 derives it from the draft depth.
+	MinAcceptance float64
+	// Skip names checks that do not apply to the model. Only those in Skippable count.
+	Skip []string
+	// FirstToken and NextToken are how long the engine may stand still before and
+	// within a reply; 0 is the default.
+	FirstToken, NextToken time.Duration
+	// Inspect is the patches check, supplied by whoever owns the container.
+	// Without it that check does not apply.
+	Inspect func(context.Context) (Result, string)
+}
