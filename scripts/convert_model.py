@@ -99,8 +99,8 @@ def add_tensors(writer: gguf.GGUFWriter, folder: Path, config: Config) -> None:
 
 
 def read_tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
-    # Sorted, so that every run writes the same file.
-    for name, raw in sorted(safetensors.deserialize(path.read_bytes())):
+    stored = safetensors.deserialize(path.read_bytes())  # type: ignore[no-untyped-call]
+    for name, raw in sorted(stored):  # Sorted, so that every run writes the same file.
         if raw["dtype"] != "BF16":
             raise ValueError(f"tensor {name} is {raw['dtype']}, not BF16")
         # NumPy has no bfloat16, which is the upper half of a float32.

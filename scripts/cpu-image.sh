@@ -19,7 +19,7 @@ main() {
 	say "Building a local stand-in for $image from conda-forge's llama.cpp, build $build." \
 		"To get the official image later: docker image rm $image"
 	conda_env llama.cpp "llama.cpp=$build=cpu*"
-	new_root
+	new_root cpu-image
 	add_server
 	quietly cpu-image pack_image "$image" \
 		"conda-forge's llama.cpp build $build (CPU), packed by scripts/cpu-image.sh" \

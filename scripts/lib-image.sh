@@ -1,13 +1,14 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # lib.sh sets $tools.
 # Packing an image from files on this machine, for when no registry answers. Source it after lib.sh.
 
 have_image() { docker image inspect "$1" >/dev/null 2>&1; }
 
-# new_root sets $root to an empty file system that is removed when the script ends.
+# new_root NAME sets $root to an empty file system that is removed when the script ends. Hold NAME's lock.
 new_root() {
-	root=$(mktemp -d)
+	root=$tools/$1.root
+	rm -rf "$root"
 	trap 'rm -rf "$root"' EXIT
-	chmod 755 "$root"
+	mkdir -m 755 "$root"
 	mkdir -m 1777 "$root/tmp"
 	mkdir "$root/etc" "$root/root"
 	echo 'root:x:0:0:root:/root:/bin/sh' >"$root/etc/passwd"

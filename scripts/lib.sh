@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # The variables are for the scripts that source this.
 # What the set-up scripts share. Source it; it runs nothing by itself.
 
 set -euo pipefail
@@ -29,19 +29,22 @@ quietly() {
 	local name=$1 log=$tools/logs/$1.log
 	shift
 	mkdir -p "$tools/logs"
-	"$@" >"$log" 2>&1 && return
-	tail -n "$log_lines_shown" "$log" >&2
-	die "step $name failed" "The whole log is in $log. Fix the cause and run the same command again."
+	"$@" >"$log" 2>&1 || fail_with_log "step $name failed" "$log"
+}
+
+# fail_with_log WHAT LOG
+fail_with_log() {
+	tail -n "$log_lines_shown" "$2" >&2
+	die "$1" "The whole log is in $2. Fix the cause and run the same command again."
 }
 
 # lock NAME makes other runs wait until this shell, or subshell, ends.
 lock() {
-	local fd
 	mkdir -p "$tools/locks"
-	exec {fd}>"$tools/locks/$1"
-	flock --nonblock "$fd" && return
+	exec {lock_fd}>"$tools/locks/$1"
+	flock --nonblock "$lock_fd" && return
 	say "Waiting for another run that is setting up $1."
-	flock "$fd"
+	flock "$lock_fd"
 }
 
 # variant_value VARIANT KEY prints a top-level plain value of a built-in variant.
@@ -73,11 +76,17 @@ holds() { [[ -f $1/.packages && $(<"$1/.packages") == "${*:2}" ]]; }
 install_from_conda() {
 	local name=$1
 	shift
-	have micromamba || die "micromamba is needed to install $*" \
-		"Get it from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html and put it on PATH."
+	need_micromamba "$*"
 	say "Installing $* from conda-forge in $tools/$name."
-	quietly "$name" micromamba create --yes --prefix "$tools/$name" --override-channels --channel conda-forge "$@"
+	quietly "$name" conda_create "$tools/$name" "$@"
 }
+
+need_micromamba() {
+	have micromamba || die "micromamba is needed to install $1" \
+		"Get it from https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html and put it on PATH."
+}
+
+conda_create() { micromamba create --yes --override-channels --channel conda-forge --prefix "$@"; }
 
 install_from_pypi() {
 	local name=$1
