@@ -1,0 +1,60 @@
+package standin
+
+import "strings"
+
+func (e *engine) whole(req *request, reply reply) object {
+	message := e.message(reply.tokens)
+	message["role"] = "assistant"
+	body := e.envelope("chat.completion", object{"message": message, "finish_reason": reply.finish})
+	e.addUsage(body, req, reply)
+	return body
+}
+
+func (e *engine) envelope(kind string, choice object) object {
+	choice["index"] = 0
+	return object{"id": "chatcmpl-standin", "object": kind, "model": e.Models[0], "choices": []object{choice}}
+}
+
+// message lays tokens out as a whole message or as a delta.
+func (e *engine) message(tokens []token) object {
+	var fields [toolArguments + 1]strings.Builder
+	for _, token := range tokens {
+		fields[token.field].WriteString(token.text)
+	}
+	message := object{"content": fields[content].String()}
+	if e.Mode == nullContent && fields[content].Len() == 0 {
+		message["content"] = nil
+	}
+	if thought := fields[reasoning].String(); thought != "" {
+		message[e.reasoningKey()] = thought
+	}
+	function := object{"arguments": fields[toolArguments].String()}
+	call := object{"index": 0, "function": function}
+	if name := fields[toolName].String(); name != "" {
+		call["id"], call["type"], function["name"] = "call-standin", "function", name
+	}
+	if fields[toolName].Len()+fields[toolArguments].Len() > 0 {
+		message["tool_calls"] = []object{call}
+	}
+	return message
+}
+
+func (e *engine) reasoningKey() string {
+	if e.Mode == reasoningContent || e.isLlamaCpp() {
+		return "reasoning_content"
+	}
+	return "reasoning"
+}
+
+func (e *engine) addUsage(body object, req *request, reply reply) {
+	n := len(reply.tokens)
+	body["usage"] = object{"prompt_tokens": req.promptTokens, "completion_tokens": n, "total_tokens": req.promptTokens + n}
+	if !e.isLlamaCpp() {
+		return
+	}
+	timings := object{"cache_n": req.cachedTokens, "prompt_n": req.promptTokens - req.cachedTokens, "predicted_n": n}
+	if drafts, accepted := e.speculate(n); drafts > 0 {
+		timings["draft_n"], timings["draft_n_accepted"] = drafts*e.DraftDepth, accepted
+	}
+	body["timings"] = timings
+}
