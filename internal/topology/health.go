@@ -58,7 +58,7 @@ func bridgeWarnings(cards []Card, pairs []Pair) []string {
 func bar1Warnings(cards []Card, overPCIe []Pair) []string {
 	var warnings []string
 	for _, card := range cards {
-		involved := slices.ContainsFunc(overPCIe, func(p Pair) bool { return p.A == card.Index || p.B == card.Index })
+		involved := slices.ContainsFunc(overPCIe, func(p Pair) bool { return p.joins(card.Index) })
 		if involved && card.smallBAR1() {
 			warnings = append(warnings, fmt.Sprintf(
 				"card %d has a BAR1 of %s for %s of memory, too small for peer access over PCIe: turn on Resizable BAR and Above 4G Decoding in the BIOS",

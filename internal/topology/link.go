@@ -75,6 +75,8 @@ func (p Pair) denied() bool  { return isFalse(p.PeerAccess) }
 // far reports whether PCIe traffic between the cards leaves their host bridge.
 func (p Pair) far() bool { return p.Path == "NODE" || p.Path == "SYS" }
 
+func (p Pair) joins(index int) bool { return p.A == index || p.B == index }
+
 func (p Pair) label() string { return fmt.Sprintf("cards %d and %d", p.A, p.B) }
 
 // pathDistance orders PCIe routes from 1, the closest. It is 0 for any other word.

@@ -120,3 +120,15 @@ func (c Card) Free() Bytes { return max(0, c.Memory-c.Reserved-c.Used) }
 
 func isTrue(fact *bool) bool  { return fact != nil && *fact }
 func isFalse(fact *bool) bool { return fact != nil && !*fact }
+
+// both is "and" for facts that may be unknown.
+func both(a, b *bool) *bool {
+	switch {
+	case isFalse(a) || isFalse(b):
+		return new(false)
+	case a == nil || b == nil:
+		return nil
+	default:
+		return new(true)
+	}
+}
