@@ -1,0 +1,113 @@
+package weights
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"club/internal/remedy"
+)
+
+var (
+	errMissing  = errors.New("is missing")
+	errPointer  = errors.New("is a git-lfs pointer, not the file itself")
+	errLinksOut = errors.New("is a link that a container cannot follow")
+)
+
+// Check reports each file that would stop an engine from loading the location:
+// missing, cut short, a git-lfs pointer, or a link that leads out of Root. It
+// reads headers only.
+func (l Location) Check() error {
+	info, err := os.Stat(l.hostPath())
+	if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%s %w", l.hostPath(), errMissing)
+		}
+		return remedy.Attach(err, "%s", l.repair(nil))
+	}
+	mount, err := l.open(info.IsDir())
+	if err != nil {
+		return remedy.Attach(err, "check that you may read it")
+	}
+	defer mount.Close()
+
+	bad := faults{}
+	if info.IsDir() {
+		mount.checkModel(bad)
+	} else {
+		mount.checkFiles(partsOf(filepath.Base(l.hostPath())), bad)
+	}
+	if len(bad) == 0 {
+		return nil
+	}
+	return remedy.Attach(fmt.Errorf("in %s: %s", mount.hostFolder(), bad), "%s", l.repair(bad))
+}
+
+func (l Location) repair(bad faults) string {
+	_, _, cached := snapshotOf(l.hostPath())
+	switch {
+	case cached:
+		return "run club pull"
+	case bad.has(errLinksOut):
+		return "replace the links with the files (cp -rL copies them), or name the folder that they point to"
+	case bad.has(errPointer):
+		return "run git lfs pull in that folder"
+	}
+	return "copy the files again; or, for a model from the Hub, move them away and run club pull"
+}
+
+// faults holds what is wrong, by file.
+type faults map[string]error
+
+func (f faults) has(kind error) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(f)), func(err error) bool { return errors.Is(err, kind) })
+}
+
+func (f faults) String() string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		lines = append(lines, fmt.Sprintf("%q %v", name, f[name]))
+	}
+	return strings.Join(lines, "; ")
+}
+
+// mount is a location as a container sees it: os.Root, like a bind mount,
+// follows neither an absolute link nor one that climbs out.
+type mount struct {
+	*os.Root
+	folder string  // under the root; the names of files are relative to it
+	listed listing // what the Hub says is in that folder, if known
+}
+
+func (l Location) open(isFolder bool) (mount, error) {
+	dir, folder := l.Root, cmp.Or(l.Rel, ".")
+	if !isFolder {
+		folder = path.Dir(folder)
+		if l.Rel == "" {
+			dir = filepath.Dir(dir)
+		}
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return mount{}, err
+	}
+	m := mount{root, folder, listing{}}
+	if repo, commit, cached := snapshotOf(m.hostFolder()); cached {
+		all, _ := repo.savedListing(commit)
+		for name, file := range all {
+			if name, ok := strings.CutPrefix(repo.path("snapshots", commit, name), m.hostFolder()+"/"); ok {
+				m.listed[name] = file
+			}
+		}
+	}
+	return m, nil
+}
+
+func (m mount) hostFolder() string { return filepath.Join(m.Name(), m.folder) }

@@ -1,0 +1,78 @@
+package weights
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+const maxIndexSize = 128 << 20
+
+// checkModel checks the files that a model's folder holds and those it should hold.
+func (m mount) checkModel(bad faults) {
+	there, err := filesIn(os.DirFS(m.hostFolder()))
+	if err != nil {
+		bad["."] = fmt.Errorf("cannot be read: %w", err)
+		return
+	}
+	names := neededFiles(there)
+	names = append(names, m.expected(names, bad)...)
+	if !slices.ContainsFunc(names, isWeights) {
+		bad["*.safetensors"] = errMissing
+		if ggufs := withExtension(there, ".gguf"); len(ggufs) > 0 {
+			bad["*.safetensors"] = fmt.Errorf("%w (for a GGUF, set model-file to one of %s)", errMissing, some(ggufs))
+		}
+	}
+	slices.Sort(names)
+	m.checkFiles(slices.Compact(names), bad)
+}
+
+// expected returns the files that the Hub's listing, the index or the shards' own names call for.
+func (m mount) expected(there []string, bad faults) []string {
+	names := []string{configFile}
+	listed := neededFiles(m.listed.names())
+	// The listing prefers safetensors, but an engine is content with a whole set of .bin files.
+	hasPickles := slices.ContainsFunc(filter(there, isWeights), isPickle)
+	names = append(names, filter(listed, func(name string) bool {
+		return isEssential(name, listed) && !(hasPickles && strings.Contains(name, ".safetensors"))
+	})...)
+
+	indexes := filter(there, func(name string) bool { return isWeights(strings.TrimSuffix(name, indexSuffix)) && !isWeights(name) })
+	for _, index := range indexes {
+		shards, err := m.shardsIn(index)
+		if err != nil {
+			bad[index] = err
+		}
+		names = append(names, shards...)
+	}
+	// An index outranks names: repositories do drop or add shards without renumbering.
+	if first := slices.IndexFunc(there, isWeights); len(indexes) == 0 && len(listed) == 0 && first >= 0 {
+		names = append(names, partsOf(there[first])...)
+	}
+	return names
+}
+
+func (m mount) shardsIn(index string) ([]string, error) {
+	if err := m.checkFile(index); err != nil {
+		return nil, err
+	}
+	file, err := m.Open(path.Join(m.folder, index))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+
+	var content struct {
+		WeightMap map[string]string `json:"weight_map"`
+	}
+	if json.NewDecoder(io.LimitReader(file, maxIndexSize)).Decode(&content) != nil || len(content.WeightMap) == 0 {
+		return nil, errors.New("is not a whole index of shards")
+	}
+	return slices.Compact(slices.Sorted(maps.Values(content.WeightMap))), nil
+}

@@ -1,0 +1,116 @@
+package weights
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"club/internal/remedy"
+)
+
+const wrongPin = "pin the revision that has the expected file, or correct its sha256 in the variant"
+
+// plan is what to download for a source, decided before anything is written.
+type plan struct {
+	hub    hub
+	repo   cachedRepo
+	source Source
+	commit string
+	all    listing
+	wanted listing
+}
+
+// plan asks the Hub about a source that is not Present. The caller closes the plan's hub.
+func (s Store) plan(ctx context.Context, source Source, patience patience) (p plan, err error) {
+	if p.source, err = validated(source); err != nil {
+		return plan{}, err
+	}
+	if source.Path != "" {
+		return plan{}, missingOnHost(source)
+	}
+	if p.repo, err = s.cachedRepo(source); err != nil {
+		return plan{}, err
+	}
+	if p.hub, err = newHub(s, p.source, patience); err != nil {
+		return plan{}, err
+	}
+	if err := p.ask(ctx); err != nil {
+		p.hub.close()
+		return plan{}, err
+	}
+	return p, nil
+}
+
+func (p *plan) ask(ctx context.Context) (err error) {
+	if p.commit, err = p.hub.commit(ctx); err != nil {
+		return err
+	}
+	if p.all, err = p.hub.list(ctx, p.commit); err != nil {
+		return err
+	}
+	names, err := choose(p.source, p.all)
+	if err != nil {
+		return err
+	}
+	p.wanted = listing{}
+	for _, name := range names {
+		if err := p.hub.checkListed(name, p.all[name]); err != nil {
+			return err
+		}
+		p.wanted[name] = p.all[name]
+	}
+	return p.checkPinAgainstListing()
+}
+
+// checkPinAgainstListing saves downloading a large file that is known to be the wrong one.
+func (p plan) checkPinAgainstListing() error {
+	if p.source.File == "" || p.source.SHA256 == "" {
+		return nil
+	}
+	listed := p.all[filesCalled(p.source.File, p.all.names())[0]].SHA256
+	return remedy.Attach(comparePin(p.source.String(), cmp.Or(listed, p.source.SHA256), p.source.SHA256), wrongPin)
+}
+
+func choose(source Source, all listing) ([]string, error) {
+	if source.File == "" {
+		return chooseModel(source, all.names())
+	}
+	matches := filesCalled(source.File, all.names())
+	if len(matches) != 1 {
+		return nil, unavailable{fileNotChosen(source.Repo, source.File, all.names())}
+	}
+	parts := partsOf(matches[0])
+	for _, part := range parts {
+		if _, listed := all[part]; !listed {
+			return nil, unavailable{remedy.Attach(fmt.Errorf("%s lacks the part %q", source.Repo, part), "pick another file or revision")}
+		}
+	}
+	return parts, nil
+}
+
+func chooseModel(source Source, names []string) ([]string, error) {
+	needed := neededFiles(names)
+	if slices.Contains(needed, configFile) && slices.ContainsFunc(needed, isWeights) {
+		return needed, nil
+	}
+	if ggufs := withExtension(names, ".gguf"); len(ggufs) > 0 {
+		return nil, remedy.Attach(fmt.Errorf("%s holds GGUF files, and none is chosen", source), "set model-file to one of %s", some(ggufs))
+	}
+	return nil, unavailable{remedy.Attach(fmt.Errorf("%s has no %s with weights beside it", source, configFile),
+		"see on its page whether the weights are on a branch, and name that as %s@BRANCH", source.Repo)}
+}
+
+// downloads returns one download for each distinct blob, largest first so that none runs on alone.
+func (p plan) downloads() []download {
+	var downloads []download
+	seen := map[string]bool{}
+	for _, name := range p.wanted.names() {
+		if file := p.wanted[name]; !seen[file.blob()] {
+			seen[file.blob()] = true
+			downloads = append(downloads, download{file, name, p.commit, p.hub, p.repo})
+		}
+	}
+	slices.SortStableFunc(downloads, func(a, b download) int { return cmp.Compare(b.Size, a.Size) })
+	return downloads
+}
