@@ -56,11 +56,10 @@ func askChild(ctx context.Context, deadline time.Duration) (Rig, error) {
 	if os.Getenv(childMarker) != "" {
 		return Rig{}, errors.New("probe the cards: this program does not call topology.ServeProbe first")
 	}
-	bounded, cancel := context.WithTimeout(ctx, deadline)
-	defer cancel()
 
 	// /proc/self/exe is this very binary, even after an upgrade has replaced it.
-	child := exec.CommandContext(bounded, "/proc/self/exe")
+	// The child is killed below: os/exec might do so only after our own exit.
+	child := exec.CommandContext(context.WithoutCancel(ctx), "/proc/self/exe")
 	child.Env = append(os.Environ(), childMarker+"=1")
 	// Its own group keeps Ctrl-C and a hang-up from passing for a driver crash.
 	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -69,24 +68,20 @@ func askChild(ctx context.Context, deadline time.Duration) (Rig, error) {
 	if err := child.Start(); err != nil {
 		return Rig{}, fmt.Errorf("start the probe of the cards: %w", err)
 	}
+	defer func() { _ = child.Process.Kill() }()
 
 	// A process stuck in the kernel survives SIGKILL, so Wait may never return.
 	exited := make(chan error, 1)
 	go func() { exited <- child.Wait() }()
 	select {
 	case err := <-exited:
-		if bounded.Err() == nil {
-			return readReply(stdout.Bytes(), stderr.String(), err)
-		}
-	case <-bounded.Done():
-		// The program may exit before os/exec gets round to it.
-		_ = child.Process.Kill()
-	}
-	if ctx.Err() != nil {
+		return readReply(stdout.Bytes(), stderr.String(), err)
+	case <-ctx.Done():
 		return Rig{}, fmt.Errorf("probe the cards: %w", ctx.Err())
+	case <-time.After(deadline):
+		return Rig{}, remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", deadline),
+			"%s; a badly seated NVLink bridge can cause this", askTheKernel)
 	}
-	return Rig{}, remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", deadline),
-		"%s; a badly seated NVLink bridge can cause this", askTheKernel)
 }
 
 func readReply(stdout []byte, stderr string, exit error) (Rig, error) {

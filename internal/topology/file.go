@@ -3,19 +3,12 @@ package topology
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"club/internal/remedy"
+	"club/internal/textfile"
 )
-
-// MaxFileSize is the largest rig file that is read.
-const MaxFileSize = 1 * MiB
 
 // jsonStart matches the line on which saved JSON begins. A prompt or a code
 // fence may come before it.
@@ -26,58 +19,31 @@ var jsonStart = regexp.MustCompile(`(?m)^[ \t]*\{`)
 func ReadFile(path string) (Rig, error) {
 	rig, err := readFile(path)
 	if located, ok := errors.AsType[*lineError](err); ok {
-		err = fmt.Errorf("%s:%d: %s", path, located.line, located.problem)
+		err = fmt.Errorf("%s:%w", path, located)
 	}
 	return rig, remedy.Attach(err, "on that machine, run club topology --json > rig.json, or nvidia-smi topo -m > rig.txt")
 }
 
 func readFile(path string) (Rig, error) {
-	file, err := os.Open(path)
+	data, err := textfile.Read(path)
 	if err != nil {
-		return Rig{}, fmt.Errorf("read the rig: %w", err)
+		return Rig{}, err
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(MaxFileSize)+1))
-	if err != nil {
-		return Rig{}, fmt.Errorf("read the rig: %w", err)
-	}
-	if Bytes(len(data)) > MaxFileSize {
-		return Rig{}, fmt.Errorf("%s: larger than the %s limit for a rig file", path, MaxFileSize)
-	}
-	return parse(data)
-}
-
-func parse(data []byte) (Rig, error) {
-	text, err := decodeText(data)
-	if err != nil {
-		return Rig{}, errorAt(1, "not text: %v", err)
-	}
+	// Web pages and chats leave invisible characters in what is copied from them.
+	text := strings.NewReplacer("\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(string(data))
 	if start := jsonStart.FindStringIndex(text); start != nil {
 		return parseJSON(text, start[0])
 	}
 	return parseMatrices(text)
 }
 
-// decodeText gives UTF-8 with \n line ends, from what editors and PowerShell save.
-func decodeText(data []byte) (string, error) {
-	encoding := unicode.UTF8
-	switch {
-	case len(data) >= 2 && data[1] == 0:
-		encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && data[0] == 0:
-		encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(string(decoded)), err
-}
-
-// lineError is a problem at a line of a rig file.
+// lineError is a problem at a line. Its text follows the file's name.
 type lineError struct {
 	line    int
 	problem string
 }
 
-func (e *lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.problem) }
+func (e *lineError) Error() string { return fmt.Sprintf("%d: %s", e.line, e.problem) }
 
 func errorAt(line int, format string, args ...any) error {
 	return &lineError{line, fmt.Sprintf(format, args...)}
