@@ -14,21 +14,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 	"unicode"
 
 	"club/internal/remedy"
 )
 
-const (
-	// maxReplyBytes bounds a whole reply, one event of a stream, and a stream's text.
-	maxReplyBytes = 8 << 20
-	// Enough for every stream of a benchmark to keep its connection.
-	maxIdleConnections = 256
-	// Under the five seconds after which both engines close an idle connection,
-	// so that a request is never written to one that is closing.
-	idleTimeout = 3 * time.Second
-)
+// maxReplyBytes bounds a whole reply, one event of a stream, and a stream's text.
+const maxReplyBytes = 8 << 20
 
 var errTooLarge = fmt.Errorf("the reply is larger than %d MiB", maxReplyBytes>>20)
 
@@ -50,7 +42,9 @@ func New(baseURL, apiKey string) (*Client, error) {
 	if strings.ContainsFunc(apiKey, unicode.IsControl) {
 		return nil, remedy.Attach(errors.New("the API key holds a line break or another control character"), "copy the key again")
 	}
-	transport := &http.Transport{MaxIdleConnsPerHost: maxIdleConnections, IdleConnTimeout: idleTimeout, DisableCompression: true}
+	// llama.cpp closes a connection after a stream without saying so, and the next
+	// request on it would fail.
+	transport := &http.Transport{DisableKeepAlives: true, DisableCompression: true}
 	if !isLocal(root.Hostname()) {
 		transport.Proxy = http.ProxyFromEnvironment
 	}

@@ -7,15 +7,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 )
 
-const (
-	maxToolCalls = 128
-	// How long a server may take to end its response after [DONE], before its
-	// connection is dropped instead of kept for the next request.
-	lingerTimeout = 100 * time.Millisecond
-)
+const maxToolCalls = 128
 
 // Delta is one piece of a streamed reply. Both fields are empty for a piece of a tool call.
 type Delta struct {
@@ -26,19 +20,12 @@ type Delta struct {
 // generated text. A stream that carries an error, or ends without a finish
 // reason and [DONE], is an error.
 func (c *Client) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Reply, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	body, err := c.send(ctx, chatPath, request.wire(true))
 	if err != nil {
 		return Reply{}, err
 	}
 	defer body.Close()
-	reply, err := c.readStream(body, onDelta)
-	if err == nil {
-		defer time.AfterFunc(lingerTimeout, cancel).Stop()
-		_, _ = io.Copy(io.Discard, body) // only to keep the connection
-	}
-	return reply, err
+	return c.readStream(body, onDelta)
 }
 
 func (c *Client) readStream(body io.Reader, onDelta func(Delta)) (Reply, error) {

@@ -3,12 +3,96 @@
 package verify
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"club/internal/openai"
 )
 
-// Run puts the target through the gate.
-func Run(_ context.Context, _ Target, _ func(Check)) Report { return Report{} }
+// gate is one run against one target.
+type gate struct {
+	Target
+	client *openai.Client
+	// halt ends every request, for a fault that leaves nothing more to learn.
+	halt context.CancelCauseFunc
 
-// Probe proves that a server which once passed the gate works again.
-func Probe(_ context.Context, _ Target) error { return errors.ErrUnsupported }
+	// Settled by the reachable check and the warm-up, before checks run side by side.
+	model string
+	// props is nil unless the engine is llama.cpp.
+	props       *openai.Props
+	hasCounters bool
+
+	alwaysThinks atomic.Bool
+	progress     progress
+}
+
+// Run puts the target through the gate. It calls onCheck, which may be nil, as
+// each check finishes, and never concurrently.
+func Run(ctx context.Context, target Target, onCheck func(Check)) Report {
+	g, serving := newGate(ctx, target)
+	defer g.halt(nil)
+	card := newScorecard(onCheck)
+
+	if !card.run(serving, check{name: nameReachable, parts: []part{g.reachable}}) {
+		g.halt(fmt.Errorf("the %s check failed", nameReachable))
+	}
+	g.warmUp(serving)
+
+	// The container can be inspected even when its server does not answer.
+	var inspection sync.WaitGroup
+	inspection.Go(func() { card.run(ctx, g.patches()) })
+	card.runSideBySide(serving, g.Streams, g.conversations())
+	inspection.Wait()
+
+	// Its counters are engine-wide, so it runs alone.
+	card.run(serving, g.acceptance())
+	return card.report(g.model)
+}
+
+// Probe proves that a server which once passed the gate works again: it lists
+// the planned name and gives one real, sane completion.
+func Probe(ctx context.Context, target Target) error {
+	g, ctx := newGate(ctx, target)
+	defer g.halt(nil)
+	if _, err := g.reachable(ctx); err != nil {
+		return fmt.Errorf("%s: %w", nameReachable, err)
+	}
+	if _, err := bestOfThree(g.askCapital)(ctx); err != nil {
+		return fmt.Errorf("%s: %w", nameCompletion, err)
+	}
+	return nil
+}
+
+func newGate(ctx context.Context, target Target) (*gate, context.Context) {
+	target.EssayTokens = cmp.Or(max(0, target.EssayTokens), defaultEssayTokens)
+	target.RecallTokens = cmp.Or(max(0, target.RecallTokens), defaultRecallTokens)
+	target.FirstToken = cmp.Or(max(0, target.FirstToken), defaultFirstToken)
+	target.NextToken = cmp.Or(max(0, target.NextToken), defaultNextToken)
+	ctx, halt := context.WithCancelCause(ctx)
+	return &gate{Target: target, halt: halt}, ctx
+}
+
+// conversations returns checks 3 to 7 in the order they should start.
+func (g *gate) conversations() []check {
+	if g.Streams == 1 {
+		// The total is the same in any order, so the quick verdicts come first.
+		return []check{g.completion(), g.tools(), g.streaming(), g.reasoning(), g.quality()}
+	}
+	// The essay takes longest, and the others fit beside it.
+	return []check{g.quality(), g.completion(), g.tools(), g.streaming(), g.reasoning()}
+}
+
+// warmUp is unscored. A frozen engine halts the gate here; any other fault is
+// left for the check that it belongs to.
+func (g *gate) warmUp(ctx context.Context) {
+	const tokens = 16
+	if ctx.Err() != nil {
+		return
+	}
+	request := openai.Request{Model: g.model, Messages: userSays("Count from one to twenty."), MaxTokens: tokens, Seed: firstSeed}
+	_, _ = g.streamWatched(ctx, request)
+	_, g.hasCounters = g.metricsWithin(ctx, g.NextToken).Activity()
+}

@@ -1,0 +1,31 @@
+package verify
+
+import (
+	"context"
+	"strings"
+
+	"club/internal/openai"
+)
+
+const shortAnswerTokens = 48
+
+// completion is check 3: the model knows the capital of France.
+func (g *gate) completion() check {
+	return check{name: nameCompletion, parts: []part{bestOfThree(g.askCapital)}}
+}
+
+func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
+	answer, err := g.ask(ctx, whole, openai.Request{
+		Messages:    userSays("What is the capital of France? Answer in one short sentence."),
+		MaxTokens:   shortAnswerTokens,
+		Temperature: new(factTemperature),
+		Seed:        seed,
+	})
+	if err != nil {
+		return "", err
+	}
+	if !strings.Contains(strings.ToLower(answer.Content), "paris") {
+		return "", wrongAnswer("asked for the capital of France, it said %s", g.client.Quote(answer.Content))
+	}
+	return "said " + g.client.Quote(answer.Content), g.checkText("the answer", answer.Content)
+}

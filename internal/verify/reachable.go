@@ -1,0 +1,90 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"club/internal/openai"
+)
+
+const (
+	// Listing models takes the engine no work.
+	listingTimeout = 30 * time.Second
+	// llama.cpp rounds a slot's context up to a multiple of this.
+	contextPadding = 256
+)
+
+// reachable is check 1. It also settles the name, context and streams that the others use.
+func (g *gate) reachable(ctx context.Context) (string, error) {
+	var err error
+	if g.client, err = openai.New(g.URL, g.APIKey); err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, listingTimeout, fmt.Errorf("/v1/models gave no answer in %s", listingTimeout))
+	defer cancel()
+	models, err := g.client.Models(ctx)
+	if refusal, ok := errors.AsType[*openai.StatusError](err); ok && refusal.Code == http.StatusUnauthorized {
+		return "", fmt.Errorf("the API key is missing or wrong: %w", err)
+	} else if err != nil {
+		return "", explain(ctx, err)
+	}
+	model, err := g.chooseModel(models)
+	if err != nil {
+		return "", err
+	}
+	g.model = model.ID
+	slots := defaultStreams
+	if props, err := g.client.Props(ctx); err == nil && props.Slots > 0 {
+		g.props, slots = &props, props.Slots
+		model.Context = cmp.Or(props.Context, model.Context)
+	}
+	if err := g.confirmContext(model.Context); err != nil {
+		return "", err
+	}
+	g.Streams = cmp.Or(g.Streams, slots)
+	g.Context = max(0, cmp.Or(g.Context, model.Context))
+	if g.Context == 0 {
+		return fmt.Sprintf("serves %s", g.client.Quote(g.model)), nil
+	}
+	return fmt.Sprintf("serves %s with a context of %d tokens", g.client.Quote(g.model), model.Context), nil
+}
+
+func (g *gate) chooseModel(models []openai.Model) (openai.Model, error) {
+	listed := map[string]openai.Model{}
+	var names []string
+	for _, model := range models {
+		for _, name := range append([]string{model.ID}, model.Aliases...) {
+			if _, seen := listed[name]; name != "" && !seen {
+				listed[name] = openai.Model{ID: name, Context: model.Context}
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return openai.Model{}, errors.New("/v1/models lists no model")
+	}
+	for _, planned := range g.Models {
+		if _, ok := listed[planned]; !ok {
+			return openai.Model{}, fmt.Errorf("the server lists %s and not %s; is another server at this address?",
+				g.client.Quote(strings.Join(names, ", ")), g.client.Quote(planned))
+		}
+	}
+	return listed[slices.Concat(g.Models, names)[0]], nil
+}
+
+func (g *gate) confirmContext(served int) error {
+	padded := g.props != nil && served > g.Context && served <= g.Context+contextPadding
+	switch {
+	case g.Context == 0, served == g.Context, padded:
+		return nil
+	case served == 0:
+		return fmt.Errorf("the server does not state its context, so the planned %d tokens cannot be confirmed", g.Context)
+	}
+	return fmt.Errorf("the server's context is %d tokens a request, not the planned %d", served, g.Context)
+}

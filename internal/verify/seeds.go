@@ -1,0 +1,43 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+const firstSeed = 1
+
+// wrongAnswerError is a miss that a healthy model can make by chance. Every other
+// error is a fault of the engine or the protocol, and final.
+type wrongAnswerError string
+
+func (e wrongAnswerError) Error() string { return string(e) }
+
+func wrongAnswer(format string, args ...any) error {
+	return wrongAnswerError(fmt.Sprintf(format, args...))
+}
+
+func isWrongAnswer(err error) bool {
+	_, wrong := errors.AsType[wrongAnswerError](err)
+	return wrong
+}
+
+// bestOfThree asks once, and after a wrong answer lets two of three seeds decide.
+func bestOfThree(attempt func(ctx context.Context, seed int) (string, error)) part {
+	return func(ctx context.Context) (string, error) {
+		detail, miss := attempt(ctx, firstSeed)
+		if !isWrongAnswer(miss) {
+			return detail, miss
+		}
+		for _, seed := range []int{firstSeed + 1, firstSeed + 2} {
+			var err error
+			if detail, err = attempt(ctx, seed); isWrongAnswer(err) {
+				return "", fmt.Errorf("%w (wrong with two of three seeds)", err)
+			} else if err != nil {
+				return "", err
+			}
+		}
+		return fmt.Sprintf("%s (right with two of three seeds; with the first, %v)", detail, miss), nil
+	}
+}

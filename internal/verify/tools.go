@@ -1,0 +1,81 @@
+package verify
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"club/internal/openai"
+)
+
+const (
+	weatherTool   = "get_weather"
+	weatherSchema = `{"type": "object", "required": ["city"], "additionalProperties": false,
+		"properties": {"city": {"type": "string", "description": "The name of the city"}}}`
+	toolCallTokens = 256
+)
+
+// How vLLM, llama.cpp and Ollama refuse tools.
+var toolsRefused = regexp.MustCompile(`(?i)--enable-auto-tool-choice|--tool-call-parser|--jinja|not support\w* tool|tool.* not support`)
+
+// tools is check 4: a tool is called properly, in a whole reply and in a stream.
+func (g *gate) tools() check {
+	exempt := g.exemption(nameTools, func(f Features) bool { return f.Tools })
+	if exempt == "" && g.Expect == nil && g.props != nil && g.props.NoTools {
+		exempt = "the model's chat template has no place for tools"
+	}
+	return check{name: nameTools, exempt: exempt, parts: []part{g.offerTool(whole), g.offerTool(streamed)}}
+}
+
+func (g *gate) offerTool(how delivery) part {
+	return bestOfThree(func(ctx context.Context, seed int) (string, error) {
+		answer, err := g.ask(ctx, how, openai.Request{
+			Messages:  userSays("What is the weather in Lisbon right now? Use the tool to find out."),
+			Tools:     []openai.Tool{{Name: weatherTool, Description: "Get the current weather in a city.", Parameters: json.RawMessage(weatherSchema)}},
+			Thinking:  g.reasoning().exempt == "",
+			MaxTokens: g.shrink(toolCallTokens, 0.25),
+			Seed:      seed,
+		})
+		if refusal, ok := errors.AsType[*openai.StatusError](err); ok && toolsRefused.MatchString(refusal.Message) {
+			if g.Expect == nil {
+				return "", unsupportedError("the server does not take tools: " + refusal.Message)
+			}
+			return "", err
+		}
+		if err == nil {
+			err = g.checkCall(answer)
+		}
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", how, err)
+		}
+		return "called " + weatherTool + " in a " + string(how) + " reply", nil
+	})
+}
+
+func (g *gate) checkCall(answer reply) error {
+	if tag := strayTag.FindStringIndex(answer.Content); tag != nil {
+		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", g.client.Quote(answer.Content[tag[0]:]))
+	}
+	if len(answer.ToolCalls) == 0 {
+		return wrongAnswer("it called no tool and said %s", g.client.Quote(answer.Content))
+	}
+	for _, call := range answer.ToolCalls {
+		var arguments map[string]any
+		if json.Unmarshal([]byte(call.Arguments), &arguments) != nil {
+			if answer.FinishReason == "length" {
+				return wrongAnswer("it ran out of tokens within the call")
+			}
+			return fmt.Errorf("the arguments are not a JSON object: %s", g.client.Quote(call.Arguments))
+		}
+		if call.Name != weatherTool {
+			return wrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))
+		}
+		if city, _ := arguments["city"].(string); len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
+			return wrongAnswer(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`, g.client.Quote(call.Arguments))
+		}
+	}
+	return nil
+}
