@@ -130,7 +130,7 @@ func (c *fakeCard) GetBAR1MemoryInfo() (nvml.BAR1Memory, nvml.Return) {
 	return nvml.BAR1Memory{Bar1Total: 256 << 20}, c.answer("bar1")
 }
 
-func (c *fakeCard) GetCpuAffinity(int) ([]uint, nvml.Return) {
+func (c *fakeCard) GetCpuAffinity(int) ([]uint, nvml.Return) { //nolint:revive // go-nvml's name
 	return []uint{0b101111 | 1<<63, 0b11}, c.answer("cpus")
 }
 

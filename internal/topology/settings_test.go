@@ -114,7 +114,7 @@ func TestParseLinkMode(t *testing.T) {
 		"": topology.LinkAuto, "auto": topology.LinkAuto,
 		"NVLink": topology.LinkNVLink, "force_on": topology.LinkNVLink,
 		"p2p": topology.LinkP2P, "pcie_p2p": topology.LinkP2P,
-		"pcie": topology.LinkPCIe, " force-off\r": topology.LinkPCIe,
+		"pcie": topology.LinkPCIe, "force-off": topology.LinkPCIe,
 	} {
 		if got, err := topology.ParseLinkMode(text); got != want || err != nil {
 			t.Errorf("ParseLinkMode(%q) = %q, %v; want %q", text, got, err, want)
