@@ -3,6 +3,7 @@ package weights
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +12,10 @@ import (
 	"path/filepath"
 )
 
-const lfsPointerStart = "version https://git-lfs.github.com/spec/"
+const (
+	lfsPointerStart = "version https://git-lfs.github.com/spec/"
+	maxEditedSize   = 1 << 20
+)
 
 var errHeaderCut = errors.New("is cut short or damaged in its header")
 
@@ -34,7 +38,7 @@ func (m mount) checkFile(name string) error {
 	case !info.Mode().IsRegular():
 		return errors.New("is not a regular file")
 	}
-	if listed, ok := m.listed[name]; ok && info.Size() < listed.Size {
+	if listed, ok := m.listed[name]; ok && info.Size() < listed.Size && !m.isWholeJSON(name, info.Size()) {
 		return cutShort(info.Size(), listed.Size)
 	}
 	file, err := m.Open(path.Join(m.folder, name))
@@ -61,6 +65,15 @@ func checkContent(name string, content *bufio.Reader, size int64) error {
 		return checkGGUF(content, size)
 	}
 	return nil
+}
+
+// isWholeJSON tells a config.json that its owner has shortened from one that was cut short.
+func (m mount) isWholeJSON(name string, size int64) bool {
+	if path.Ext(name) != ".json" || size > maxEditedSize {
+		return false
+	}
+	content, err := m.ReadFile(path.Join(m.folder, name))
+	return err == nil && json.Valid(content)
 }
 
 func (m mount) whyUnreachable(name string, err error) error {

@@ -37,10 +37,10 @@ func (m mount) checkModel(bad faults) {
 func (m mount) expected(there []string, bad faults) []string {
 	names := []string{configFile}
 	listed := neededFiles(m.listed.names())
-	// The listing prefers safetensors, but an engine is content with a whole set of .bin files.
-	hasPickles := slices.ContainsFunc(filter(there, isWeights), isPickle)
+	// We would have fetched safetensors shards, but an engine is content with another whole set.
+	hasOtherSet := slices.ContainsFunc(filter(there, isWeights), func(name string) bool { return isPickle(name) || isConsolidated(name) })
 	names = append(names, filter(listed, func(name string) bool {
-		return isEssential(name, listed) && !(hasPickles && strings.Contains(name, ".safetensors"))
+		return isEssential(name, listed) && (!hasOtherSet || !strings.Contains(name, ".safetensors"))
 	})...)
 
 	indexes := filter(there, func(name string) bool { return isWeights(strings.TrimSuffix(name, indexSuffix)) && !isWeights(name) })

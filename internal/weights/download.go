@@ -30,11 +30,11 @@ type download struct {
 func (d download) path() string { return d.repo.path("blobs", d.blob()) }
 
 func (d download) run(ctx context.Context, report func(bytes int64)) error {
-	unlock, err := d.lock(ctx, report)
+	lock, err := d.lock(ctx, report)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer lock.Close()
 
 	if d.isCached(ctx) {
 		return nil
@@ -57,11 +57,11 @@ func (d download) run(ctx context.Context, report func(bytes int64)) error {
 }
 
 // lock takes the lock that huggingface_hub takes. While another process has it, that one's progress is ours.
-func (d download) lock(ctx context.Context, report func(int64)) (unlock func() error, err error) {
+func (d download) lock(ctx context.Context, report func(int64)) (io.Closer, error) {
 	lock := flock.New(filepath.Join(d.repo.locks(), d.blob()+".lock"), flock.SetPermissions(0o664))
 	for ctx.Err() == nil {
 		if locked, err := lock.TryLock(); locked || err != nil {
-			return lock.Unlock, err
+			return lock, err
 		}
 		report(d.bytesOnDisk())
 		pause(ctx, lockPoll)

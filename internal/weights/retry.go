@@ -16,7 +16,7 @@ type patience struct {
 
 func defaultPatience() patience {
 	return patience{
-		stall:     30 * time.Second,
+		stall:     time.Minute,
 		firstWait: 250 * time.Millisecond, longestWait: 30 * time.Second,
 		questionAttempts: 3, downloadAttempts: 9,
 	}

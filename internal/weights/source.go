@@ -90,7 +90,7 @@ func validated(s Source) (Source, error) {
 	switch {
 	case s.Path != "" && !filepath.IsAbs(s.Path):
 		return Source{}, remedy.Attach(fmt.Errorf("model path %q is not absolute", s.Path), modelForms)
-	case s.Path == "" && (!repoPattern.MatchString(s.Repo) || strings.Contains(s.Repo, "--") || strings.Contains(s.Repo, "..")):
+	case s.Path == "" && !isRepoName(s.Repo):
 		return Source{}, remedy.Attach(fmt.Errorf("model %q is not a repository name", s.Repo), modelForms)
 	case s.Revision != "" && (!revisionPattern.MatchString(s.Revision) || !isInside(s.Revision)):
 		return Source{}, remedy.Attach(fmt.Errorf("revision %q is not a branch, tag or commit", s.Revision), modelForms)
@@ -102,6 +102,11 @@ func validated(s Source) (Source, error) {
 		return Source{}, remedy.Attach(fmt.Errorf("sha256 %q is not 64 hexadecimal digits", s.SHA256), "copy it from the output of sha256sum")
 	}
 	return s, nil
+}
+
+func isRepoName(name string) bool {
+	return repoPattern.MatchString(name) && !hubPagePattern.MatchString(name) &&
+		!strings.Contains(name, "--") && !strings.Contains(name, "..")
 }
 
 // isInside reports whether name is a printable slash path that cannot leave its folder.

@@ -1,0 +1,79 @@
+package weights_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"club/internal/weights"
+	"club/internal/weights/hubtest"
+)
+
+func TestDiskCountsWhatIsStillToCome(t *testing.T) {
+	gguf := hubtest.GGUF(9000)
+	w, source := newWorld(t, files{"q.gguf": gguf, "other.gguf": {1}}), weights.Source{Repo: repo, File: "q.gguf"}
+	wantNeeded := func(want int) {
+		t.Helper()
+		disk, err := w.Disk(t.Context(), source)
+		if err != nil || disk.Needed != int64(want) || disk.Free <= 0 || disk.Path != w.Cache {
+			t.Errorf("got %+v, %v; want %d bytes needed", disk, err, want)
+		}
+	}
+	wantNeeded(len(gguf))
+	write(t, w.cached("blobs"), files{hubtest.Blob(gguf) + ".incomplete": gguf[:700]})
+	wantNeeded(len(gguf) - 700)
+	w.mustFetch(source)
+	wantNeeded(0)
+}
+
+func TestTooSmallADiskIsRefusedBeforeAnythingIsWritten(t *testing.T) {
+	wantError(t, weights.Disk{Path: "/hub", Needed: 17.5e9, Free: 10e9}.Check(), "needs 17.5GB", "/hub has 10GB free", "free 7.77GB", "HF_HOME")
+	must(t, weights.Disk{Needed: 17.5e9, Free: -1}.Check())
+	must(t, weights.Disk{}.Check())
+
+	w := newWorld(t, nil)
+	var entries []string
+	for _, digit := range "0123456789" {
+		entries = append(entries, strings.Trim(entry(string(digit)+".safetensors", strings.Repeat(string(digit), 40), 17e12), "[]"))
+	}
+	w.answer("tree", "", "["+strings.Join(entries, ",")+","+entry("config.json", strings.Repeat("c", 40), 2)[1:])
+	_, err := w.fetch(weights.Source{Repo: repo})
+	wantError(t, err, "needs 170TB")
+	if _, err := os.Stat(w.Cache); err == nil {
+		t.Error("the cache was created")
+	}
+}
+
+func TestUnwritableCache(t *testing.T) {
+	w := newWorld(t, hubtest.Model())
+	for _, dir := range []string{w.cached("blobs"), w.cached("refs"), w.cached("snapshots", w.commit)} {
+		must(t, os.MkdirAll(dir, 0o755))
+	}
+	must(t, os.Chmod(w.cached("blobs"), 0o555))
+	if os.Geteuid() == 0 {
+		const nobody = 65534
+		must(t, os.Chmod(filepath.Dir(w.ModelDir), 0o755))
+		must(t, syscall.Seteuid(nobody))
+		defer func() { must(t, syscall.Seteuid(0)) }()
+	}
+	w.ModelDir = ""
+	_, err := w.fetch(weights.Source{Repo: repo})
+	wantError(t, err, "permission denied", "sudo chown -R", w.Cache)
+	if got := w.downloads(); errors.Is(err, weights.ErrUnavailable) || len(got) > 0 {
+		t.Errorf("got %v after downloading %q, want a local refusal first", err, got)
+	}
+}
+
+func TestCacheThatIsNoFolder(t *testing.T) {
+	w := newWorld(t, hubtest.Model())
+	must(t, os.WriteFile(w.Cache, nil, 0o666))
+	_, err := w.fetch(weights.Source{Repo: repo})
+	wantError(t, err, "not a directory", "HF_HOME")
+
+	w.Cache = ""
+	_, err = w.fetch(weights.Source{Repo: repo})
+	wantError(t, err, "set HF_HOME")
+}

@@ -1,0 +1,142 @@
+package weights_test
+
+import (
+	"bytes"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"club/internal/remedy"
+	"club/internal/weights"
+	"club/internal/weights/hubtest"
+)
+
+const (
+	repo   = "org/model"
+	folder = "models--org--model"
+	shard1 = "model-00001-of-00002.safetensors"
+	shard2 = "model-00002-of-00002.safetensors"
+	index  = "model.safetensors.index.json"
+)
+
+type files = map[string][]byte
+
+// world is a Hub with one repository, and a store that has nothing yet.
+type world struct {
+	weights.Store
+	t      *testing.T
+	hub    *hubtest.Hub
+	commit string
+}
+
+func newWorld(t *testing.T, content files) *world {
+	hub := hubtest.New(t)
+	store := weights.Store{ModelDir: t.TempDir(), Cache: filepath.Join(t.TempDir(), "hub"), Endpoint: hub.URL}
+	return &world{store, t, hub, hub.Add(repo, hubtest.Repo{Files: content})}
+}
+
+func (w *world) fetch(source weights.Source) (weights.Location, error) {
+	return w.FetchHastily(w.t.Context(), source, nil, time.Minute)
+}
+
+func (w *world) mustFetch(source weights.Source) weights.Location {
+	w.t.Helper()
+	location, err := w.fetch(source)
+	must(w.t, err)
+	return location
+}
+
+func (w *world) mustLocate(source weights.Source) weights.Location {
+	w.t.Helper()
+	location, err := w.Locate(source)
+	must(w.t, err)
+	return location
+}
+
+func (w *world) cached(parts ...string) string {
+	return filepath.Join(w.Cache, folder, filepath.Join(parts...))
+}
+
+func (w *world) blob(content []byte) string { return w.cached("blobs", hubtest.Blob(content)) }
+
+// downloads returns the large files asked for since the last call, as "NAME RANGE".
+func (w *world) downloads() []string {
+	var asked []string
+	for _, request := range w.hub.TakeRequests() {
+		if request.Storage {
+			asked = append(asked, strings.TrimSpace(filepath.Base(request.Path)+" "+request.Range))
+		}
+	}
+	return asked
+}
+
+// onShard1 puts a fault on the download of the first shard.
+func (w *world) onShard1(fault hubtest.Interceptor) {
+	w.hub.Intercept(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
+		if strings.Contains(r.URL.Path, "/storage/") && strings.HasSuffix(r.URL.Path, shard1) {
+			fault(rw, r, hub)
+			return
+		}
+		hub.ServeHTTP(rw, r)
+	})
+}
+
+// sendOnly sends the start of the Hub's reply.
+func sendOnly(limit int, w http.ResponseWriter, r *http.Request, hub http.Handler) {
+	reply := httptest.NewRecorder()
+	hub.ServeHTTP(reply, r)
+	w.Header().Set("Content-Length", reply.Header().Get("Content-Length"))
+	w.WriteHeader(reply.Code)
+	_, _ = w.Write(reply.Body.Next(limit))
+	_ = http.NewResponseController(w).Flush()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, dir string, content files) string {
+	t.Helper()
+	for name, data := range content {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
+		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+	}
+	return dir
+}
+
+func link(t *testing.T, target, name string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+	must(t, os.RemoveAll(name))
+	must(t, os.Symlink(target, name))
+}
+
+func wantFiles(t *testing.T, location weights.Location, want files) {
+	t.Helper()
+	for name, content := range want {
+		got, err := os.ReadFile(filepath.Join(location.Root, location.Rel, name))
+		if err != nil || !bytes.Equal(got, content) {
+			t.Errorf("%s differs from the Hub's: %d bytes, want %d (%v)", name, len(got), len(content), err)
+		}
+	}
+}
+
+// wantError checks that err has a next step, and that the two together say each phrase.
+func wantError(t *testing.T, err error, phrases ...string) {
+	t.Helper()
+	if err == nil || remedy.Of(err) == "" {
+		t.Fatalf("got %v, want an error with a next step, saying %q", err, phrases)
+	}
+	for _, phrase := range phrases {
+		if said := err.Error() + " | " + remedy.Of(err); !strings.Contains(said, phrase) {
+			t.Errorf("got %q, want it to say %q", said, phrase)
+		}
+	}
+}
