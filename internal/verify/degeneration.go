@@ -1,23 +1,12 @@
 package verify
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 )
 
 const (
-	// A stutter is one unit many times in a row: a character, a word or a sentence.
-	maxStutterUnit    = 300
-	minStutterRepeats = 4
-	minStutterBytes   = 100
-	// Enough repeats of a unit, however short: "!!!!".
-	certainStutterRepeats = 16
-	// Rules, tables and big numbers repeat these, up to a line's length.
-	layoutCharacters = " \n\t-=_*#.,:|+~0─━═"
-	maxLayoutBytes   = 400
-
 	// Every stretch of this many words is judged, so a sound start cannot hide a bad end.
 	windowWords = 120
 	// A loop too long or too loose to be a stutter repeats earlier phrases of this length.
@@ -29,8 +18,8 @@ const (
 )
 
 var (
-	strayTag = regexp.MustCompile(`</?(think|tool_call|tool_response|function|parameter)\b[^<>\n]{0,60}>|<[|｜][^<>\n]{1,40}[|｜]>|\[TOOL_CALLS]`)
-	word     = regexp.MustCompile(`\p{Han}|\x{FFFD}|[\p{Latin}']+|\pL+`)
+	strayTag    = regexp.MustCompile(`</?(think|tool_call|tool_response|function|parameter)\b[^<>\n]{0,60}>|<[|｜][^<>\n]{1,40}[|｜]>|\[TOOL_CALLS]`)
+	wordPattern = regexp.MustCompile(`\p{Han}|\x{FFFD}|[\p{Latin}']+|\pL+`)
 )
 
 // flaw is a sign of degeneration, at a byte offset of a text.
@@ -45,12 +34,9 @@ func (g *gate) checkText(what, text string) error {
 	if found == nil {
 		return nil
 	}
-	// Quote sees only the rest of the text, so a key that the cut would split is hidden first.
-	before, rest := text[:found.offset], text[found.offset:]
-	if key := strings.TrimSpace(g.APIKey); key != "" && strings.Contains(text, key) {
-		rest = text
-	}
-	return wrongAnswer("%s %s after %d words: %s", what, found.kind, len(strings.Fields(before)), g.client.Quote(strings.ToValidUTF8(rest, "")))
+	// Quoted from the start of a word, so that Quote sees a key whole and hides it.
+	start := strings.LastIndexAny(text[:found.offset], " \n") + 1
+	return wrongAnswer("%s %s after %d words: %s", what, found.kind, len(strings.Fields(text[:start])), g.client.Quote(text[start:]))
 }
 
 func findFlaw(text string) *flaw {
@@ -60,46 +46,48 @@ func findFlaw(text string) *flaw {
 	if offset, found := findStutter(text); found {
 		return &flaw{"loops", offset}
 	}
-	spans := word.FindAllStringIndex(text, -1)
+	spans := wordPattern.FindAllStringIndex(text, -1)
 	words := make([]string, len(spans))
 	for i, span := range spans {
 		words[i] = strings.ToLower(text[span[0]:span[1]])
 	}
-	repeated, foreign := markRepeatedPhrases(words), markForeign(words)
-	for start := 0; start+windowWords <= len(words); start++ {
-		end := start + windowWords
-		switch {
-		case share(repeated[start:end]) > maxRepeatedShare:
-			return &flaw{"loops", spans[start][0]}
-		case share(foreign[start:end]) > maxForeignShare:
-			return &flaw{"turns to garbage", spans[end-1][0]}
-		case variety(words[start:end]) < minVariety:
-			return &flaw{fmt.Sprintf("loses its variety (under %.0f%% distinct words)", 100*minVariety), spans[start][0]}
+	repeated := markRepeatedPhrases(words)
+	stretch := window{uses: map[string]int{}}
+	for end := range words {
+		stretch.count(words[end], repeated[end], +1)
+		start := end + 1 - windowWords
+		if start < 0 {
+			continue
 		}
+		switch {
+		case stretch.repeated > maxRepeatedShare*windowWords:
+			return &flaw{"loops", spans[start][0]}
+		case stretch.foreign > maxForeignShare*windowWords:
+			return &flaw{"turns to garbage", spans[end][0]}
+		case len(stretch.uses) < minVariety*windowWords:
+			return &flaw{"loses its variety", spans[start][0]}
+		}
+		stretch.count(words[start], repeated[start], -1)
 	}
 	return nil
 }
 
-func findStutter(text string) (offset int, found bool) {
-	for unit := 1; unit <= maxStutterUnit; unit++ {
-		start := 0
-		for i := unit; i < len(text); i++ {
-			if text[i] != text[i-unit] {
-				start = i - unit + 1
-			} else if isStutter(text[start:i+1], unit) {
-				return start, true
-			}
-		}
-	}
-	return 0, false
+// window is a tally of the words in a stretch of text.
+type window struct {
+	uses              map[string]int
+	repeated, foreign int
 }
 
-func isStutter(run string, unit int) bool {
-	repeats := len(run) / unit
-	if repeats < minStutterRepeats || repeats < certainStutterRepeats && len(run) < minStutterBytes {
-		return false
+func (w *window) count(word string, repeated bool, change int) {
+	if w.uses[word] += change; w.uses[word] == 0 {
+		delete(w.uses, word)
 	}
-	return len(run) > maxLayoutBytes || strings.Trim(strings.ToValidUTF8(run, ""), layoutCharacters) != ""
+	if repeated {
+		w.repeated += change
+	}
+	if strings.ContainsFunc(word, func(r rune) bool { return r != '\'' && !unicode.Is(unicode.Latin, r) }) {
+		w.foreign += change
+	}
 }
 
 // markRepeatedPhrases marks each word that ends a phrase which was used before.
@@ -110,30 +98,4 @@ func markRepeatedPhrases(words []string) []bool {
 		marks[end-1], seen[phrase] = seen[phrase], true
 	}
 	return marks
-}
-
-func markForeign(words []string) []bool {
-	marks := make([]bool, len(words))
-	for i, word := range words {
-		marks[i] = strings.ContainsFunc(word, func(r rune) bool { return r != '\'' && !unicode.Is(unicode.Latin, r) })
-	}
-	return marks
-}
-
-func share(marks []bool) float64 {
-	marked := 0
-	for _, mark := range marks {
-		if mark {
-			marked++
-		}
-	}
-	return float64(marked) / float64(len(marks))
-}
-
-func variety(words []string) float64 {
-	distinct := make(map[string]bool, len(words))
-	for _, word := range words {
-		distinct[word] = true
-	}
-	return float64(len(distinct)) / float64(len(words))
 }
