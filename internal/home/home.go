@@ -1,0 +1,64 @@
+// Package home says where club keeps its files.
+package home
+
+import (
+	"errors"
+	"os"
+	"os/user"
+	"path/filepath"
+
+	"club/internal/remedy"
+)
+
+// Folders are the three places club reads and writes. None needs to exist yet.
+type Folders struct {
+	Config string // written by the user: variants/, override.yaml, .env
+	State  string // written by club: history, gate records, kept logs
+	Cache  string // can be made again
+}
+
+// Find returns CLUB_HOME for everything when it is set, else the XDG folders.
+func Find(getenv func(string) string) (Folders, error) {
+	if root := getenv("CLUB_HOME"); root != "" {
+		root, err := filepath.Abs(root)
+		return Folders{Config: root, State: filepath.Join(root, "state"), Cache: root}, err
+	}
+	userHome := User(getenv)
+	if userHome == "" {
+		return Folders{}, remedy.Attach(errors.New("there is no home folder to keep files in"), "set CLUB_HOME to a folder")
+	}
+	xdg := func(name, fallback string) string {
+		if dir := getenv(name); filepath.IsAbs(dir) {
+			return filepath.Join(dir, "club")
+		}
+		return filepath.Join(userHome, fallback, "club")
+	}
+	return Folders{
+		Config: xdg("XDG_CONFIG_HOME", ".config"),
+		State:  xdg("XDG_STATE_HOME", ".local/state"),
+		Cache:  xdg("XDG_CACHE_HOME", ".cache"),
+	}, nil
+}
+
+// User returns the user's home folder, or "". System services have no HOME.
+func User(getenv func(string) string) string {
+	if dir := getenv("HOME"); dir != "" {
+		return dir
+	}
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
+	}
+	return ""
+}
+
+// Abs returns path made absolute: "~" is the user's home folder, and a
+// relative path starts at base.
+func Abs(path, base string) string {
+	if path == "~" || len(path) > 1 && path[:2] == "~/" {
+		return filepath.Join(User(os.Getenv), path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(base, path)
+}

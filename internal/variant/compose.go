@@ -1,0 +1,106 @@
+package variant
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/compose-spec/compose-go/v2/types"
+
+	"club/internal/home"
+	"club/internal/suggest"
+)
+
+// LabelPrefix starts the container labels that club keeps its state in.
+const LabelPrefix = "club."
+
+var serviceKeys = func() []string {
+	var keys []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[types.ServiceConfig]()) {
+		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); len(key) > 1 && key[0] != '#' {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}()
+
+// composeService checks the names under "compose", and brings those with two
+// spellings to one. Their values are compose-go's to judge.
+var composeService = eachEntry(func(path string, e entry) (entry, error) {
+	key := strings.ReplaceAll(e.key, "-", "_")
+	if !slices.Contains(serviceKeys, key) {
+		return e, e.errorf("unknown Compose key %.60q%s", e.key, suggest.DidYouMean(key, serviceKeys))
+	}
+	tidy, ok := map[string]shape{
+		"labels":      pairs(labelName),
+		"environment": pairs(envName),
+		"networks":    networks,
+		"volumes":     listOf(unchanged),
+		"ports":       listOf(unchanged),
+	}[key]
+	if !ok {
+		tidy = unchanged
+	}
+	value, err := tidy.check(path+"."+key, e.node)
+	return entry{key, value}, err
+})
+
+func unchanged(_ string, n *node) (*node, error) { return n, nil }
+
+func labelName(key string, n *node) (*node, error) {
+	if strings.HasPrefix(n.text(), LabelPrefix) || strings.HasPrefix(n.text(), "com.docker.compose.") {
+		return nil, n.errorf("the label %q is reserved: club finds its containers by such labels", n.text())
+	}
+	return word(key, n)
+}
+
+// networks becomes a map, where an empty entry means "join" and not "remove".
+func networks(key string, n *node) (*node, error) {
+	joined := slices.Clone(n.entries())
+	if joined == nil {
+		names, err := listOf(name)(key, n)
+		if err != nil {
+			return nil, err
+		}
+		for _, network := range names.items() {
+			joined = append(joined, entry{network.text(), network.with(nil)})
+		}
+	}
+	for i, e := range joined {
+		if e.value == nil {
+			joined[i].node = e.with(mapping{})
+		}
+	}
+	return n.with(joined), nil
+}
+
+// anchorPaths makes a layer's host paths absolute, so that the rendered file
+// works from any folder.
+func anchorPaths(layer *node, dir string) *node {
+	abs := func(n *node) *node {
+		if text, ok := n.value.(string); ok && (strings.HasPrefix(text, ".") || strings.HasPrefix(text, "~")) {
+			path, rest, hasRest := strings.Cut(text, ":")
+			if path = home.Abs(path, dir); hasRest {
+				path += ":" + rest
+			}
+			return n.with(path)
+		}
+		return n
+	}
+	if model := layer.get("model"); model != nil {
+		layer = combine(layer, abs(model).under("model"))
+	}
+	volumes := layer.get("compose", "volumes")
+	items := slices.Clone(volumes.items())
+	for i, item := range items {
+		if source := item.get("source"); source != nil {
+			items[i] = combine(item, abs(source).under("source"))
+		} else {
+			items[i] = abs(item)
+		}
+	}
+	if items == nil {
+		return layer
+	}
+	return combine(layer, volumes.with(items).under("compose", "volumes"))
+}

@@ -1,0 +1,72 @@
+package variant
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/compose-spec/compose-go/v2/types"
+)
+
+// synonyms are engine flags and Compose keys that mean a key of the variant.
+var synonyms = []struct{ section, key, means string }{
+	{"args", "model", "model"},
+	{"args", "port", "port"},
+	{"args", "served-model-name", "served-name"},
+	{"args", "alias", "served-name"},
+	{"compose", "image", "image"},
+	{"compose", "container_name", "container"},
+	{"compose", "environment", "env"},
+}
+
+// enginePorts are where vLLM and llama.cpp listen inside their containers.
+var enginePorts = []uint32{8000, 8080}
+
+// hoist moves such values to the variant's own key. Each fact then has one
+// place, and precedence and the gate see what the engine will.
+func hoist(layer *node) (*node, error) {
+	for _, synonym := range synonyms {
+		value := layer.get(synonym.section, synonym.key)
+		if value == nil {
+			continue
+		}
+		value, err := fields[synonym.means].check(synonym.key, value)
+		if err != nil {
+			return nil, err
+		}
+		rest := layer.get(synonym.section).without(synonym.key)
+		layer = combine(combine(layer.without(synonym.section), rest.under(synonym.section)), value.under(synonym.means))
+	}
+	return hoistPort(layer)
+}
+
+func hoistPort(layer *node) (*node, error) {
+	ports := layer.get("compose", "ports")
+	for i, item := range ports.items() {
+		published, bind := publishedEnginePort(item)
+		if published == "" {
+			continue
+		}
+		endpoint, err := variantFields(wholeFile, item.with(mapping{{"port", item.with(published)}, {"bind", item.with(bind)}}))
+		if err != nil {
+			return nil, err
+		}
+		others := ports.with(slices.Delete(slices.Clone(ports.items()), i, i+1))
+		return combine(combine(layer, others.under("compose", "ports")), endpoint), nil
+	}
+	return layer, nil
+}
+
+// publishedEnginePort reads one item of a Compose "ports" list. The port is
+// "" unless the item publishes the engine.
+func publishedEnginePort(item *node) (port, bind string) {
+	short := item.text()
+	if item.get("target") != nil {
+		short = item.get("published").text() + ":" + item.get("target").text()
+		bind = item.get("host_ip").text()
+	}
+	configs, err := types.ParsePortConfig(short)
+	if err != nil || len(configs) != 1 || !slices.Contains(enginePorts, configs[0].Target) {
+		return "", ""
+	}
+	return configs[0].Published, cmp.Or(bind, configs[0].HostIP, "0.0.0.0")
+}

@@ -1,0 +1,133 @@
+package variant
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"club/internal/remedy"
+	"club/internal/settings"
+)
+
+// Overrides are what one command laid over a variant. They are stored with the
+// container, so that the same launch can be made again.
+type Overrides struct {
+	Set  []string `json:"set,omitempty"` // ARG=VALUE
+	Env  []string `json:"env,omitempty"` // NAME=VALUE, or NAME to take it from the settings
+	GPUs string   `json:"gpus,omitempty"`
+	Link string   `json:"link,omitempty"`
+	Port string   `json:"port,omitempty"`
+	Bind string   `json:"bind,omitempty"`
+	// Shell holds the settings that the command's environment gave.
+	Shell map[string]string `json:"shell,omitempty"`
+}
+
+// Then returns o with later laid over it.
+func (o Overrides) Then(later Overrides) Overrides {
+	return Overrides{
+		Set:   slices.Concat(o.Set, later.Set),
+		Env:   slices.Concat(o.Env, later.Env),
+		GPUs:  cmp.Or(later.GPUs, o.GPUs),
+		Link:  cmp.Or(later.Link, o.Link),
+		Port:  cmp.Or(later.Port, o.Port),
+		Bind:  cmp.Or(later.Bind, o.Bind),
+		Shell: o.Shell,
+	}
+}
+
+// Storable returns o with the shell's settings added and secrets' values
+// taken out.
+func (o Overrides) Storable(s settings.Settings) Overrides {
+	s = s.Remembering(o.Shell)
+	o.Shell = nil
+	for _, setting := range variantSettings {
+		if value, found := s.Lookup(setting.name); found && value.Source == settings.FromShell {
+			if o.Shell == nil {
+				o.Shell = map[string]string{}
+			}
+			o.Shell[setting.name] = value.Text
+		}
+	}
+	o.Env = slices.Clone(o.Env)
+	for i, pair := range o.Env {
+		if name, _, _ := strings.Cut(pair, "="); IsSecret(name) {
+			o.Env[i] = name
+		}
+	}
+	return o
+}
+
+// Flags returns o as the words of a command line.
+func (o Overrides) Flags() []string {
+	var words []string
+	for _, flag := range o.flags() {
+		words = append(words, flag.name, flag.value)
+	}
+	return words
+}
+
+// Settings returns the remembered settings as NAME=VALUE.
+func (o Overrides) Settings() []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(o.Shell)) {
+		pairs = append(pairs, name+"="+o.Shell[name])
+	}
+	return pairs
+}
+
+type flag struct {
+	name, value string
+	path        []string
+}
+
+func (o Overrides) flags() []flag {
+	flags := []flag{
+		{"--gpus", o.GPUs, []string{"gpus", "cards"}},
+		{"--link", o.Link, []string{"gpus", "link-mode"}},
+		{"--port", o.Port, []string{"port"}},
+		{"--bind", o.Bind, []string{"bind"}},
+	}
+	flags = slices.DeleteFunc(flags, func(f flag) bool { return f.value == "" })
+	for _, pair := range o.Set {
+		flags = append(flags, flag{"--set", pair, []string{"args"}})
+	}
+	for _, pair := range o.Env {
+		flags = append(flags, flag{"--env", pair, []string{"env"}})
+	}
+	return flags
+}
+
+// layer returns one flag as a layer of a variant.
+func (f flag) layer(s settings.Settings) (*node, error) {
+	n := &node{value: f.value, origin: f.name, outside: true}
+	key, text, hasValue := strings.Cut(f.value, "=")
+	switch f.name {
+	case "--set":
+		n = n.with(mapping{{key, n.with(setValue(text, hasValue))}})
+	case "--env":
+		if !hasValue {
+			if text = s.Get(key); text == "" {
+				return nil, remedy.Attach(n.errorf("%.60s has no value", key), "give it as NAME=VALUE, or set it in the environment or .env")
+			}
+		}
+		n = n.with(text).under(key)
+	}
+	workDir, _ := os.Getwd()
+	return tidyLayer(n.under(f.path...), workDir)
+}
+
+// setValue reads the VALUE of --set. Other text is passed on untouched.
+func setValue(text string, given bool) any {
+	if !given {
+		return true
+	}
+	if text == "null" {
+		return nil
+	}
+	if number, ok := asNumber(text); ok {
+		return number
+	}
+	return text
+}

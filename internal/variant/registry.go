@@ -1,0 +1,170 @@
+package variant
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"club/internal/home"
+	"club/internal/remedy"
+	"club/internal/suggest"
+	"club/internal/textfile"
+)
+
+// parentFolder holds shared parents, which are not variants themselves.
+const parentFolder = "base"
+
+// Registry holds the built-in variants and the user's own. A file is read when
+// it is first needed, so a broken one stops only those that use it.
+type Registry struct {
+	builtIn, own map[string]*source
+	override     func() (overrideFile, error)
+}
+
+// source is one variant file.
+type source struct {
+	name    string
+	path    string
+	builtIn bool
+	load    func() (*node, error)
+}
+
+// Open lists the variants in builtIn and in configDir's variants folder.
+func Open(builtIn fs.FS, configDir string) (*Registry, error) {
+	r := &Registry{
+		builtIn:  map[string]*source{},
+		own:      map[string]*source{},
+		override: sync.OnceValues(func() (overrideFile, error) { return readOverride(configDir) }),
+	}
+	builtInFiles, err := yamlFiles(builtIn)
+	if err != nil {
+		return nil, fmt.Errorf("list the built-in variants: %w", err)
+	}
+	for _, file := range builtInFiles {
+		r.builtIn[stem(file)] = newSource(stem(file), "built-in "+file, true, func() ([]byte, error) { return fs.ReadFile(builtIn, file) })
+	}
+
+	ownDir := filepath.Join(configDir, "variants")
+	ownFiles, err := yamlFiles(os.DirFS(ownDir))
+	if err != nil {
+		return nil, fmt.Errorf("list %s: %w", ownDir, err)
+	}
+	for _, file := range ownFiles {
+		src := fileSource(stem(file), filepath.Join(ownDir, file))
+		if twin := r.own[src.name]; twin != nil {
+			src.load = func() (*node, error) {
+				return nil, remedy.Attach(fmt.Errorf("%s and %s have the same name", twin.path, src.path), "rename or remove one of them")
+			}
+		}
+		r.own[src.name] = src
+	}
+	return r, nil
+}
+
+// Names returns every variant's name, sorted.
+func (r *Registry) Names() []string {
+	return slices.DeleteFunc(r.allNames(), func(name string) bool { return path.Dir(name) == parentFolder })
+}
+
+func (r *Registry) allNames() []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(r.builtIn)), maps.Keys(r.own))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// IsPath reports whether a variant argument names a file.
+func IsPath(ref string) bool {
+	return isYAML(ref) || filepath.IsAbs(ref) || strings.HasPrefix(ref, "./") || strings.HasPrefix(ref, "../")
+}
+
+// find returns the file that ref means. It is a name, an alias or a path, and
+// child is the file that gave it as its parent, if any.
+func (r *Registry) find(ref string, child *source) (*source, error) {
+	if IsPath(ref) {
+		dir, _ := os.Getwd()
+		if child != nil {
+			dir = filepath.Dir(child.path)
+		}
+		return fileSource(stem(filepath.Base(ref)), home.Abs(ref, dir)), nil
+	}
+	name := strings.TrimPrefix(ref, "vllm/")
+	if src := r.named(name, child); src != nil && (child != nil || path.Dir(name) != parentFolder) {
+		return src, nil
+	}
+	known := r.Names()
+	for _, candidate := range r.Names() {
+		// A file that cannot be read has no aliases.
+		layer, _ := r.named(candidate, nil).load()
+		for _, alias := range layer.get("aliases").items() {
+			if alias.text() == name {
+				return r.named(candidate, child), nil
+			}
+			known = append(known, alias.text())
+		}
+	}
+	if child != nil {
+		known = append(known, r.allNames()...)
+	}
+	return nil, remedy.Attach(fmt.Errorf("there is no variant named %.60q%s", ref, suggest.DidYouMean(name, known)),
+		"see them all with: club list")
+}
+
+// named prefers the user's file, except as the parent of a built-in or of
+// itself: a user's dual.yaml may extend the built-in dual.
+func (r *Registry) named(name string, child *source) *source {
+	own, builtIn := r.own[name], r.builtIn[name]
+	if own == nil || builtIn != nil && child != nil && (child.builtIn || child.path == own.path) {
+		return builtIn
+	}
+	return own
+}
+
+func fileSource(name, file string) *source {
+	return newSource(name, file, false, func() ([]byte, error) { return textfile.Read(file) })
+}
+
+func newSource(name, file string, builtIn bool, read func() ([]byte, error)) *source {
+	return &source{name: name, path: file, builtIn: builtIn, load: sync.OnceValues(func() (*node, error) {
+		data, err := read()
+		if err != nil {
+			return nil, err
+		}
+		layer, err := parseYAML(file, data, false)
+		if err != nil {
+			return nil, err
+		}
+		return tidyLayer(layer, filepath.Dir(file))
+	})}
+}
+
+// yamlFiles lists the variant files in a folder and in its parentFolder.
+func yamlFiles(folder fs.FS) ([]string, error) {
+	var files []string
+	for _, dir := range []string{".", parentFolder} {
+		entries, err := fs.ReadDir(folder, dir)
+		if err != nil && dir == "." && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, e := range entries {
+			// Editors and macOS leave hidden copies; a pipe would block a read.
+			if isYAML(e.Name()) && e.Name()[0] != '.' && e.Type()&^fs.ModeSymlink == 0 {
+				files = append(files, path.Join(dir, e.Name()))
+			}
+		}
+	}
+	return files, nil
+}
+
+func isYAML(file string) bool {
+	ext := strings.ToLower(path.Ext(file))
+	return ext == ".yaml" || ext == ".yml"
+}
+
+func stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }

@@ -1,0 +1,155 @@
+package variant
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"club/internal/remedy"
+	"club/internal/settings"
+)
+
+// MaxParents bounds a chain of "extends".
+const MaxParents = 32
+
+// Resolve returns the variant that ref names, a name or a path. From the
+// bottom up, its layers are the defaults, its parents, its own file,
+// override.yaml, the settings and the overrides.
+func (r *Registry) Resolve(ref string, s settings.Settings, o Overrides) (Variant, error) {
+	src, err := r.find(ref, nil)
+	if err != nil {
+		return Variant{}, err
+	}
+	tree, err := r.inherit(src, nil)
+	if err != nil {
+		return Variant{}, err
+	}
+	s = s.Remembering(o.Shell)
+	if tree, err = r.applyOutside(withDefaults(tree, src.name), src.name, s, o); err != nil {
+		return Variant{}, err
+	}
+	tree, secrets, err := hideSecrets(withDefaults(tree, src.name), s)
+	if err != nil {
+		return Variant{}, err
+	}
+	v, err := decode(tree, src)
+	v.Secrets = secrets
+	return v, err
+}
+
+// inherit merges a file over its parents. children are the files that led here.
+func (r *Registry) inherit(src *source, children []*source) (*node, error) {
+	layer, err := src.load()
+	if err != nil {
+		return nil, err
+	}
+	extends := layer.get("extends")
+	if extends.text() == "" {
+		return merge(nil, layer), nil
+	}
+	parent, err := r.find(extends.text(), src)
+	if err != nil {
+		return nil, extends.errorf("%w", err)
+	}
+	chain := append(slices.Clip(children), src)
+	if slices.ContainsFunc(chain, func(s *source) bool { return s.path == parent.path }) {
+		var names []string
+		for _, link := range append(chain, parent) {
+			names = append(names, link.name)
+		}
+		return nil, remedy.Attach(extends.errorf("extends makes a cycle: %s", strings.Join(names, " → ")),
+			"let one of them extend a built-in variant")
+	}
+	if len(chain) > MaxParents {
+		return nil, extends.errorf("more parents than the limit of %d", MaxParents)
+	}
+	base, err := r.inherit(parent, chain)
+	if err != nil {
+		return nil, err
+	}
+	return overlay(base.without(notInherited...), layer), nil
+}
+
+func (r *Registry) applyOutside(tree *node, name string, s settings.Settings, o Overrides) (*node, error) {
+	layers, err := r.overrideLayers(name)
+	if err != nil {
+		return nil, err
+	}
+	for _, layer := range layers {
+		tree = overlay(tree, layer)
+	}
+	if tree, err = applySettings(tree, s); err != nil {
+		return nil, err
+	}
+	for _, flag := range o.flags() {
+		layer, err := flag.layer(s)
+		if err != nil {
+			return nil, err
+		}
+		tree = overlay(tree, layer)
+	}
+	return tree, nil
+}
+
+// withDefaults fills in what no layer gave, or a null removed.
+func withDefaults(tree *node, name string) *node {
+	defaults := []struct {
+		path  []string
+		value any
+	}{
+		{[]string{"status"}, "experimental"},
+		{[]string{"engine"}, VLLM},
+		{[]string{"container"}, "club-" + name},
+		{[]string{"port"}, json.Number("8000")},
+		{[]string{"bind"}, "127.0.0.1"},
+		{[]string{"gpus", "count"}, json.Number("1")},
+	}
+	for _, d := range defaults {
+		if tree.get(d.path...) == nil {
+			tree = merge(tree, (&node{value: d.value, origin: "default"}).under(d.path...))
+		}
+	}
+	return tree
+}
+
+func decode(tree *node, src *source) (Variant, error) {
+	if !validName.MatchString(src.name) {
+		return Variant{}, remedy.Attach(fmt.Errorf("%s: %q cannot be a variant's name", src.path, src.name),
+			"rename the file, using only letters, digits, dots and dashes")
+	}
+	var missing []error
+	for _, key := range []string{"image", "model"} {
+		if tree.get(key) == nil {
+			missing = append(missing, fmt.Errorf("%s:1: the variant has no %s", src.path, key))
+		}
+	}
+	if missing != nil {
+		return Variant{}, remedy.Attach(errors.Join(missing...), "add a line such as \"extends: dual\" to start from a built-in variant")
+	}
+
+	v := Variant{Name: src.name, BuiltIn: src.builtIn, Values: values(tree, "")}
+	if err := DecodeJSON([]byte(tree.text()), &v); err != nil {
+		return Variant{}, fmt.Errorf("%s: %w", src.path, err)
+	}
+	if len(v.ServedNames) == 0 {
+		model, _, _ := strings.Cut(v.Model, "@")
+		v.ServedNames = []string{path.Base(model)}
+	}
+	return v, nil
+}
+
+// values lists the leaves of a tree.
+func values(tree *node, prefix string) []Value {
+	var leaves []Value
+	for _, e := range tree.entries() {
+		if len(e.entries()) > 0 {
+			leaves = append(leaves, values(e.node, prefix+e.key+".")...)
+		} else if e.text() != "{}" || prefix == "compose.networks." {
+			leaves = append(leaves, Value{Key: prefix + e.key, Text: e.text(), Origin: e.origin, Outside: e.outside})
+		}
+	}
+	return leaves
+}

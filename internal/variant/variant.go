@@ -1,0 +1,132 @@
+// Package variant is the registry: it loads variant files, follows their
+// parents, lays settings over them and validates the result.
+package variant
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The engines a variant can name.
+const (
+	VLLM     = "vllm"
+	LlamaCpp = "llama.cpp"
+)
+
+// Variant is a variant with its parents and all overrides applied. Its JSON
+// form has the keys of a variant file, and is stored in a container label.
+type Variant struct {
+	Name        string            `json:"name"`
+	Description string            `json:"description,omitempty"`
+	Aliases     []string          `json:"aliases,omitempty"`
+	Status      string            `json:"status,omitempty"`
+	Extends     string            `json:"extends,omitempty"`
+	Engine      string            `json:"engine"`
+	Image       string            `json:"image"`
+	Model       string            `json:"model"`
+	ModelFile   string            `json:"model-file,omitempty"`
+	ModelDir    string            `json:"model-dir,omitempty"`
+	Files       map[string]File   `json:"files,omitempty"`
+	ServedNames []string          `json:"served-name"`
+	Container   string            `json:"container"`
+	Port        int               `json:"port"`
+	Bind        string            `json:"bind"`
+	GPUs        GPUs              `json:"gpus"`
+	Args        Args              `json:"args,omitempty"`
+	Env         map[string]string `json:"env,omitempty"`
+	Patches     []string          `json:"patches,omitempty"`
+	Verify      Verify            `json:"verify,omitzero"`
+	Measured    []Measurement     `json:"measured,omitempty"`
+	Compose     map[string]any    `json:"compose,omitempty"`
+
+	// Secrets holds the values that Env only refers to, by setting name.
+	Secrets map[string]string `json:"-"`
+	// Values lists every value with its origin, in the order of the files.
+	Values []Value `json:"-"`
+	// BuiltIn is whether the variant ships with club.
+	BuiltIn bool `json:"-"`
+}
+
+// File is a further download, which an argument names as "file:NAME".
+type File struct {
+	Model  string `json:"model"`
+	File   string `json:"file,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+	// Optional files that cannot be had are left out, with their arguments.
+	Optional bool `json:"optional,omitempty"`
+}
+
+// GPUs is what a variant needs of the rig, and what the user chose from it.
+type GPUs struct {
+	Count        int      `json:"count"`
+	MinMemoryGiB float64  `json:"min-memory,omitempty"`
+	Link         string   `json:"link,omitempty"`
+	Cards        []string `json:"cards,omitempty"`
+	LinkMode     string   `json:"link-mode,omitempty"`
+}
+
+// Verify adjusts the gate. Zero values leave its defaults.
+type Verify struct {
+	EssayTokens   int      `json:"essay-tokens,omitempty"`
+	RecallTokens  int      `json:"recall-tokens,omitempty"`
+	MinAcceptance float64  `json:"min-acceptance,omitempty"`
+	FirstToken    Seconds  `json:"first-token-timeout,omitempty"`
+	NextToken     Seconds  `json:"next-token-timeout,omitempty"`
+	Skip          []string `json:"skip,omitempty"`
+}
+
+// Seconds is a length of time.
+type Seconds float64
+
+// Duration converts s.
+func (s Seconds) Duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
+
+// Measurement is a set of figures with the conditions they were taken under.
+type Measurement struct {
+	Rig     string                 `json:"rig,omitempty"`
+	Engine  string                 `json:"engine,omitempty"`
+	By      string                 `json:"by,omitempty"`
+	Note    string                 `json:"note,omitempty"`
+	Figures map[string]json.Number `json:"figures,omitempty"`
+}
+
+// Value is one resolved value and where it came from.
+type Value struct {
+	Key    string `json:"key"` // dotted, such as args.max-model-len
+	Text   string `json:"value"`
+	Origin string `json:"origin"`
+	// Outside is whether a flag, a setting or override.yaml gave it.
+	Outside bool `json:"outside,omitempty"`
+}
+
+// Errorf returns an error about the value at a dotted key, saying where that
+// value was written.
+func (v Variant) Errorf(key, format string, args ...any) error {
+	var where string
+	for _, value := range v.Values {
+		if value.Key == key || strings.HasPrefix(value.Key, key+".") {
+			where = value.Origin
+		}
+	}
+	return fmt.Errorf("%s: %w", cmp.Or(where, v.Name), fmt.Errorf(format, args...))
+}
+
+// URL is where a client on this machine reaches the server.
+func (v Variant) URL() string { return LocalURL(v.Bind, v.Port) }
+
+// LocalURL is where a client on this machine reaches a port bound to an address.
+func LocalURL(bind string, port int) string {
+	switch addr, err := netip.ParseAddr(bind); {
+	case err != nil || addr == netip.IPv4Unspecified():
+		bind = "127.0.0.1"
+	case addr == netip.IPv6Unspecified():
+		bind = "::1"
+	}
+	return "http://" + net.JoinHostPort(bind, strconv.Itoa(port))
+}
