@@ -1,0 +1,149 @@
+// Package compose turns a variant and its placement into a Compose file.
+// Rendering is a pure function: it needs no Docker, weights or network.
+package compose
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"club/internal/engine"
+	"club/internal/topology"
+	"club/internal/variant"
+)
+
+const (
+	// Service is the name of the one service in every file.
+	Service = "engine"
+	// CacheLabel marks a compile cache's volume, and names the image it is for.
+	CacheLabel = variant.LabelPrefix + "cache"
+)
+
+// Input is everything that a file is rendered from.
+type Input struct {
+	Project   string
+	Variant   variant.Variant
+	Placement topology.Placement
+	Setup     engine.Setup
+	// ModelPath is the model's path inside the container.
+	ModelPath string
+	Mounts    []Mount
+	Labels    map[string]string
+	// CDI is whether cards are requested through CDI and not the classic runtime.
+	CDI, WSL2 bool
+	// Notes go into the comment at the top.
+	Notes []string
+}
+
+// Mount is a host path that the container reads.
+type Mount struct{ Source, Target string }
+
+// Render returns the Compose file.
+func Render(in Input) ([]byte, error) {
+	service, volumes := in.service()
+	file := section{{"name", in.Project}, {"services", section{{Service, service}}}}
+	if networks := externalNetworks(service); len(networks) > 0 {
+		file = append(file, field{"networks", networks})
+	}
+	if maps.Copy(volumes, externalVolumes(in.Variant)); len(volumes) > 0 {
+		file = append(file, field{"volumes", volumes})
+	}
+	return encode(file, in.header())
+}
+
+func (in Input) header() []string {
+	title := "The variant " + in.Variant.Name + ", rendered by club."
+	return slices.DeleteFunc(append([]string{title, in.Variant.Description}, in.Notes...), func(line string) bool { return line == "" })
+}
+
+// service returns the service and the named volumes that it needs.
+func (in Input) service() (section, map[string]any) {
+	v, eng := in.Variant, engine.Of(in.Variant)
+	service := section{
+		{"image", v.Image},
+		{"container_name", v.Container},
+		{"restart", "unless-stopped"},
+		{"stop_grace_period", "30s"},
+	}
+	if eng.SharedMemory {
+		service = append(service, field{"ipc", "host"}, field{"shm_size", "16gb"})
+	}
+	host, port := "0.0.0.0", eng.Port
+	if v.Compose["network_mode"] == "host" {
+		host, port = v.Bind, v.Port
+	} else {
+		published := net.JoinHostPort(v.Bind, strconv.Itoa(v.Port)) + ":" + strconv.Itoa(port)
+		service = append(service, field{"ports", []any{quoted(published)}})
+	}
+	mounts, volumes := in.volumes(eng)
+	service = append(service,
+		field{"command", in.command(eng, host, port)},
+		field{"environment", in.environment()},
+		field{"volumes", mounts},
+	)
+	if len(in.Placement.Cards) > 0 {
+		service = append(service, field{"deploy", in.deploy()})
+	}
+	labels := map[string]any{}
+	for name, value := range in.Labels {
+		labels[name] = value
+	}
+	return withUserKeys(append(service, field{"labels", labels}), v.Compose), volumes
+}
+
+func (in Input) command(eng *engine.Engine, host string, port int) []any {
+	args := maps.Clone(in.Setup.Args)
+	args["host"], args["port"] = host, strconv.Itoa(port)
+	var words []any
+	for _, word := range eng.Command(in.ModelPath, in.Variant.ServedNames, args) {
+		reason := ""
+		if strings.HasPrefix(word, "--") {
+			reason = in.Setup.Reasons[word]
+		}
+		words = append(words, commented{word, reason})
+	}
+	return words
+}
+
+func (in Input) environment() map[string]any {
+	env := map[string]any{}
+	for name, value := range in.Setup.Env {
+		if variant.IsSecretReference(name, value) {
+			env[name] = interpolated(value)
+		} else {
+			env[name] = commented{value, in.Setup.Reasons[name]}
+		}
+	}
+	if _, chosen := env[visibleDevices]; !chosen && len(in.Placement.Cards) > 0 {
+		in.pinCards(env)
+	}
+	return env
+}
+
+func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]any) {
+	for _, mount := range in.Mounts {
+		mounts = append(mounts, section{
+			{"type", "bind"}, {"source", mount.Source}, {"target", mount.Target}, {"read_only", true},
+			// Docker would make a missing folder, empty and owned by root.
+			{"bind", section{{"create_host_path", false}}},
+		})
+	}
+	// Kernels compiled from one image, or from unpatched code, are wrong for another.
+	key := sha256.Sum256([]byte(strings.Join(append([]string{in.Variant.Image}, in.Variant.Patches...), "\n")))
+	volumes = map[string]any{}
+	for _, cache := range slices.Sorted(maps.Keys(eng.Caches)) {
+		if slices.ContainsFunc(userVolumes(in.Variant), func(own userVolume) bool { return own.target == eng.Caches[cache] }) {
+			continue
+		}
+		mounts = append(mounts, cache+"-cache:"+eng.Caches[cache])
+		volumes[cache+"-cache"] = section{
+			{"name", fmt.Sprintf("club-cache-%x-%s", key[:6], cache)},
+			{"labels", section{{CacheLabel, in.Variant.Image}}},
+		}
+	}
+	return mounts, volumes
+}

@@ -1,0 +1,99 @@
+package compose
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/compose-spec/compose-go/v2/format"
+	"github.com/compose-spec/compose-go/v2/types"
+
+	"club/internal/variant"
+)
+
+// withUserKeys merges a variant's "compose" keys into the service, last.
+func withUserKeys(service section, user map[string]any) section {
+	for _, key := range slices.Sorted(maps.Keys(user)) {
+		value := user[key]
+		if key == "networks" {
+			value = mergeValues(map[string]any{"default": map[string]any{}}, value)
+		}
+		i := slices.IndexFunc(service, func(f field) bool { return f.key == key })
+		if i < 0 {
+			// The labels stay at the end: club's own are long and not for reading.
+			service = slices.Insert(service, len(service)-1, field{key, value})
+			continue
+		}
+		ours, isList := service[i].value.([]any)
+		if theirs, ok := value.([]any); ok && isList && key != "command" {
+			service[i].value = slices.Concat(ours, theirs)
+		} else {
+			service[i].value = mergeValues(service[i].value, value)
+		}
+	}
+	return service
+}
+
+func mergeValues(ours, theirs any) any {
+	base, baseIsMap := ours.(map[string]any)
+	over, overIsMap := theirs.(map[string]any)
+	if !baseIsMap || !overIsMap {
+		return theirs
+	}
+	merged := maps.Clone(base)
+	for key, value := range over {
+		merged[key] = mergeValues(base[key], value)
+	}
+	return merged
+}
+
+var external = section{{"external", true}}
+
+// externalNetworks declares the networks that the user joins the service to.
+func externalNetworks(service section) map[string]any {
+	declared := map[string]any{}
+	for _, f := range service {
+		if joined, ok := f.value.(map[string]any); ok && f.key == "networks" {
+			for name := range joined {
+				declared[name] = external
+			}
+		}
+	}
+	delete(declared, "default")
+	return declared
+}
+
+// externalVolumes declares the named volumes that the user mounts.
+func externalVolumes(v variant.Variant) map[string]any {
+	declared := map[string]any{}
+	for _, volume := range userVolumes(v) {
+		if volume.named != "" {
+			declared[volume.named] = external
+		}
+	}
+	return declared
+}
+
+type userVolume struct{ named, target string }
+
+// userVolumes passes over what it cannot read, which loading the file reports.
+func userVolumes(v variant.Variant) []userVolume {
+	items, _ := v.Compose["volumes"].([]any)
+	var volumes []userVolume
+	for _, item := range items {
+		var config types.ServiceVolumeConfig
+		switch item := item.(type) {
+		case string:
+			config, _ = format.ParseVolume(item)
+		case map[string]any:
+			config.Type, _ = item["type"].(string)
+			config.Source, _ = item["source"].(string)
+			config.Target, _ = item["target"].(string)
+		}
+		volume := userVolume{target: config.Target}
+		if config.Type == types.VolumeTypeVolume {
+			volume.named = config.Source
+		}
+		volumes = append(volumes, volume)
+	}
+	return volumes
+}

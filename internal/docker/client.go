@@ -1,0 +1,124 @@
+// Package docker runs a Compose project's one service through the Docker API.
+// Docker's own types stay inside it.
+package docker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/docker/cli/cli/config"
+	"github.com/docker/cli/cli/config/configfile"
+	dockercontext "github.com/docker/cli/cli/context/docker"
+	"github.com/docker/cli/cli/context/store"
+	"github.com/docker/docker/client"
+
+	"club/internal/remedy"
+)
+
+const connectTimeout = 20 * time.Second
+
+// Client talks to this machine's Docker engine.
+type Client struct {
+	api    *client.Client
+	config *configfile.ConfigFile
+}
+
+// Connect finds the engine as the docker command does: DOCKER_HOST, else the
+// current context, else the usual socket.
+func Connect(ctx context.Context) (*Client, error) {
+	configFile := config.LoadDefaultConfigFile(io.Discard)
+	host, err := endpoint(configFile)
+	if err != nil {
+		return nil, err
+	}
+	if !isLocal(host) {
+		return nil, remedy.Attach(fmt.Errorf("the Docker engine at %s is on another machine, whose cards, files and ports club cannot see", host),
+			"run club on that machine, or unset DOCKER_HOST and run: docker context use default")
+	}
+	api, err := client.NewClientWithOpts(client.FromEnv, client.WithHost(host), client.WithAPIVersionNegotiation())
+	if err != nil {
+		return nil, fmt.Errorf("use the Docker engine at %s: %w", host, err)
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	ping, err := api.Ping(ctx)
+	if err != nil {
+		return nil, unreachable(host, err)
+	}
+	api.NegotiateAPIVersionPing(ping)
+	return &Client{api: api, config: configFile}, nil
+}
+
+// Close frees the client's connections.
+func (c *Client) Close() error { return c.api.Close() }
+
+// Answers reports whether the engine is up just now.
+func (c *Client) Answers(ctx context.Context) bool {
+	_, err := c.api.Ping(ctx)
+	return err == nil
+}
+
+func endpoint(configFile *configfile.ConfigFile) (string, error) {
+	if host := os.Getenv(client.EnvOverrideHost); host != "" {
+		return host, nil
+	}
+	name := cmp.Or(os.Getenv("DOCKER_CONTEXT"), configFile.CurrentContext, "default")
+	if name == "default" {
+		return client.DefaultDockerHost, nil
+	}
+	contexts := store.New(filepath.Join(config.Dir(), "contexts"), store.NewConfig(nil,
+		store.EndpointTypeGetter(dockercontext.DockerEndpoint, func() any { return &dockercontext.EndpointMeta{} })))
+	metadata, err := contexts.GetMetadata(name)
+	if err != nil {
+		return "", remedy.Attach(fmt.Errorf("cannot read the Docker context %q", name), "choose another with: docker context use default")
+	}
+	meta, err := dockercontext.EndpointFromContext(metadata)
+	return meta.Host, err
+}
+
+func isLocal(host string) bool {
+	address, err := url.Parse(host)
+	if err != nil {
+		return false
+	}
+	ip, _ := netip.ParseAddr(address.Hostname())
+	return address.Scheme == "unix" || address.Scheme == "tcp" && (ip.IsLoopback() || address.Hostname() == "localhost")
+}
+
+func unreachable(host string, err error) error {
+	switch {
+	case errors.Is(err, os.ErrPermission) || strings.Contains(err.Error(), "permission denied"):
+		return remedy.Attach(fmt.Errorf("you are not permitted to use Docker at %s", host),
+			"run: sudo usermod -aG docker $USER, then log out and in again")
+	case errors.Is(err, context.DeadlineExceeded):
+		return remedy.Attach(fmt.Errorf("no answer from Docker at %s", host), "restart it with: sudo systemctl restart docker")
+	}
+	return remedy.Attach(fmt.Errorf("cannot reach Docker at %s", host),
+		"start it with: sudo systemctl start docker (to install it first: sudo apt install docker.io)")
+}
+
+// failed words an API error for a person, or returns nil.
+func failed(action string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", action, daemonError{err})
+}
+
+type daemonError struct{ error }
+
+func (e daemonError) Error() string {
+	return strings.TrimPrefix(e.error.Error(), "Error response from daemon: ")
+}
+
+func (e daemonError) Unwrap() error { return e.error }

@@ -1,0 +1,144 @@
+package docker
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	cerrdefs "github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+)
+
+// Listing is what Docker tells of every container at once.
+type Listing struct {
+	ID, Name string
+	Labels   map[string]string
+	Running  bool
+	// Ports are those it publishes, or will once started.
+	Ports []Port
+	// Volumes are the named volumes that it mounts.
+	Volumes []string
+}
+
+// Container is a container in full.
+type Container struct {
+	Listing
+	ImageID          string
+	Env              map[string]string
+	Created, Started time.Time
+	// Restart is its restart policy, as Compose writes it.
+	Restart string
+	// Restarting is whether it has exited and its policy is about to start it again.
+	Restarting bool
+	ExitCode   int
+	OOMKilled  bool
+	// AutoRemove is whether stopping it deletes it.
+	AutoRemove bool
+	tty        bool
+}
+
+// Port is a TCP port published on the host.
+type Port struct {
+	Bind        string // "" is every address
+	Host, Inner int
+}
+
+// IsNotFound reports whether an error says that a container or the like is gone.
+func IsNotFound(err error) bool { return cerrdefs.IsNotFound(err) }
+
+// List returns every container, running or not, newest first.
+func (c *Client) List(ctx context.Context) ([]Listing, error) {
+	summaries, err := c.api.ContainerList(ctx, container.ListOptions{All: true})
+	listings := make([]Listing, len(summaries))
+	for i, summary := range summaries {
+		listing := Listing{ID: summary.ID, Labels: summary.Labels, Volumes: namedVolumes(summary.Mounts)}
+		listing.Running = slices.Contains([]string{container.StateRunning, container.StateRestarting, container.StatePaused}, summary.State)
+		for _, name := range summary.Names {
+			// The others are legacy links.
+			if name = strings.TrimPrefix(name, "/"); !strings.Contains(name, "/") {
+				listing.Name = name
+			}
+		}
+		for _, port := range summary.Ports {
+			if port.PublicPort != 0 && port.Type == "tcp" {
+				listing.Ports = append(listing.Ports, Port{port.IP, int(port.PublicPort), int(port.PrivatePort)})
+			}
+		}
+		listings[i] = listing
+	}
+	return listings, failed("list containers", err)
+}
+
+// Inspect returns a container in full.
+func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
+	found, err := c.api.ContainerInspect(ctx, id)
+	if err != nil {
+		return Container{}, failed("inspect a container", err)
+	}
+	created, _ := time.Parse(time.RFC3339Nano, found.Created)
+	started, _ := time.Parse(time.RFC3339Nano, found.State.StartedAt)
+	return Container{
+		Listing: Listing{
+			ID:      found.ID,
+			Name:    strings.TrimPrefix(found.Name, "/"),
+			Labels:  found.Config.Labels,
+			Running: found.State.Running,
+			Ports:   boundPorts(found.HostConfig),
+			Volumes: namedVolumes(found.Mounts),
+		},
+		ImageID:    found.Image,
+		Env:        envMap(found.Config.Env),
+		Created:    created,
+		Started:    started,
+		Restart:    formatRestart(found.HostConfig.RestartPolicy),
+		Restarting: found.State.Restarting,
+		ExitCode:   found.State.ExitCode,
+		OOMKilled:  found.State.OOMKilled,
+		AutoRemove: found.HostConfig.AutoRemove,
+		tty:        found.Config.Tty,
+	}, nil
+}
+
+// PIDs returns the host's process IDs of a running container.
+func (c *Client) PIDs(ctx context.Context, id string) ([]int, error) {
+	top, err := c.api.ContainerTop(ctx, id, nil)
+	column := slices.Index(top.Titles, "PID")
+	if err != nil || column < 0 {
+		return nil, failed("list a container's processes", err)
+	}
+	var pids []int
+	for _, process := range top.Processes {
+		if pid, err := strconv.Atoi(process[column]); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids, nil
+}
+
+func boundPorts(host *container.HostConfig) []Port {
+	var ports []Port
+	for inner, bindings := range host.PortBindings {
+		for _, binding := range bindings {
+			if published, err := strconv.Atoi(binding.HostPort); err == nil && inner.Proto() == "tcp" {
+				ports = append(ports, Port{binding.HostIP, published, inner.Int()})
+			}
+		}
+	}
+	slices.SortFunc(ports, func(a, b Port) int { return a.Host - b.Host })
+	return ports
+}
+
+func namedVolumes(mounts []container.MountPoint) []string {
+	var names []string
+	for _, mount := range mounts {
+		if mount.Name != "" {
+			names = append(names, mount.Name)
+		}
+	}
+	return names
+}
+
+// Project is the Compose project that a container belongs to, or "".
+func (l Listing) Project() string { return l.Labels[projectLabel] }

@@ -1,0 +1,58 @@
+package docker
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/docker/docker/api/types/system"
+)
+
+const cdiKind = "nvidia.com/gpu"
+
+// Info describes the engine.
+type Info struct {
+	ID, Version string
+	// RootDir is where it keeps images and volumes.
+	RootDir string
+	// ClassicGPUs and CDIGPUs are the two ways it may offer NVIDIA cards.
+	ClassicGPUs, CDIGPUs bool
+}
+
+// Info asks the engine about itself.
+func (c *Client) Info(ctx context.Context) (Info, error) {
+	info, err := c.api.Info(ctx)
+	if err != nil {
+		return Info{}, failed("ask Docker about itself", err)
+	}
+	// The hook alone is enough: Docker then takes requests for the nvidia driver.
+	_, noHook := exec.LookPath("nvidia-container-runtime-hook")
+	_, hasRuntime := info.Runtimes["nvidia"]
+	return Info{
+		ID:          info.ID,
+		Version:     info.ServerVersion,
+		RootDir:     info.DockerRootDir,
+		ClassicGPUs: hasRuntime || noHook == nil,
+		CDIGPUs:     offersCDI(info),
+	}, nil
+}
+
+func offersCDI(info system.Info) bool {
+	if slices.ContainsFunc(info.DiscoveredDevices, func(d system.DeviceInfo) bool { return strings.HasPrefix(d.ID, cdiKind+"=") }) {
+		return true
+	}
+	// Before version 28.2, Docker names only the folders.
+	for _, dir := range info.CDISpecDirs {
+		specs, _ := filepath.Glob(filepath.Join(dir, "*"))
+		for _, spec := range specs {
+			if data, err := os.ReadFile(spec); err == nil && bytes.Contains(data, []byte(cdiKind)) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,135 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+	"strings"
+
+	cerrdefs "github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/network"
+)
+
+// NoRestart is the policy under which a container that exits stays down.
+const NoRestart = "no"
+
+// Long enough for vLLM to unlink what it put in the host's /dev/shm.
+const abortGraceSeconds = 5
+
+// Create makes a spec's container under the given name, with further labels
+// and without a restart policy. It returns the ID even if a later step fails.
+func (c *Client) Create(ctx context.Context, spec Spec, name string, labels map[string]string) (string, error) {
+	if err := c.createResources(ctx, spec); err != nil {
+		return "", err
+	}
+	config := spec.config
+	config.Labels = maps.Clone(config.Labels)
+	maps.Copy(config.Labels, labels)
+
+	// Older engines take only one network at creation.
+	first, others := &network.NetworkingConfig{}, spec.networks
+	if len(others) > 0 {
+		first.EndpointsConfig = map[string]*network.EndpointSettings{others[0].name: others[0].endpoint}
+		others = others[1:]
+	}
+	created, err := c.api.ContainerCreate(ctx, &config, &spec.host, first, nil, name)
+	if err != nil {
+		return "", failed("create the container", err)
+	}
+	for _, other := range others {
+		if err := c.api.NetworkConnect(ctx, other.name, created.ID, other.endpoint); err != nil {
+			return created.ID, failed("join the network "+other.name, err)
+		}
+	}
+	return created.ID, nil
+}
+
+// Start starts a container, unless it runs.
+func (c *Client) Start(ctx context.Context, id string) error {
+	return failed("start the container", c.api.ContainerStart(ctx, id, container.StartOptions{}))
+}
+
+// Stop returns once a container has stopped, after its grace period at most.
+func (c *Client) Stop(ctx context.Context, id string) error {
+	return failed("stop the container", ignoreGone(c.api.ContainerStop(ctx, id, container.StopOptions{})))
+}
+
+// Abort stops a container that has no work worth finishing.
+func (c *Client) Abort(ctx context.Context, id string) error {
+	return failed("stop the container", ignoreGone(c.api.ContainerStop(ctx, id, container.StopOptions{Timeout: new(abortGraceSeconds)})))
+}
+
+// Rename renames a container.
+func (c *Client) Rename(ctx context.Context, id, name string) error {
+	return failed("rename the container to "+name, c.api.ContainerRename(ctx, id, name))
+}
+
+// SetRestart sets a container's restart policy, given as Compose writes it.
+func (c *Client) SetRestart(ctx context.Context, id, policy string) error {
+	_, err := c.api.ContainerUpdate(ctx, id, container.UpdateConfig{RestartPolicy: parseRestart(policy)})
+	return failed("set the restart policy", err)
+}
+
+// Remove deletes a container, running or not, and leaves its volumes.
+func (c *Client) Remove(ctx context.Context, id string) error {
+	err := c.api.ContainerRemove(ctx, id, container.RemoveOptions{Force: true})
+	if cerrdefs.IsConflict(err) { // someone else is removing it
+		return ignoreGone(c.await(ctx, id, container.WaitConditionRemoved))
+	}
+	return failed("remove the container", ignoreGone(err))
+}
+
+// AwaitExit returns when a container is not running, even if its restart
+// policy then starts it again.
+func (c *Client) AwaitExit(ctx context.Context, id string) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// Subscribe first: an exit just before the look below is then not missed.
+	exits, errs := c.api.ContainerWait(ctx, id, container.WaitConditionNextExit)
+	if now, err := c.Inspect(ctx, id); err != nil || !now.Running || now.Restarting {
+		return err
+	}
+	return outcome(exits, errs)
+}
+
+func (c *Client) await(ctx context.Context, id string, condition container.WaitCondition) error {
+	return outcome(c.api.ContainerWait(ctx, id, condition))
+}
+
+func outcome(results <-chan container.WaitResponse, errs <-chan error) error {
+	select {
+	case result := <-results:
+		if result.Error != nil {
+			return failed("watch the container", errors.New(result.Error.Message))
+		}
+		return nil
+	case err := <-errs:
+		return failed("watch the container", err)
+	}
+}
+
+func ignoreGone(err error) error {
+	if cerrdefs.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func parseRestart(policy string) container.RestartPolicy {
+	name, tries, _ := strings.Cut(policy, ":")
+	count, _ := strconv.Atoi(tries)
+	return container.RestartPolicy{Name: container.RestartPolicyMode(name), MaximumRetryCount: count}
+}
+
+func formatRestart(policy container.RestartPolicy) string {
+	switch {
+	case policy.IsNone():
+		return NoRestart
+	case policy.MaximumRetryCount > 0:
+		return fmt.Sprintf("%s:%d", policy.Name, policy.MaximumRetryCount)
+	}
+	return string(policy.Name)
+}

@@ -1,0 +1,114 @@
+// Package engine holds what differs between vLLM and llama.cpp: the command
+// line, the settings that a link decides, and the lines of a boot log.
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"club/internal/topology"
+	"club/internal/variant"
+)
+
+// Engine is one inference server.
+type Engine struct {
+	// Port is where it listens inside its container.
+	Port int
+	// KeyVariable is the environment variable it reads its API key from.
+	KeyVariable string
+	// Caches are the folders worth keeping between boots, by a short name.
+	Caches map[string]string
+	// SharedMemory is whether its processes talk through /dev/shm.
+	SharedMemory bool
+
+	// listsOneName is whether it lists only the first served name, while
+	// answering to any.
+	listsOneName bool
+	// lead returns the words that name the model, ahead of all other flags.
+	lead      func(modelPath string, servedNames []string) []string
+	configure func(*Setup, variant.Variant, topology.Placement) error
+	traits    func(*reader) Traits
+	phases    []Phase
+	// modelFlags are the flags whose value is the path of a model or template.
+	modelFlags []string
+}
+
+// Of returns the engine that runs a variant.
+func Of(v variant.Variant) *Engine {
+	if v.Engine == variant.LlamaCpp {
+		return &llamaCpp
+	}
+	return &vllm
+}
+
+// Setup is a variant's flags and environment once its cards are chosen.
+type Setup struct {
+	Args variant.Args
+	Env  map[string]string
+	// Reasons explains each flag and variable that club decided, by its name.
+	Reasons  map[string]string
+	Warnings []string
+	// CustomAllReduce is whether vLLM's own all-reduce kernel is to run.
+	CustomAllReduce bool
+}
+
+// Configure adds to a variant what its placement decides.
+func (e *Engine) Configure(v variant.Variant, placement topology.Placement) (Setup, error) {
+	setup := Setup{Args: variant.Args{}, Env: map[string]string{}, Reasons: map[string]string{}}
+	maps.Copy(setup.Args, v.Args)
+	maps.Copy(setup.Env, v.Env)
+	if key, ok := setup.Env[variant.APIKey]; ok && setup.Env[e.KeyVariable] == "" {
+		delete(setup.Env, variant.APIKey)
+		setup.Env[e.KeyVariable] = key
+	}
+	err := e.configure(&setup, v, placement)
+	return setup, err
+}
+
+// Command returns the words that follow the image's entrypoint.
+func (e *Engine) Command(modelPath string, servedNames []string, args variant.Args) []string {
+	words := e.lead(modelPath, e.ListedNames(servedNames))
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		words = append(words, flagWords(name, args[name])...)
+	}
+	return words
+}
+
+// ListedNames returns those of a variant's names that the server will list.
+func (e *Engine) ListedNames(servedNames []string) []string {
+	if e.listsOneName && len(servedNames) > 1 {
+		return servedNames[:1]
+	}
+	return servedNames
+}
+
+func flagWords(name string, value any) []string {
+	switch value := value.(type) {
+	case bool:
+		if value {
+			return []string{"--" + name}
+		}
+		return []string{"--no-" + name}
+	case []any:
+		words := []string{"--" + name}
+		for _, item := range value {
+			words = append(words, variant.Text(item))
+		}
+		return words
+	}
+	return []string{"--" + name, variant.Text(value)}
+}
+
+// ModelPaths returns the further models and templates that args name, by flag.
+func (e *Engine) ModelPaths(args variant.Args) map[string]string {
+	paths := map[string]string{}
+	for _, name := range e.modelFlags {
+		if path := args.Text(name); path != "" {
+			paths[name] = path
+		}
+	}
+	if draft := DraftModel(args); draft != "" {
+		paths[speculativeConfig] = draft
+	}
+	return paths
+}

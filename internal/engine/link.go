@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"club/internal/remedy"
+	"club/internal/topology"
+	"club/internal/variant"
+)
+
+const (
+	ncclLevel        = "NCCL_P2P_LEVEL"
+	ncclDisable      = "NCCL_P2P_DISABLE"
+	disableAllReduce = "disable-custom-all-reduce"
+	allocator        = "PYTORCH_CUDA_ALLOC_CONF"
+	// PyTorch reads this newer name too.
+	allocatorSynonym = "PYTORCH_ALLOC_CONF"
+	expandable       = "expandable_segments:"
+	maxSplit         = "max_split_size_mb:"
+)
+
+// applyLink sets NCCL, custom all-reduce and the allocator together. What the
+// user set wins, except for the one pairing that crashes.
+func (s *Setup) applyLink(v variant.Variant, placement topology.Placement) error {
+	if err := s.setNCCL(v, placement.NCCL); err != nil {
+		return err
+	}
+	s.setAllReduce(placement)
+	s.setAllocator(placement.Allocator)
+	return nil
+}
+
+func (s *Setup) setNCCL(v variant.Variant, detected topology.Setting) error {
+	var chosen []string
+	for _, name := range []string{ncclLevel, ncclDisable} {
+		if s.Env[name] == "" {
+			delete(s.Env, name)
+		} else {
+			chosen = append(chosen, name)
+		}
+	}
+	switch {
+	case len(chosen) == 2:
+		return remedy.Attach(v.Errorf("env."+ncclLevel, "%s and %s are both set, and contradict each other", ncclLevel, ncclDisable),
+			"remove both to let club choose, or keep one")
+	case len(chosen) == 1:
+		s.Reasons[chosen[0]] = "your setting, in place of detection"
+		if detected.Name != "" && s.Env[detected.Name] != detected.Value {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("your %s=%s is used in place of the detected %s=%s",
+				chosen[0], s.Env[chosen[0]], detected.Name, detected.Value))
+		}
+	case detected.Name != "":
+		s.Env[detected.Name] = detected.Value
+		s.Reasons[detected.Name] = detected.Reason
+	}
+	return nil
+}
+
+func (s *Setup) setAllReduce(placement topology.Placement) {
+	mode := placement.AllReduce.Mode
+	_, chosen := s.Args[disableAllReduce]
+	if !chosen && mode == topology.AllReduceOff {
+		s.Args[disableAllReduce] = true
+		s.Reasons["--"+disableAllReduce] = placement.AllReduce.Reason
+	}
+	possible := mode == topology.AllReduceOn || mode == topology.AllReduceOff
+	s.CustomAllReduce = possible && !s.Args.Flag(disableAllReduce, false) && s.Args.Text("tensor-parallel-size") != "1"
+}
+
+// setAllocator changes only the token that the link decides.
+func (s *Setup) setAllocator(detected topology.Allocator) {
+	var tokens []string
+	var asked string
+	for token := range strings.SplitSeq(strings.ReplaceAll(s.Env[allocatorSynonym]+","+s.Env[allocator], " ", ""), ",") {
+		if value, ok := strings.CutPrefix(token, expandable); ok {
+			asked = value
+		} else if token != "" {
+			tokens = append(tokens, token)
+		}
+	}
+	if !slices.ContainsFunc(tokens, func(token string) bool { return strings.HasPrefix(token, maxSplit) }) {
+		tokens = append(tokens, maxSplit+"512")
+	}
+
+	value, reason := detected.ExpandableSegments, detected.Reason
+	if value == "True" && s.CustomAllReduce {
+		value, reason = "", "expandable segments crash custom all-reduce, which you turned on"
+	}
+	if strings.EqualFold(asked, "False") {
+		value, reason = "False", "your setting, in place of detection"
+	} else if asked != "" && value != "True" {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("your %s%s is left out: %s", expandable, asked, reason))
+	}
+	if value != "" {
+		tokens = slices.Insert(tokens, 0, expandable+value)
+	}
+	delete(s.Env, allocatorSynonym)
+	s.Env[allocator] = strings.Join(tokens, ",")
+	s.Reasons[allocator] = reason
+}

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"errors"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"club/internal/variant"
+)
+
+// Traits are what a variant's flags promise of the running server.
+type Traits struct {
+	Context int // of one request; 0 is the model's own
+	Streams int // 0 is the engine's default
+
+	Tools, Reasoning, Speculative, PrefixCache bool
+	DraftDepth                                 int
+
+	// Utilization is the share of each card that the engine takes at its
+	// start, or 0 if it takes only what it needs.
+	Utilization float64
+}
+
+// Traits reads a variant's flags. A value of the wrong type is an error.
+func (e *Engine) Traits(v variant.Variant) (Traits, error) {
+	r := reader{Variant: v}
+	traits := e.traits(&r)
+	return traits, errors.Join(r.problems...)
+}
+
+// reader reads typed flags, and collects those that are not of their type.
+type reader struct {
+	variant.Variant
+	problems []error
+}
+
+func (r *reader) reject(name, want string) {
+	r.problems = append(r.problems, r.Errorf("args."+name, "%s must be %s, not %.60q", name, want, r.Args.Text(name)))
+}
+
+var suffixedCount = regexp.MustCompile(`^(\d+(?:\.\d+)?)([kKmM])$`)
+
+// count reads a whole number as vLLM does: 32k is 32,000 and 32K is 32,768.
+// Unset and automatic values give 0.
+func (r *reader) count(name string) int {
+	text := strings.TrimSpace(r.Args.Text(name))
+	if text == "" || text == "-1" || strings.EqualFold(text, "auto") {
+		return 0
+	}
+	if match := suffixedCount.FindStringSubmatch(text); match != nil {
+		value, _ := strconv.ParseFloat(match[1], 64)
+		return int(math.Min(value*map[string]float64{"k": 1e3, "K": 1 << 10, "m": 1e6, "M": 1 << 20}[match[2]], math.MaxInt32))
+	}
+	value, err := strconv.ParseUint(strings.ReplaceAll(text, "_", ""), 10, 31)
+	if err != nil {
+		r.reject(name, "a whole number")
+		return 0
+	}
+	return int(value)
+}
+
+func (r *reader) fraction(name string, fallback float64) float64 {
+	text := strings.TrimSpace(r.Args.Text(name))
+	if text == "" {
+		return fallback
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if inRange := value > 0 && value <= 1; err != nil || !inRange {
+		r.reject(name, "a number above 0 and at most 1, such as 0.92")
+	}
+	return value
+}

@@ -1,0 +1,46 @@
+package launch
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"club/internal/docker"
+)
+
+// Host is what this machine's Docker has to say about cards.
+type Host struct {
+	CDI bool
+	// Busy holds the cards that other slots use.
+	Busy []string
+}
+
+// HostOf reads the host facts from Docker's answers. The classic runtime is
+// preferred, since a CDI spec goes stale with every driver upgrade.
+func (p *Planner) HostOf(info docker.Info, containers []docker.Listing) Host {
+	host := Host{CDI: info.CDIGPUs && !info.ClassicGPUs}
+	if choice := p.Settings.Get(GPURuntimeSetting); choice != "" {
+		host.CDI = strings.EqualFold(choice, "cdi")
+	}
+	for _, c := range containers {
+		if identity, ok := Identify(c.Labels); ok && c.Running && c.Labels[SlotLabel] != string(p.Slot) {
+			host.Busy = append(host.Busy, identity.Cards...)
+		}
+	}
+	return host
+}
+
+// GPURuntimeSetting chooses "classic" or "cdi" where Docker offers both.
+const GPURuntimeSetting = "CLUB_GPU_RUNTIME"
+
+// DescribeCards says in one line which cards the launch takes.
+func (l *Launch) DescribeCards() string {
+	var indexes []string
+	for _, card := range l.Placement.Cards {
+		indexes = append(indexes, strconv.Itoa(card.Index))
+	}
+	if len(indexes) == 1 {
+		return "card " + indexes[0]
+	}
+	return fmt.Sprintf("cards %s, link %s", strings.Join(indexes, ", "), l.Link)
+}

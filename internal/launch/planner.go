@@ -1,0 +1,231 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"path/filepath"
+	"strings"
+
+	"club/internal/compose"
+	"club/internal/docker"
+	"club/internal/engine"
+	"club/internal/remedy"
+	"club/internal/settings"
+	"club/internal/topology"
+	"club/internal/variant"
+	"club/internal/weights"
+)
+
+// Planner makes launches. It reads, and changes nothing.
+type Planner struct {
+	Registry *variant.Registry
+	Settings settings.Settings
+	Store    weights.Store
+	Slot     Slot
+	// Rig and Host are asked only for variants that need cards.
+	Rig  func(context.Context) (topology.Rig, error)
+	Host func(context.Context) Host
+}
+
+// Launch is a variant made ready for one rig.
+type Launch struct {
+	Identity
+	Slot      Slot
+	Rig       topology.Rig
+	Placement topology.Placement
+	CDI       bool
+	Setup     engine.Setup
+	// Weights holds the model, then the variant's further files.
+	Weights []Weights
+	// File is the Compose file, and Spec the container that it describes.
+	File []byte
+	Spec docker.Spec
+	// Findings may hold refusals, to be reported with those that need Docker.
+	Findings
+}
+
+// Plan works a request out. It fails only where it cannot go on; the refusals
+// that leave a whole launch to look at are in its Findings.
+func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
+	v, err := p.Resolve(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if variant.IsPath(request.Variant) {
+		request.Variant, _ = filepath.Abs(request.Variant)
+	} else {
+		request.Variant = v.Name
+	}
+	request.Overrides = request.Storable(p.Settings)
+	v.Container = p.Slot.qualify(v.Container)
+
+	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
+	l.Warnings = p.Registry.Warnings()
+	_, badArgs := engine.Of(v).Traits(v)
+	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l)); err != nil {
+		l.Refuse(err)
+		return nil, l.Err()
+	}
+	for _, step := range []func(context.Context) error{l.configure, l.render} {
+		if err := step(ctx); err != nil {
+			l.Refuse(err)
+			return nil, l.Err()
+		}
+	}
+	l.advise()
+	return l, nil
+}
+
+// Resolve returns the request's variant. With no name, it is the rig's best.
+func (p *Planner) Resolve(ctx context.Context, request Request) (variant.Variant, error) {
+	if request.Variant == "" {
+		return p.best(ctx, request.Overrides)
+	}
+	return p.Registry.Resolve(request.Variant, p.Settings, request.Overrides)
+}
+
+// defaults are tried in order. The last needs no cards.
+var defaults = []string{"dual-nvlink", "dual", "single-card", "cpu"}
+
+func (p *Planner) best(ctx context.Context, overrides variant.Overrides) (variant.Variant, error) {
+	rig, err := p.Rig(ctx)
+	if err != nil {
+		return variant.Variant{}, err
+	}
+	var unfit error
+	for _, name := range defaults {
+		v, err := p.Registry.Resolve(name, p.Settings, overrides)
+		switch {
+		case err != nil:
+			return v, err
+		case v.GPUs.Count == 0 && len(rig.Cards) > 0:
+			// Someone with a card does not expect a toy model on the CPU.
+			return v, remedy.Attach(fmt.Errorf("no default variant fits this rig: %w", unfit),
+				"see what does with: club list (or try club without the cards: club up cpu)")
+		case v.GPUs.Count == 0:
+			return v, nil
+		}
+		if _, unfit = topology.Place(rig, NeedOf(v, p.Host(ctx).Busy)); unfit == nil {
+			return v, nil
+		}
+		unfit = fmt.Errorf("%s %w", name, unfit)
+	}
+	return variant.Variant{}, unfit
+}
+
+// NeedOf returns what a variant asks of a rig whose busy cards are taken.
+func NeedOf(v variant.Variant, busy []string) topology.Need {
+	return topology.Need{
+		Count:     v.GPUs.Count,
+		MinMemory: topology.Bytes(v.GPUs.MinMemoryGiB * float64(topology.GiB)),
+		NVLink:    v.GPUs.Link != "",
+		Link:      topology.LinkMode(v.GPUs.LinkMode),
+		Cards:     v.GPUs.Cards,
+		Busy:      busy,
+	}
+}
+
+func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
+	if l.Variant.GPUs.Count == 0 {
+		return nil
+	}
+	if l.Rig, err = p.Rig(ctx); err != nil {
+		return err
+	}
+	host := p.Host(ctx)
+	need := NeedOf(l.Variant, host.Busy)
+	if l.Placement, err = topology.Place(l.Rig, need); err != nil {
+		unfit := fmt.Errorf("%s cannot run on this rig: %w", l.Variant.Name, err)
+		need.MinMemory = 0
+		if l.Placement, err = topology.Place(l.Rig, need); err != nil {
+			return unfit
+		}
+		l.RefuseUnless(RuleMinMemory, unfit)
+	}
+	l.CDI, l.Link = host.CDI, l.Placement.Link
+	for _, card := range l.Placement.Cards {
+		l.Cards = append(l.Cards, card.ID())
+	}
+	l.Warnings = append(l.Warnings, l.Placement.Warnings...)
+	return nil
+}
+
+func (l *Launch) configure(context.Context) (err error) {
+	v, eng := l.Variant, engine.Of(l.Variant)
+	if len(v.Patches) > 0 {
+		return v.Errorf("patches", "there is no patch named %q", v.Patches[0])
+	}
+	if v.Args, err = l.argsWithPaths(); err != nil {
+		return err
+	}
+	if l.Setup, err = eng.Configure(v, l.Placement); err != nil {
+		return err
+	}
+	v.Args = l.Setup.Args
+	traits, err := eng.Traits(v)
+	l.CustomAllReduce, l.Utilization = l.Setup.CustomAllReduce, traits.Utilization
+	l.Warnings = append(l.Warnings, l.Setup.Warnings...)
+	return err
+}
+
+// render writes the file and reads it back, so that what "club render" prints
+// is all that "club up" has to go on.
+func (l *Launch) render(ctx context.Context) error {
+	labels, err := l.labels(l.Slot)
+	if err != nil {
+		return err
+	}
+	l.File, err = compose.Render(compose.Input{
+		Project: l.Slot.Project(), Variant: l.Variant, Placement: l.Placement, Setup: l.Setup,
+		ModelPath: l.Weights[0].path(), Mounts: l.mounts(), Labels: labels,
+		CDI: l.CDI, WSL2: l.Rig.InWSL2(), Notes: l.notes(),
+	})
+	if err != nil {
+		return err
+	}
+	project, err := compose.Load(ctx, l.File, l.Variant)
+	if err != nil {
+		return err
+	}
+	l.Spec, err = docker.Translate(project, compose.Service)
+	if untranslated, ok := errors.AsType[*docker.UntranslatedError](err); ok {
+		key, _, _ := strings.Cut(untranslated.Keys[0], ".")
+		return remedy.Attach(l.Variant.Errorf("compose."+key, "%w", err), "remove it; docs/variants.md lists the keys that work")
+	} else if err != nil {
+		return l.Variant.Errorf("compose", "%w", err)
+	}
+	return nil
+}
+
+func (l *Launch) notes() []string {
+	var notes []string
+	if len(l.Cards) > 1 && l.Variant.Engine == variant.VLLM {
+		notes = append(notes, fmt.Sprintf("Link: %s. %s", l.Link, l.Placement.AllReduce.Reason))
+	}
+	for _, w := range l.Weights {
+		switch {
+		case w.Present:
+		case w.Optional:
+			notes = append(notes, fmt.Sprintf("Not fetched yet, so left out: %s from %s.", w.Name, w.Source))
+		default:
+			notes = append(notes, fmt.Sprintf("Not fetched yet: %s. Run \"club pull\" and render again.", w.Source))
+		}
+	}
+	return notes
+}
+
+func (l *Launch) advise() {
+	v := l.Variant
+	if bind, err := netip.ParseAddr(v.Bind); err == nil && !bind.IsLoopback() {
+		if v.Env[variant.APIKey] == "" {
+			l.Warn("binding to %s lets anyone who can reach this machine use the server; set %s, which still leaves some routes open", v.Bind, variant.APIKey)
+		} else {
+			l.Warn("binding to %s opens the server to other machines, and %s leaves some of its routes open", v.Bind, variant.APIKey)
+		}
+	}
+	if v.Status == "deprecated" {
+		l.Warn("%s is deprecated", v.Name)
+	}
+}

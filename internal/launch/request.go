@@ -1,0 +1,121 @@
+// Package launch works out everything about starting a variant on a rig: its
+// cards, its weights, its Compose file and the container that file describes.
+package launch
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"club/internal/remedy"
+	"club/internal/topology"
+	"club/internal/variant"
+)
+
+// Request is a launch as the user asked for it.
+type Request struct {
+	// Variant is a name or the path of a file.
+	Variant string `json:"variant"`
+	variant.Overrides
+	// Allow names the refusals that are waived.
+	Allow []string `json:"allow,omitempty"`
+}
+
+// Words returns the request as the arguments of "club up".
+func (r Request) Words() []string {
+	words := append([]string{r.Variant}, r.Flags()...)
+	for _, rule := range r.Allow {
+		words = append(words, "--allow", rule)
+	}
+	return words
+}
+
+// Command returns the shell command that makes this request in a slot.
+func (r Request) Command(slot Slot) string {
+	words := slices.Concat([]string{"club", "up"}, r.Words(), slot.Flags())
+	if remembered := r.Settings(); remembered != nil {
+		words = slices.Concat([]string{"env"}, remembered, words)
+	}
+	return shellescape.QuoteCommand(words)
+}
+
+// Slot is a place for one running variant.
+type Slot string
+
+// DefaultSlot is used unless --slot names another.
+const DefaultSlot Slot = "default"
+
+var slotName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
+
+// ParseSlot checks the value of --slot.
+func ParseSlot(name string) (Slot, error) {
+	if !slotName.MatchString(name) {
+		return "", remedy.Attach(fmt.Errorf("%.60q cannot be a slot's name", name), "use up to 40 lower-case letters, digits and dashes")
+	}
+	return Slot(name), nil
+}
+
+// Project is the slot's Compose project.
+func (s Slot) Project() string { return s.qualify("club") }
+
+// Flags are the words that point a command at the slot.
+func (s Slot) Flags() []string {
+	if s == DefaultSlot {
+		return nil
+	}
+	return []string{"--slot", string(s)}
+}
+
+// Command returns a club command for the slot, as it is to be typed.
+func (s Slot) Command(words ...string) string {
+	return shellescape.QuoteCommand(slices.Concat([]string{"club"}, words, s.Flags()))
+}
+
+func (s Slot) qualify(name string) string {
+	if s == DefaultSlot {
+		return name
+	}
+	return name + "-" + string(s)
+}
+
+// The labels of a rendered file.
+const (
+	SlotLabel     = variant.LabelPrefix + "slot"
+	VariantLabel  = variant.LabelPrefix + "variant"
+	IdentityLabel = variant.LabelPrefix + "identity"
+)
+
+const identityFormat = 1
+
+// Identity is what a container says of itself in its labels, which cannot
+// change. It is enough to gate the container and to launch it again.
+type Identity struct {
+	Format  int             `json:"format"`
+	Request Request         `json:"request"`
+	Variant variant.Variant `json:"variant"`
+
+	Cards           []string      `json:"cards,omitempty"`
+	Link            topology.Link `json:"link,omitempty"`
+	CustomAllReduce bool          `json:"custom_all_reduce,omitempty"`
+	// Utilization is the share of each card that the engine takes, if fixed.
+	Utilization float64 `json:"utilization,omitempty"`
+}
+
+// Identify reads a container's identity. It reports false for a container that
+// club did not make, or whose label it cannot read.
+func Identify(labels map[string]string) (Identity, bool) {
+	var identity Identity
+	if err := variant.DecodeJSON([]byte(labels[IdentityLabel]), &identity); err != nil || identity.Format < 1 {
+		return Identity{}, false
+	}
+	return identity, true
+}
+
+func (id Identity) labels(slot Slot) (map[string]string, error) {
+	id.Variant.Description, id.Variant.Measured = "", nil
+	data, err := json.Marshal(id)
+	return map[string]string{SlotLabel: string(slot), VariantLabel: id.Variant.Name, IdentityLabel: string(data)}, err
+}

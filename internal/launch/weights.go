@@ -1,0 +1,157 @@
+package launch
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"club/internal/compose"
+	"club/internal/engine"
+	"club/internal/remedy"
+	"club/internal/suggest"
+	"club/internal/variant"
+	"club/internal/weights"
+)
+
+// draftFile is the name given to a Hub repository in the speculative config.
+const draftFile = "speculative-model"
+
+var fileReference = regexp.MustCompile(`^file:([A-Za-z0-9][\w.-]*)$`)
+
+// Weights is one thing that a launch mounts: the model or a further file.
+type Weights struct {
+	// Name is the key under "files", or "" for the model.
+	Name     string
+	Optional bool
+	Source   weights.Source
+	weights.Location
+}
+
+// WeightsOf locates the model of a variant, then its further files.
+func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
+	files := map[string]variant.File{"": {Model: v.Model, File: v.ModelFile}}
+	maps.Copy(files, v.Files)
+	// The engine runs offline, so it cannot fetch a drafter itself.
+	if draft := engine.DraftModel(v.Args); draft != "" && !path.IsAbs(draft) {
+		files[draftFile] = variant.File{Model: draft}
+	}
+
+	var all []Weights
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, key := files[name], "files."+name
+		source, err := weights.Parse(file.Model)
+		source.File, source.SHA256 = file.File, file.SHA256
+		if name == "" {
+			source.Dir, key = v.ModelDir, "model"
+		}
+		w := Weights{Name: name, Optional: file.Optional, Source: source}
+		if err == nil {
+			w.Location, err = store.Locate(source)
+		}
+		if err != nil {
+			problems = append(problems, v.Errorf(key, "%w", err))
+		}
+		all = append(all, w)
+	}
+	return all, errors.Join(problems...)
+}
+
+func (p *Planner) locateWeights(l *Launch) (err error) {
+	l.Weights, err = WeightsOf(l.Variant, p.Store)
+	return err
+}
+
+func (w Weights) leftOut() bool { return w.Optional && !w.Present }
+
+func (w Weights) mount() compose.Mount {
+	folder := "/models"
+	if w.Name != "" {
+		folder = path.Join("/files", w.Name)
+	}
+	return compose.Mount{Source: w.Root, Target: path.Join(folder, filepath.Base(w.Root))}
+}
+
+// path is where the engine finds the weights.
+func (w Weights) path() string { return path.Join(w.mount().Target, w.Rel) }
+
+func (l *Launch) mounts() []compose.Mount {
+	var mounts []compose.Mount
+	for _, w := range l.Weights {
+		if !w.leftOut() {
+			mounts = append(mounts, w.mount())
+		}
+	}
+	return mounts
+}
+
+// errLeftOut drops the argument that names an optional file which is not here.
+var errLeftOut = errors.New("left out")
+
+// argsWithPaths replaces each "file:NAME" in the arguments by that file's path
+// in the container.
+func (l *Launch) argsWithPaths() (variant.Args, error) {
+	args := variant.Args{}
+	for name, value := range l.Variant.Args {
+		object := l.Variant.Args.Object(name)
+		if object != nil {
+			value = object
+		}
+		resolved, err := l.withPaths(value)
+		switch {
+		case errors.Is(err, errLeftOut):
+		case err != nil:
+			return nil, l.Variant.Errorf("args."+name, "%w", err)
+		case variant.Text(resolved) == variant.Text(value):
+			args[name] = l.Variant.Args[name] // JSON written as text stays byte for byte
+		default:
+			args[name] = resolved
+		}
+	}
+	return args, nil
+}
+
+func (l *Launch) withPaths(value any) (_ any, err error) {
+	switch value := value.(type) {
+	case string:
+		return l.pathOf(value)
+	case []any:
+		list := slices.Clone(value)
+		for i := 0; i < len(list) && err == nil; i++ {
+			list[i], err = l.withPaths(list[i])
+		}
+		return list, err
+	case map[string]any:
+		object := maps.Clone(value)
+		for key := range object {
+			if object[key], err = l.withPaths(object[key]); err != nil {
+				break
+			}
+		}
+		return object, err
+	}
+	return value, nil
+}
+
+func (l *Launch) pathOf(text string) (string, error) {
+	var name string
+	if match := fileReference.FindStringSubmatch(text); match != nil {
+		name = match[1]
+	} else if text != "" && text == engine.DraftModel(l.Variant.Args) && !path.IsAbs(text) {
+		name = draftFile
+	} else {
+		return text, nil
+	}
+	i := slices.IndexFunc(l.Weights, func(w Weights) bool { return w.Name == name })
+	switch {
+	case i < 0:
+		known := slices.Collect(maps.Keys(l.Variant.Files))
+		return "", remedy.Attach(errors.New(text+" is not under \"files\""+suggest.DidYouMean(name, known)), "add it there")
+	case l.Weights[i].leftOut():
+		return "", errLeftOut
+	}
+	return l.Weights[i].path(), nil
+}

@@ -1,0 +1,107 @@
+package state
+
+import (
+	"iter"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"club/internal/launch"
+)
+
+// Outcome is how a switch ended.
+type Outcome string
+
+// The outcomes of a switch.
+const (
+	// Verified and Unverified switches were committed, with and without the gate.
+	Verified   Outcome = "verified"
+	Unverified Outcome = "unverified"
+	// Unchanged means that the variant was there already.
+	Unchanged Outcome = "unchanged"
+	// Refused means that nothing was changed.
+	Refused Outcome = "refused"
+	// RolledBack means that all is as it was before.
+	RolledBack Outcome = "rolled-back"
+	// Kept means that the failed container was left for debugging.
+	Kept Outcome = "kept-failed"
+	// NotRestored means that the previous variant did not come back either.
+	NotRestored Outcome = "not-restored"
+	// Unfinished is written first, and stays if the process dies.
+	Unfinished Outcome = "unfinished"
+	// Interrupted is an unfinished switch that a later command cleared up.
+	Interrupted Outcome = "interrupted"
+)
+
+// Switch is one entry of the history.
+type Switch struct {
+	Format  int            `json:"format"`
+	Time    time.Time      `json:"time"`
+	Slot    launch.Slot    `json:"slot"`
+	Variant string         `json:"variant"`
+	From    string         `json:"from,omitempty"`
+	Request launch.Request `json:"request"`
+	// Trial is the temporary name of its container.
+	Trial   string  `json:"trial"`
+	Outcome Outcome `json:"outcome"`
+	Phases  []Phase `json:"phases"`
+	Error   string  `json:"error,omitempty"`
+	// Log is the kept log of a failed boot.
+	Log string `json:"log,omitempty"`
+}
+
+// Phase is one step of a switch and the time that it took.
+type Phase struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Committed reports whether the switch put its variant in place.
+func (s Switch) Committed() bool { return s.Outcome == Verified || s.Outcome == Unverified }
+
+// Took returns the length of a phase, or 0.
+func (s Switch) Took(phase string) time.Duration {
+	for _, p := range s.Phases {
+		if p.Name == phase {
+			return time.Duration(p.Seconds * float64(time.Second))
+		}
+	}
+	return 0
+}
+
+// fileTime sorts as text in the order of time.
+const fileTime = "20060102T150405.000000Z"
+
+// SaveSwitch stores an entry, replacing an earlier version of it.
+func (s Store) SaveSwitch(entry Switch) error {
+	entry.Format = Format
+	return write(s.path("history", entry.Time.UTC().Format(fileTime)+".json"), entry)
+}
+
+// History yields the switches, newest first, and an error in place of each
+// that cannot be read.
+func (s Store) History() iter.Seq2[Switch, error] {
+	return func(yield func(Switch, error) bool) {
+		files, _ := os.ReadDir(s.path("history"))
+		for _, file := range slices.Backward(files) {
+			if !strings.HasSuffix(file.Name(), ".json") {
+				continue
+			}
+			var entry Switch
+			if err := read(s.path("history", file.Name()), &entry); !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// Last returns a slot's newest switch that matches.
+func (s Store) Last(slot launch.Slot, matches func(Switch) bool) (Switch, bool) {
+	for entry, err := range s.History() {
+		if err == nil && entry.Slot == slot && matches(entry) {
+			return entry, true
+		}
+	}
+	return Switch{}, false
+}

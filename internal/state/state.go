@@ -1,0 +1,59 @@
+// Package state stores what Docker cannot tell: gate results, the history of
+// switches and the logs of failed boots. Each record is a file of its own,
+// written atomically, so damage to one loses nothing else.
+package state
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// Format is the version of every record.
+const Format = 1
+
+const maxRecordSize = 4 << 20
+
+// Store is a state folder, which need not exist yet.
+type Store struct{ Dir string }
+
+func (s Store) path(parts ...string) string {
+	return filepath.Join(append([]string{s.Dir}, parts...)...)
+}
+
+func write(path string, record any) error {
+	data, err := json.MarshalIndent(record, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+func read(path string, record any) error {
+	if info, err := os.Stat(path); err != nil {
+		return err
+	} else if !info.Mode().IsRegular() || info.Size() > maxRecordSize {
+		return fmt.Errorf("%s is not one of club's records", path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var header struct{ Format int }
+	if err := json.Unmarshal(data, &header); err != nil || header.Format < 1 {
+		return fmt.Errorf("%s is damaged", path)
+	}
+	if header.Format > Format {
+		return fmt.Errorf("%s was written by a newer club", path)
+	}
+	if err := json.Unmarshal(data, record); err != nil {
+		return fmt.Errorf("%s is damaged", path)
+	}
+	return nil
+}
