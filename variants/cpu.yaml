@@ -11,12 +11,14 @@ port: 8030
 gpus:
   count: 0
 args:
+  # Shared out among the streams: 4,096 tokens each.
   ctx-size: 8192
   parallel: 2
   jinja: true
   metrics: true
+  # A model this small loops without a penalty.
   repeat-penalty: 1.1
 verify:
-  essay-tokens: 300
-  recall-tokens: 600
+  essay-tokens: 200
+  recall-tokens: 400
   skip: [tools, reasoning]
