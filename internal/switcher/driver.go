@@ -1,0 +1,66 @@
+package switcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"club/internal/docker"
+	"club/internal/launch"
+	"club/internal/remedy"
+)
+
+// GPURuntimeProblem says why Docker cannot hand cards to a container, or is nil.
+func GPURuntimeProblem(info docker.Info, cdi bool) error {
+	switch {
+	case cdi && !info.CDIGPUs:
+		return remedy.Attach(errors.New("no CDI spec offers NVIDIA cards to Docker"),
+			"run: sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml (CDI needs Docker 25 or later, and turning on before 28.2)")
+	case !cdi && !info.ClassicGPUs:
+		return remedy.Attach(errors.New("the NVIDIA container toolkit is not set up, so Docker cannot use the cards"),
+			"install nvidia-container-toolkit, then run: sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker")
+	}
+	return nil
+}
+
+func (p *Plan) checkGPURuntime(info docker.Info) {
+	if len(p.Cards) > 0 {
+		p.RefuseUnless(launch.RuleGPURuntime, GPURuntimeProblem(info, p.CDI))
+	}
+}
+
+var requiredCUDA = regexp.MustCompile(`cuda>=(\d+\.\d+)`)
+
+// checkDriver holds the driver to what the image asks of the container toolkit.
+func (p *Plan) checkDriver() {
+	match := requiredCUDA.FindStringSubmatch(p.image.Env["NVIDIA_REQUIRE_CUDA"])
+	if match == nil || p.Rig.CUDA == "" || slices.Compare(majorMinor(p.Rig.CUDA), majorMinor(match[1])) >= 0 {
+		return
+	}
+	err := fmt.Errorf("%s needs CUDA %s, but driver %s runs at most CUDA %s", p.Variant.Image, match[1], p.Rig.Driver, p.Rig.CUDA)
+	if p.image.Env["NVIDIA_DISABLE_REQUIRE"] != "" || p.Setup.Env["NVIDIA_DISABLE_REQUIRE"] != "" {
+		p.Warn("%v", err)
+		return
+	}
+	p.RefuseUnless(launch.RuleDriverTooOld, remedy.Attach(err, "install a newer NVIDIA driver, or choose an older image"))
+}
+
+func majorMinor(version string) []int {
+	var major, minor int
+	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // a missing part is 0
+	return []int{major, minor}
+}
+
+// checkRestorable keeps a GPU server up while its driver is broken: it still
+// works, but could not start again. A launch that needs cards has asked already.
+func (s *Switcher) checkRestorable(ctx context.Context, p *Plan) {
+	current, _ := p.current()
+	if len(p.Cards) > 0 || s.Probe == nil || !current.Running || len(current.identity.Cards) == 0 {
+		return
+	}
+	if _, err := s.Probe(ctx); err != nil {
+		p.RefuseUnless(launch.RuleDriverMismatch, fmt.Errorf("%s could not be started again once stopped: %w", current.title(), err))
+	}
+}

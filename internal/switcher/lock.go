@@ -1,0 +1,102 @@
+package switcher
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/user"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"club/internal/launch"
+	"club/internal/remedy"
+)
+
+// Holder is the command that holds the lock.
+type Holder struct {
+	Command string      `json:"command"`
+	Slot    launch.Slot `json:"slot"`
+	Step    string      `json:"step,omitempty"`
+	PID     int         `json:"pid"`
+	User    string      `json:"user"`
+	Since   time.Time   `json:"since"`
+}
+
+func (h Holder) String() string {
+	if h.PID == 0 {
+		return "a club command that does not answer (is it suspended?)"
+	}
+	return fmt.Sprintf("%q (process %d, started by %s %s ago)", h.Command, h.PID, h.User, time.Since(h.Since).Round(time.Second))
+}
+
+// lock is an abstract Unix socket named after the Docker daemon. Every user of
+// the machine sees it, it has no file to go stale or be unwritable, the kernel
+// frees it when its holder dies, and whoever connects is told who that is.
+type lock struct {
+	listener net.Listener
+	mu       sync.Mutex
+	holder   Holder
+}
+
+func lockAddress(daemonID string) string {
+	return fmt.Sprintf("@club-%x", sha256.Sum256([]byte(daemonID)))
+}
+
+func acquire(ctx context.Context, daemonID string, slot launch.Slot, command string) (*lock, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", lockAddress(daemonID))
+	if errors.Is(err, syscall.EADDRINUSE) {
+		holder, _ := currentHolder(ctx, daemonID)
+		return nil, remedy.Attach(fmt.Errorf("another switch is in progress: %s", holder), "wait for it to end; follow it with: club status")
+	} else if err != nil {
+		return nil, fmt.Errorf("take the lock: %w", err)
+	}
+	name := strconv.Itoa(os.Getuid())
+	if account, err := user.Current(); err == nil {
+		name = account.Username
+	}
+	l := &lock{listener: listener, holder: Holder{Command: command, Slot: slot, PID: os.Getpid(), User: name, Since: time.Now()}}
+	go l.answer()
+	return l, nil
+}
+
+func (l *lock) answer() {
+	for {
+		conn, err := l.listener.Accept()
+		if err != nil {
+			return
+		}
+		l.mu.Lock()
+		holder := l.holder
+		l.mu.Unlock()
+		_ = json.NewEncoder(conn).Encode(holder) // the asker may have left
+		conn.Close()
+	}
+}
+
+func (l *lock) at(step string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.holder.Step = step
+}
+
+func (l *lock) release() { l.listener.Close() }
+
+// currentHolder asks the lock who holds it.
+func currentHolder(ctx context.Context, daemonID string) (holder Holder, held bool) {
+	const patience, maxAnswer = 2 * time.Second, 1 << 20
+	conn, err := (&net.Dialer{Timeout: patience}).DialContext(ctx, "unix", lockAddress(daemonID))
+	if err != nil {
+		return Holder{}, false
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(patience))
+	_ = json.NewDecoder(io.LimitReader(conn, maxAnswer)).Decode(&holder) // silent, it still holds the lock
+	return holder, true
+}

@@ -1,0 +1,79 @@
+package switcher
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"club/internal/progress"
+	"club/internal/remedy"
+	"club/internal/state"
+)
+
+// rollbackMargin is what a rollback gets beyond the old variant's boot.
+const rollbackMargin = 10 * time.Minute
+
+// fail ends a switch that went wrong in a phase.
+func (t *transaction) fail(ctx context.Context, phase string, cause error) (Result, error) {
+	t.Report(progress.Failed{})
+	interrupted := ctx.Err() != nil
+	if interrupted {
+		cause = errors.New("interrupted")
+	}
+	// The user's Ctrl-C has ended ctx, and a READY_TIMEOUT too short for the
+	// new variant must not cost the old one as well.
+	patient := *t.Switcher
+	patient.ReadyTimeout = max(t.ReadyTimeout, DefaultReadyTimeout)
+	t.Switcher = &patient
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.ReadyTimeout+rollbackMargin)
+	defer cancel()
+	t.lock.at(phaseRollback)
+
+	t.findTrial(ctx)
+	t.entry.Log = t.keepLog(ctx, t.trial)
+	err := t.explain(fmt.Errorf("%s failed at %s: %w", t.plan.Variant.Name, phase, cause))
+	t.entry.Error = err.Error()
+	result := Result{Outcome: state.RolledBack, Log: t.entry.Log, Checks: t.report.Checks}
+
+	if t.options.KeepFailed && !interrupted && !t.trial.Started.IsZero() {
+		result.Outcome = state.Kept
+		t.recordGate(t.trial, t.report)
+	} else if rollbackErr := t.rollBack(ctx); rollbackErr != nil {
+		t.Report(progress.Failed{})
+		result.Outcome = state.NotRestored
+		err = errors.Join(err, remedy.Attach(fmt.Errorf("the rollback failed too: %w", rollbackErr), "try it again with: %s", t.Slot.Command("recover")))
+	} else if phase == phaseCreate && !t.disturbed {
+		result.Outcome = state.Refused
+	}
+	t.endPhase(phaseRollback)
+	t.close(result.Outcome)
+	result.Status, _ = t.status(ctx, nil) // Docker may be what failed
+	return result, err
+}
+
+// findTrial refreshes the new container, which may exist even if its creation
+// seemed to fail.
+func (t *transaction) findTrial(ctx context.Context) {
+	_ = t.persist(ctx, func() error { // the rollback reports a Docker that stays away
+		now, err := t.inspect(ctx, cmp.Or(t.trial.ID, t.trial.Name))
+		if err == nil {
+			t.trial = now
+		}
+		return ignoreGone(err)
+	})
+}
+
+func (t *transaction) explain(err error) error { return err }
+
+func (t *transaction) rollBack(ctx context.Context) error {
+	sc := scene{incumbents: t.plan.incumbents}
+	if t.trial.ID != "" {
+		sc.trial = &t.trial
+	}
+	if !t.disturbed && len(sc.incumbents) > 0 {
+		return t.discard(ctx, sc.debris())
+	}
+	return t.settle(ctx, sc)
+}

@@ -1,0 +1,100 @@
+package switcher
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"strings"
+
+	"club/internal/docker"
+	"club/internal/engine"
+	"club/internal/launch"
+	"club/internal/logline"
+	"club/internal/variant"
+	"club/internal/verify"
+)
+
+// server is a container that runs an engine: club's own, or one being adopted,
+// which has no identity.
+type server struct {
+	docker.Container
+	identity   launch.Identity
+	identified bool
+}
+
+func (s *Switcher) inspect(ctx context.Context, id string) (server, error) {
+	container, err := s.Docker.Inspect(ctx, id)
+	identity, identified := launch.Identify(container.Labels)
+	return server{container, identity, identified}, err
+}
+
+// title is what messages call it.
+func (c server) title() string { return cmp.Or(c.Labels[launch.VariantLabel], c.Name) }
+
+func (c server) engine() *engine.Engine { return engine.Of(c.identity.Variant) }
+
+// url is the address that it is really bound to, or "".
+func (c server) url() string {
+	switch {
+	case c.identified:
+		return c.identity.Variant.URL()
+	case len(c.Ports) > 0:
+		return variant.LocalURL(c.Ports[0].Bind, c.Ports[0].Host)
+	}
+	return ""
+}
+
+func (c server) apiKey() string { return c.Env[c.engine().KeyVariable] }
+
+// target is what the gate is to expect of it.
+func (c server) target() verify.Target {
+	target := verify.Target{URL: c.url(), APIKey: c.apiKey()}
+	if !c.identified {
+		return target
+	}
+	v := c.identity.Variant
+	traits, _ := c.engine().Traits(v) // checked before the container was made
+	target.Models = c.engine().ListedNames(v.ServedNames)
+	target.Context, target.Streams = traits.Context, traits.Streams
+	target.Expect = &verify.Features{Tools: traits.Tools, Reasoning: traits.Reasoning, Speculative: traits.Speculative}
+	target.PrefixCache, target.DraftDepth = traits.PrefixCache, traits.DraftDepth
+	target.EssayTokens, target.RecallTokens = v.Verify.EssayTokens, v.Verify.RecallTokens
+	target.MinAcceptance, target.Skip = v.Verify.MinAcceptance, v.Verify.Skip
+	target.FirstToken, target.NextToken = v.Verify.FirstToken.Duration(), v.Verify.NextToken.Duration()
+	return target
+}
+
+// eachLogLine visits a container's log, with its secrets taken out.
+func (s *Switcher) eachLogLine(ctx context.Context, c server, options docker.LogOptions, visit func(string)) error {
+	log, err := s.Docker.Logs(ctx, c.Container, options)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	var secrets []string
+	for name, value := range c.Env {
+		// A very short one would blank out ordinary words and numbers.
+		if variant.IsSecret(name) && len(value) >= 6 {
+			secrets = append(secrets, value, "[hidden]")
+		}
+	}
+	hide := strings.NewReplacer(secrets...)
+	return logline.Each(log, func(line string) { visit(hide.Replace(line)) })
+}
+
+// keepLog saves the log of a container's last boot, and returns its path or "".
+func (s *Switcher) keepLog(ctx context.Context, c server) string {
+	if c.Started.IsZero() {
+		return ""
+	}
+	path, err := s.State.KeepLog(c.title(), func(file io.Writer) error {
+		out := bufio.NewWriter(file)
+		err := s.eachLogLine(ctx, c, docker.LogOptions{Since: c.Started}, func(line string) {
+			_, _ = out.WriteString(line + "\n") // Flush reports it
+		})
+		return cmp.Or(err, out.Flush())
+	})
+	s.saved("the log", err)
+	return path
+}

@@ -1,0 +1,159 @@
+package switcher
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"club/internal/launch"
+	"club/internal/topology"
+)
+
+// State is what a slot is doing.
+type State string
+
+// Serving is given only to a container that has passed the gate, has answered
+// since it last started, and is up now.
+const (
+	Serving    State = "serving"
+	Unverified State = "unverified"
+	Starting   State = "starting"
+	Failed     State = "failed"
+	Stopped    State = "stopped"
+)
+
+// Status describes a slot.
+type Status struct {
+	Variant   string      `json:"variant"`
+	State     State       `json:"state"`
+	URL       string      `json:"url"`
+	Container string      `json:"container"`
+	Slot      launch.Slot `json:"slot"`
+
+	Model string `json:"model,omitempty"`
+	// NeedsKey is whether clients must send the API key.
+	NeedsKey bool          `json:"needs_key,omitempty"`
+	Since    time.Time     `json:"since,omitzero"`
+	Cards    []string      `json:"cards,omitempty"`
+	Link     topology.Link `json:"link,omitempty"`
+	// Command launches it again, overrides and all.
+	Command string `json:"command,omitempty"`
+	// Detail says why the state is what it is, and Next what to do about it.
+	Detail string `json:"detail,omitempty"`
+	Next   string `json:"next,omitempty"`
+	// Switch is the command that is working on the slot just now.
+	Switch *Holder `json:"switch,omitempty"`
+}
+
+// proofPatience bounds the completion that status asks of a restarted engine.
+const proofPatience = 10 * time.Second
+
+// Status looks at the slot. It needs neither the lock nor the cards.
+func (s *Switcher) Status(ctx context.Context) (Status, error) {
+	info, err := s.Docker.Info(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	if holder, held := currentHolder(ctx, info.ID); held && (holder.Slot == s.Slot || holder.Slot == "") {
+		return s.status(ctx, &holder)
+	}
+	return s.status(ctx, nil)
+}
+
+func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
+	sc, err := s.observe(ctx)
+	if err != nil {
+		return Status{State: Failed, Slot: s.Slot, Detail: err.Error()}, err
+	}
+	status := Status{State: Stopped, Slot: s.Slot, Next: s.Slot.Command("up")}
+	current, found := sc.current()
+	switch {
+	case sc.trial != nil && !current.Running:
+		status = s.statusOfTrial(*sc.trial, holder != nil)
+	case found:
+		status = s.statusOf(ctx, current.server)
+	}
+	if status.Switch = holder; holder != nil {
+		status.Next = ""
+		if !slices.Contains([]State{Serving, Unverified}, status.State) && holder.Step != "down" {
+			status.State, status.Detail = Starting, ""
+		}
+	} else if len(sc.debris()) > 0 {
+		status.Next = s.Slot.Command("recover")
+		if status.Detail == "" {
+			status.Detail = "a switch was cut off, and left a container behind"
+		}
+	}
+	return status, nil
+}
+
+func (s *Switcher) statusOfTrial(c server, inProgress bool) Status {
+	record, judged := s.State.Gate(c.ID)
+	switch {
+	case inProgress:
+		return s.describe(c, Starting, "")
+	case judged && !record.Report.OK:
+		return s.describe(c, Failed, "the switch to it failed, and the previous variant is not back")
+	case c.Running:
+		return s.describe(c, Unverified, "the switch to it was cut off")
+	}
+	return s.describe(c, Failed, "the switch to it was cut off, and nothing runs")
+}
+
+func (s *Switcher) statusOf(ctx context.Context, c server) Status {
+	const bySIGKILL, bySIGTERM = 137, 143
+	record, _ := s.State.Gate(c.ID)
+	proven := record.Proven.Equal(c.Started)
+	failed := func(detail string) Status { return s.describe(c, Failed, detail).next(s.Slot.Command("diagnose")) }
+	switch {
+	case c.Restarting:
+		return failed(fmt.Sprintf("it exited with code %d, and Docker is restarting it", c.ExitCode))
+	case !c.Running && (c.OOMKilled || !slices.Contains([]int{0, bySIGKILL, bySIGTERM}, c.ExitCode)):
+		return failed(fmt.Sprintf("it exited with code %d", c.ExitCode))
+	case !c.Running:
+		return s.describe(c, Stopped, "its container was stopped").next(s.Slot.Command("up"))
+	case !healthy(ctx, c.url()):
+		if proven || time.Since(c.Started) > s.ReadyTimeout {
+			return failed("it runs, but does not answer")
+		}
+		return s.describe(c, Starting, "it is booting")
+	case record.Report.OK && !proven:
+		ctx, cancel := context.WithTimeout(ctx, proofPatience)
+		defer cancel()
+		if err := s.prove(ctx, c); err != nil {
+			return s.describe(c, Unverified, "it has restarted, and has not answered well since: "+err.Error()).next(s.Slot.Command("verify"))
+		}
+	}
+	return s.statusOfAnswering(c)
+}
+
+// statusOfAnswering describes a container that is known to be up.
+func (s *Switcher) statusOfAnswering(c server) Status {
+	switch record, judged := s.State.Gate(c.ID); {
+	case !judged:
+		return s.describe(c, Unverified, "it has not been through the gate").next(s.Slot.Command("verify"))
+	case !record.Report.OK:
+		return s.describe(c, Failed, GateError(record.Report).Error()).next(s.Slot.Command("up", "--restart"))
+	}
+	return s.describe(c, Serving, "")
+}
+
+func (s *Switcher) describe(c server, state State, detail string) Status {
+	status := Status{
+		Variant: c.title(), State: state, URL: c.url(), Container: c.Name, Slot: s.Slot, Detail: detail,
+		NeedsKey: c.apiKey() != "", Cards: c.identity.Cards, Link: c.identity.Link,
+	}
+	if c.Running {
+		status.Since = c.Started
+	}
+	if names := c.identity.Variant.ServedNames; len(names) > 0 {
+		status.Model, status.Command = names[0], c.identity.Request.Command(s.Slot)
+	}
+	return status
+}
+
+func (status Status) next(command string) Status {
+	status.Next = command
+	return status
+}

@@ -1,0 +1,95 @@
+// Package switcher replaces what runs in a slot as one transaction, and
+// recovers one that was cut off.
+//
+// Docker holds the truth. The new container is created under a trial name, with
+// labels that say what it replaces and how to put that back; giving it its real
+// name is the commit. A container that still has its trial name is therefore an
+// unfinished switch, whoever looks and whatever became of their state folder.
+package switcher
+
+import (
+	"context"
+	"time"
+
+	"club/internal/docker"
+	"club/internal/launch"
+	"club/internal/progress"
+	"club/internal/state"
+	"club/internal/topology"
+)
+
+// The limits of a switch, unless the user sets others.
+const (
+	DefaultReadyTimeout = 20 * time.Minute
+	DefaultDrainTimeout = 2 * time.Minute
+)
+
+// Switcher acts on one slot.
+type Switcher struct {
+	Docker *docker.Client
+	Slot   launch.Slot
+	State  state.Store
+	// Planner is needed only to switch.
+	Planner *launch.Planner
+	// Probe reads the cards as they are now. It is nil when the rig comes from
+	// a file, which cannot tell what memory is free.
+	Probe        func(context.Context) (topology.Rig, error)
+	Report       progress.Sink
+	ReadyTimeout time.Duration
+	// Front, if there is one, stands between clients and the slot.
+	Front Front
+}
+
+// Front is told when to keep requests from a slot.
+type Front interface {
+	// Announce returns once the front has acted on the notice.
+	Announce(ctx context.Context, slot launch.Slot, notice Notice)
+}
+
+// Notice is a moment of a switch.
+type Notice string
+
+// A switch announces Hold, then Drained if it gets that far, and always Release.
+const (
+	Hold    Notice = "hold"
+	Drained Notice = "drained"
+	Release Notice = "release"
+)
+
+func (s *Switcher) announce(ctx context.Context, notice Notice) {
+	if s.Front != nil {
+		s.Front.Announce(context.WithoutCancel(ctx), s.Slot, notice)
+	}
+}
+
+// Options adjust one switch.
+type Options struct {
+	NoVerify, KeepFailed bool
+	// Adopt replaces another tool's container that is in the way.
+	Adopt bool
+	// Restart replaces the container even if nothing has changed.
+	Restart bool
+	// Drain is how long running requests get to finish.
+	Drain time.Duration
+}
+
+// saved warns of a record that could not be written. No switch fails over that.
+func (s *Switcher) saved(what string, err error) {
+	if err != nil {
+		s.Report.Warn("could not save %s: %v", what, err)
+	}
+}
+
+// poll calls done until it reports true or ctx ends. It looks often at first
+// and ever less so, which keeps the delay it adds to a hundredth of the wait.
+func poll(ctx context.Context, done func() bool) error {
+	const shortest, longest = 5 * time.Millisecond, 500 * time.Millisecond
+	for start := time.Now(); !done(); {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(min(max(time.Since(start)/100, shortest), longest)):
+		}
+	}
+	return nil
+}
