@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"club/internal/diagnose"
 	"club/internal/launch"
 )
 
@@ -48,7 +49,8 @@ type Switch struct {
 	Phases  []Phase `json:"phases"`
 	Error   string  `json:"error,omitempty"`
 	// Log is the kept log of a failed boot.
-	Log string `json:"log,omitempty"`
+	Log       string             `json:"log,omitempty"`
+	Diagnosis diagnose.Diagnosis `json:"diagnosis,omitzero"`
 }
 
 // Phase is one step of a switch and the time that it took.
