@@ -38,4 +38,6 @@ type Case struct {
 	Kernel []string
 	// Flags are the engine's real flag names, if known.
 	Flags []string
+	// PortHolder names what listens on the launch's port, if known.
+	PortHolder string
 }

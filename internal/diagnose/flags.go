@@ -1,0 +1,118 @@
+package diagnose
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"club/internal/suggest"
+)
+
+// vllmFlags stands in when the case does not bring the engine's own list.
+//
+//go:embed vllm-flags.txt
+var vllmFlags string
+
+// Past this many edits a near flag may mean the opposite, as enable-log-stats
+// and disable-log-stats do, so it is named but not put into the command.
+const maxTypoEdits = 2
+
+var flagWord = regexp.MustCompile(`(?:^| )--?([a-zA-Z][\w-]*)`)
+
+// flagName returns the key in a variant's args of a word such as --no_foo=1.
+func flagName(word string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+	return strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "no-")
+}
+
+// Origin returns where the launch's flag was written, or "".
+func (a advisor) Origin(flag string) string {
+	if a.Launch == nil {
+		return ""
+	}
+	name := flagName(flag)
+	var origin string
+	for _, value := range a.Launch.Variant.Values {
+		if strings.HasPrefix(value.Key+".", "args."+name+".") {
+			origin = value.Origin
+		}
+	}
+	// A container's label keeps the request, but not the origins.
+	if origin == "" && slices.ContainsFunc(a.Launch.Request.Set, func(set string) bool { return flagName(set) == name }) {
+		return "--set"
+	}
+	return origin
+}
+
+func (a advisor) unknownFlags() []string {
+	var flags []string
+	for _, match := range flagWord.FindAllStringSubmatch(a.Found["flags"], -1) {
+		flags = append(flags, match[1])
+	}
+	return flags
+}
+
+// UnknownFlags lists the refused flags, each with its origin.
+func (a advisor) UnknownFlags() string {
+	var described []string
+	for _, flag := range a.unknownFlags() {
+		if origin := a.Origin(flag); origin != "" {
+			flag += " (from " + origin + ")"
+		}
+		described = append(described, "--"+flag)
+	}
+	return cmp.Or(strings.Join(described, ", "), fmt.Sprintf("what to do with %q", a.Found["flags"]))
+}
+
+// WithoutUnknownFlags says how to launch with typos corrected and the other
+// refused flags left out.
+func (a advisor) WithoutUnknownFlags() string {
+	var advice, changes []string
+	for _, flag := range a.unknownFlags() {
+		name := flagName(flag)
+		changes = append(changes, name, unset)
+		nearest := suggest.Nearest(name, a.knownFlags())
+		if nearest == "" || nearest == name {
+			advice = append(advice, fmt.Sprintf("remove --%s, or use an engine version that has it", flag))
+			continue
+		}
+		advice = append(advice, fmt.Sprintf("the nearest flag to --%s is --%s", flag, nearest))
+		if a.Launch == nil {
+			continue
+		}
+		_, several := a.Launch.Variant.Args[name].([]any)
+		if value := a.Arg(name); value != "" && !several && levenshtein.ComputeDistance(name, nearest) <= maxTypoEdits {
+			changes = append(changes, nearest, value)
+		}
+	}
+	if changes == nil {
+		return "look for a flag with too many values, or a value with a space that needs quotes"
+	}
+	return strings.Join(append(advice, a.Set(changes...)), "; ")
+}
+
+func (a advisor) knownFlags() []string {
+	if a.Flags == nil && !a.LlamaCpp() {
+		return strings.Fields(vllmFlags)
+	}
+	names := make([]string, len(a.Flags))
+	for i, flag := range a.Flags {
+		names[i] = flagName(flag)
+	}
+	return names
+}
+
+// NearestChoice returns the allowed value closest to the refused one, or "".
+func (a advisor) NearestChoice() string {
+	choices := strings.FieldsFunc(a.Found["choices"], func(r rune) bool { return strings.ContainsRune(", '", r) })
+	choices = slices.DeleteFunc(choices, func(choice string) bool { return strings.HasSuffix(choice, "…") })
+	// "k8v4" is short for turboquant_k8v4, though few edits from "nvfp4".
+	value := a.Found["value"]
+	holding := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return !strings.Contains(choice, value) })
+	return cmp.Or(suggest.Nearest(value, holding), suggest.Nearest(value, choices))
+}

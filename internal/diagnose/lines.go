@@ -1,0 +1,113 @@
+package diagnose
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"club/internal/logline"
+)
+
+const (
+	// maxExcerpt is the most bytes of a line that are shown.
+	maxExcerpt = 500
+	// maxMessage is the most bytes of a line that are searched for numbers.
+	maxMessage = 4 << 10
+)
+
+type line struct {
+	text   string
+	number int
+	// continued is whether this is a later piece of a very long line.
+	continued bool
+}
+
+// eachLine visits the lines of a log, however it was saved.
+func eachLine(log io.Reader, visit func(line)) error {
+	var number int
+	var overlap string
+	decoded := transform.NewReader(log, encodings.BOMOverride(transform.Nop))
+	return logline.Each(bufio.NewReaderSize(decoded, logline.MaxLength), func(text string) {
+		if overlap == "" {
+			number++
+		}
+		visit(line{stripBareColours(overlap + unwrapJSON(text)), number, overlap != ""})
+		// Pieces overlap, or a signature could fall between two.
+		if overlap = ""; len(text) >= logline.MaxLength-1 {
+			overlap = text[len(text)-maxMessage:]
+		}
+	})
+}
+
+// unwrapJSON returns the text of a line from Docker's json-file log.
+func unwrapJSON(text string) string {
+	if !strings.HasPrefix(text, `{"log":`) {
+		return text
+	}
+	var record struct{ Log string }
+	if json.Unmarshal([]byte(text), &record) != nil {
+		return text
+	}
+	return strings.TrimRight(ansi.Strip(record.Log), "\r\n")
+}
+
+// stripBareColours removes codes such as "[1;36m", as a paste leaves them.
+func stripBareColours(text string) string {
+	if !strings.Contains(text, "0m") { // whatever is coloured ends in a reset
+		return text
+	}
+	var plain strings.Builder
+	plain.Grow(len(text))
+	for {
+		before, after, found := strings.Cut(text, "[")
+		plain.WriteString(before)
+		if !found {
+			return plain.String()
+		}
+		rest := strings.TrimLeft(after, "0123456789;")
+		if len(rest) < len(after) && strings.HasPrefix(rest, "m") {
+			text = rest[1:]
+		} else {
+			plain.WriteByte('[')
+			text = after
+		}
+	}
+}
+
+var prefixes = regexp.MustCompile(`^(?:\s*(?:` + strings.Join([]string{
+	`[\w.-]+\s+\| `,                    // docker compose logs
+	`\d{4}-\d\d-\d\dT[\d:.]+[Z+-]\S*`,  // docker logs --timestamps
+	`\(\w+(?: \w+)? pid=\d+\)`,         // vLLM's process
+	`\[rank\d+\]:`,                     // PyTorch's
+	`[A-Z]+ [\d-]+ [\d:]+ \[\S+:\d+\]`, // vLLM's logger
+	`\d+\.\d\d\.\d+\.\d+ [A-Z] `,       // llama.cpp's
+}, "|") + `))*\s*`)
+
+// messageStart returns where a line's own words begin.
+func messageStart(text string) int {
+	return len(prefixes.FindString(text[:min(len(text), maxExcerpt)]))
+}
+
+// excerpt returns the part of a text around a position, short enough to read
+// and safe to print.
+func excerpt(text string, at int) string {
+	if at > maxExcerpt/2 {
+		text = "…" + text[at-maxExcerpt/5:]
+	}
+	if len(text) > maxExcerpt {
+		text = text[:maxExcerpt] + "…"
+	}
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, strings.ToValidUTF8(text, "")))
+}
