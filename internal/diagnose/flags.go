@@ -13,10 +13,14 @@ import (
 	"club/internal/suggest"
 )
 
-// vllmFlags stands in when the case does not bring the engine's own list.
-//
-//go:embed vllm-flags.txt
-var vllmFlags string
+// The flags of vLLM 0.25.1 and llama.cpp b9222 stand in when the case does not
+// bring the engine's own. They only suggest, so they need not be complete.
+var (
+	//go:embed vllm-flags.txt
+	vllmFlags string
+	//go:embed llamacpp-flags.txt
+	llamaCppFlags string
+)
 
 // Past this many edits a near flag may mean the opposite, as enable-log-stats
 // and disable-log-stats do, so it is named but not put into the command.
@@ -97,7 +101,9 @@ func (a advisor) WithoutUnknownFlags() string {
 }
 
 func (a advisor) knownFlags() []string {
-	if a.Flags == nil && !a.LlamaCpp() {
+	if a.Flags == nil && a.LlamaCpp() {
+		return strings.Fields(llamaCppFlags)
+	} else if a.Flags == nil {
 		return strings.Fields(vllmFlags)
 	}
 	names := make([]string, len(a.Flags))

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"bufio"
 	"encoding/json"
 	"io"
 	"regexp"
@@ -34,7 +33,7 @@ func eachLine(log io.Reader, visit func(line)) error {
 	var number int
 	var overlap string
 	decoded := transform.NewReader(log, encodings.BOMOverride(transform.Nop))
-	return logline.Each(bufio.NewReaderSize(decoded, logline.MaxLength), func(text string) {
+	return logline.Each(fullReader{decoded}, func(text string) {
 		if overlap == "" {
 			number++
 		}
@@ -44,6 +43,19 @@ func eachLine(log io.Reader, visit func(line)) error {
 			overlap = text[len(text)-maxMessage:]
 		}
 	})
+}
+
+// A fullReader fills the buffer at every read. The scanner searches an
+// unfinished line anew each time, which small reads make quadratic.
+type fullReader struct{ io.Reader }
+
+func (r fullReader) Read(into []byte) (n int, err error) {
+	for n < len(into) && err == nil {
+		var more int
+		more, err = r.Reader.Read(into[n:])
+		n += more
+	}
+	return n, err
 }
 
 // unwrapJSON returns the text of a line from Docker's json-file log.

@@ -70,7 +70,7 @@ var marks = []struct {
 	{`"content":`, quoting},
 	{"'content':", quoting},
 	{"response_body=", quoting},
-	{"Parsing input with format", quoting},
+	{"input with format ", quoting},
 
 	{"system_info: n_threads", fromLlamaCpp},
 	{"error: invalid argument: ", fromLlamaCpp},

@@ -190,8 +190,8 @@
     - address already in use
     - couldn't bind HTTP server socket
   details:
-    - :(?P<port>\d{1,5})(?:/tcp)?(?:. bind)?(?:.| failed.) (?:port is|address) already
     - for (?:[\d.]+|\[[\da-f:]*\]):(?P<port>\d{1,5})\b
+    - :(?P<port>\d{1,5})(?:/tcp)?(?:. bind)?(?:.| failed.) (?:port is|address) already
     - on address \('[^']*', (?P<port>\d{1,5})
     - '\bport: (?P<port>\d{1,5})\b'
   summary: >-
