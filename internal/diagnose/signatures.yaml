@@ -228,7 +228,7 @@
   summary: >-
     The engine found no weights{{with .Found.path}} at {{.}}{{with $.OnHost .}}, which is {{.}} on this machine{{end}}{{end}}.
   remedy: >-
-    check that {{or (.OnHost .Found.path) "the folder mounted there"}} holds them, that its disk or NFS share is mounted,
+    check that {{or (.OnHost .Found.path) "the folder behind that path"}} holds them, that its disk or NFS share is mounted,
     and that no symlink leads out of the mount; or {{.Pull}}
 
 - cause: weights-corrupt
@@ -242,7 +242,7 @@
   summary: >-
     {{or (.OnHost .Found.path) .Found.path .Shard "A file of the weights"}} is damaged or cut short.
   remedy: >-
-    delete {{or (.OnHost .Found.path) .Found.path "the damaged file"}}, then {{.Pull}}
+    delete {{or (.OnHost .Found.path) .Found.path "that file, or all of the weights if you cannot tell which it is"}}, then {{.Pull}}
 
 - cause: model-load-failed # llama.cpp says why on an earlier line, if it knows
   patterns:
@@ -289,7 +289,7 @@
     - FP8 KV cache is not supported by the Triton
   summary: The KV cache's type{{with .Arg "kv-cache-dtype"}}, {{.}},{{end}} does not work with this card or these weights.
   remedy: >-
-    use another type (auto always works, but holds half the tokens of fp8); {{.Set "kv-cache-dtype" "auto"}}
+    use another type (auto is the safest, but holds half the tokens of fp8); {{.Set "kv-cache-dtype" "auto"}}
 
 - cause: kv-type-unsupported # llama.cpp
   patterns:

@@ -62,7 +62,7 @@ var samples = []sample{
 	{"weights-corrupt", "gguf_init_from_file_ptr: failed to read magic", "damaged"},
 	{"model-load-failed", "llama_model_load: error loading model: unknown model architecture: 'qwen9'", "'qwen9'"},
 	{"model-load-failed", "srv load_model: failed to load model, '/models/a.gguf'", "newer llama.cpp"},
-	{"unknown-flag", "vllm: error: unrecognized arguments: --max-modle-len 4096", "is --max-model-len"},
+	{"unknown-flag", "vllm: error: unrecognized arguments: --max-model-lne 4096", "is --max-model-len"},
 	{"unknown-flag", "vllm: error: unrecognized arguments: stray", "needs quotes"},
 	{"unknown-flag", "error: invalid argument: --ctx-szie", "is --ctx-size"},
 	{"bad-flag-value", "vllm serve: error: argument --dtype: invalid choice: 'bfloat' (choose from 'auto', 'bfloat16', 'half')", "--dtype bfloat16"},
