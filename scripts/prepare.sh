@@ -17,17 +17,17 @@ main() {
 	[[ ${variant%%$'\n'*} == cpu ]] || return 0
 
 	pull_or_make image cpu-image.sh
-	pull_or_make weights cpu-model.sh
+	pull_or_make weights cpu-model.sh "$("$club" folders models)"
 }
 
-# pull_or_make PART SCRIPT
+# pull_or_make PART SCRIPT [ARGUMENT...]
 pull_or_make() {
 	local status=0
 	"$club" pull "--$1" cpu || status=$?
 	((status != 0)) || return 0
 	((status < 128)) || exit "$status" # Interrupted, not refused.
 	say "The $1 could not be downloaded; falling back to scripts/$2."
-	"$repo/scripts/$2"
+	"$repo/scripts/$2" "${@:3}"
 }
 
 main "$@"

@@ -92,7 +92,7 @@ func isLocal(host string) bool {
 		return false
 	}
 	ip, _ := netip.ParseAddr(address.Hostname())
-	return address.Scheme == "unix" || address.Scheme == "tcp" && (ip.IsLoopback() || address.Hostname() == "localhost")
+	return address.Scheme == "unix" || address.Scheme == "tcp" && (ip.IsLoopback() || ip.IsUnspecified() || address.Hostname() == "localhost")
 }
 
 func unreachable(host string, err error) error {
@@ -116,6 +116,9 @@ func failed(action string, err error) error {
 }
 
 type daemonError struct{ error }
+
+// IsDaemonError reports whether an error came from a call to Docker.
+func IsDaemonError(err error) bool { return errors.As(err, new(daemonError)) }
 
 func (e daemonError) Error() string {
 	return strings.TrimPrefix(e.error.Error(), "Error response from daemon: ")

@@ -46,6 +46,9 @@ type Sink func(Event)
 // Step starts a step without an estimate.
 func (s Sink) Step(format string, args ...any) { s(Step{Title: fmt.Sprintf(format, args...)}) }
 
+// Checked tells of a check that has finished, where the report will follow.
+func (s Sink) Checked(check verify.Check) { s(Detail(check.Name + ": " + string(check.Result))) }
+
 // Note sends a Note.
 func (s Sink) Note(format string, args ...any) { s(Note(fmt.Sprintf(format, args...))) }
 

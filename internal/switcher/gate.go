@@ -23,7 +23,8 @@ func (s *Switcher) Verify(ctx context.Context, adjust func(*verify.Target)) (ver
 	}
 	target := s.gateTarget(c)
 	adjust(&target)
-	report := verify.Run(ctx, target, s.reportCheck)
+	s.Report.Step("Running the gate on %s", c.title())
+	report := verify.Run(ctx, target, s.Report.Checked)
 	// A verdict on other terms than the variant's own, or one cut short, says
 	// nothing about the container.
 	if own := s.gateTarget(c); ctx.Err() == nil && sameTerms(own, target) {
@@ -81,8 +82,11 @@ func (s *Switcher) reportCheck(check verify.Check) { s.Report(progress.Check(che
 
 func (s *Switcher) gateTarget(c server) verify.Target {
 	target := c.target()
-	if c.identity.Variant.Engine == variant.VLLM && len(c.identity.Cards) > 1 {
-		target.Inspect = func(ctx context.Context) (verify.Result, string) { return s.inspectLink(ctx, c) }
+	target.Inspect = func(ctx context.Context) (verify.Result, string) {
+		if c.identity.Variant.Engine != variant.VLLM || len(c.identity.Cards) < 2 {
+			return verify.NotApplicable, "the variant has no patches and no link settings"
+		}
+		return s.inspectLink(ctx, c)
 	}
 	return target
 }

@@ -3,9 +3,11 @@ package switcher
 import (
 	"context"
 	"errors"
+	"os"
 
 	"club/internal/docker"
 	"club/internal/launch"
+	"club/internal/logline"
 	"club/internal/remedy"
 	"club/internal/state"
 )
@@ -34,13 +36,34 @@ func (s *Switcher) newest(ctx context.Context) (server, error) {
 		return current.server, nil
 	}
 	err = errors.New("no variant is running")
-	if _, kept := LastFailure(s.State, s.Slot); kept {
+	if _, kept := lastFailure(s.State, s.Slot); kept {
 		return server{}, remedy.Attach(err, "see the last failed boot with: %s", s.Slot.Command("logs", "--failed"))
 	}
 	return server{}, remedy.Attach(err, "start one with: %s", s.Slot.Command("up"))
 }
 
-// LastFailure returns a slot's newest switch that left a log.
-func LastFailure(store state.Store, slot launch.Slot) (state.Switch, bool) {
+func lastFailure(store state.Store, slot launch.Slot) (state.Switch, bool) {
 	return store.Last(slot, func(e state.Switch) bool { return e.Log != "" })
+}
+
+// FailedLog visits the log of a slot's last failed boot: all of it, or its
+// last lines if tail is above 0.
+func FailedLog(store state.Store, slot launch.Slot, tail int, visit func(line string)) error {
+	entry, found := lastFailure(store, slot)
+	log, err := os.Open(entry.Log)
+	if !found || errors.Is(err, os.ErrNotExist) {
+		return remedy.Attach(errors.New("no log of a failed boot is kept"), "see past switches with: club history")
+	} else if err != nil {
+		return err
+	}
+	defer log.Close()
+	if tail <= 0 {
+		return logline.Each(log, visit)
+	}
+	var last []string
+	err = logline.Each(log, func(line string) { last = append(last[max(0, len(last)+1-tail):], line) })
+	for _, line := range last {
+		visit(line)
+	}
+	return err
 }

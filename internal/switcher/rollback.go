@@ -19,9 +19,6 @@ const rollbackMargin = 10 * time.Minute
 func (t *transaction) fail(ctx context.Context, phase string, cause error) (Result, error) {
 	t.Report(progress.Failed{})
 	interrupted := ctx.Err() != nil
-	if interrupted {
-		cause = errors.New("interrupted")
-	}
 	// The user's Ctrl-C has ended ctx, and a READY_TIMEOUT too short for the
 	// new variant must not cost the old one as well.
 	patient := *t.Switcher
@@ -33,9 +30,17 @@ func (t *transaction) fail(ctx context.Context, phase string, cause error) (Resu
 
 	t.findTrial(ctx)
 	t.entry.Log = t.keepLog(ctx, t.trial)
-	err := t.explain(fmt.Errorf("%s failed at %s: %w", t.plan.Variant.Name, phase, cause))
+	err := fmt.Errorf("%s failed at %s: %w", t.plan.Variant.Name, phase, cause)
+	if interrupted {
+		err = fmt.Errorf("the switch to %s was interrupted", t.plan.Variant.Name)
+	} else {
+		t.entry.Diagnosis = t.diagnose(ctx, cause)
+	}
+	if phase == phaseGate && !interrupted && !t.options.KeepFailed && t.entry.Diagnosis.Cause == "" {
+		err = remedy.Attach(err, "to look at it while it runs: %s --keep-failed", t.plan.Request.Command(t.Slot))
+	}
 	t.entry.Error = err.Error()
-	result := Result{Outcome: state.RolledBack, Log: t.entry.Log, Checks: t.report.Checks}
+	result := Result{Outcome: state.RolledBack, Log: t.entry.Log, Checks: t.report.Checks, Diagnosis: t.entry.Diagnosis}
 
 	if t.options.KeepFailed && !interrupted && !t.trial.Started.IsZero() {
 		result.Outcome = state.Kept
@@ -50,6 +55,7 @@ func (t *transaction) fail(ctx context.Context, phase string, cause error) (Resu
 	t.endPhase(phaseRollback)
 	t.close(result.Outcome)
 	result.Status, _ = t.status(ctx, nil) // Docker may be what failed
+	result.Error = err.Error()
 	return result, err
 }
 
@@ -64,8 +70,6 @@ func (t *transaction) findTrial(ctx context.Context) {
 		return ignoreGone(err)
 	})
 }
-
-func (t *transaction) explain(err error) error { return err }
 
 func (t *transaction) rollBack(ctx context.Context) error {
 	sc := scene{incumbents: t.plan.incumbents}

@@ -137,16 +137,3 @@ func (sc scene) leaving() []server {
 func (sc scene) isLeaving(id string) bool {
 	return slices.ContainsFunc(sc.leaving(), func(c server) bool { return c.ID == id })
 }
-
-// Slots lists the slots that have a container, the default one first.
-func Slots(ctx context.Context, client *docker.Client) ([]launch.Slot, error) {
-	everything, err := client.List(ctx)
-	slots := []launch.Slot{launch.DefaultSlot}
-	for _, listing := range everything {
-		if slot := launch.Slot(listing.Labels[launch.SlotLabel]); slot != "" && !slices.Contains(slots, slot) {
-			slots = append(slots, slot)
-		}
-	}
-	slices.Sort(slots[1:])
-	return slots, err
-}

@@ -88,13 +88,15 @@ func (s *Switcher) keepLog(ctx context.Context, c server) string {
 	if c.Started.IsZero() {
 		return ""
 	}
-	path, err := s.State.KeepLog(c.title(), func(file io.Writer) error {
-		out := bufio.NewWriter(file)
-		err := s.eachLogLine(ctx, c, docker.LogOptions{Since: c.Started}, func(line string) {
-			_, _ = out.WriteString(line + "\n") // Flush reports it
-		})
-		return cmp.Or(err, out.Flush())
-	})
+	path, err := s.State.KeepLog(c.title(), func(file io.Writer) error { return s.copyLog(ctx, c, file) })
 	s.saved("the log", err)
 	return path
+}
+
+func (s *Switcher) copyLog(ctx context.Context, c server, to io.Writer) error {
+	out := bufio.NewWriter(to)
+	err := s.eachLogLine(ctx, c, docker.LogOptions{Since: c.Started}, func(line string) {
+		_, _ = out.WriteString(line + "\n") // Flush reports it
+	})
+	return cmp.Or(err, out.Flush())
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"club/internal/diagnose"
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/progress"
@@ -17,7 +18,9 @@ type Result struct {
 	Status
 	Checks []verify.Check `json:"checks,omitempty"`
 	// Log is the kept log of a failed boot.
-	Log string `json:"log,omitempty"`
+	Log       string             `json:"log,omitempty"`
+	Error     string             `json:"error,omitempty"`
+	Diagnosis diagnose.Diagnosis `json:"diagnosis,omitzero"`
 }
 
 // Switch replaces what runs in the slot by the requested variant. If it fails,

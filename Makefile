@@ -1,0 +1,34 @@
+# NVIDIA's C header warns of its own deprecations, for pages.
+export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
+
+VARIANT ?=
+
+.PHONY: build up test test-vllm bench lint
+
+build:
+	go build -o bin/club ./cmd/club
+
+# Sets up what is missing, then starts VARIANT, or the best one for this machine.
+up: build
+	@scripts/prepare.sh $(VARIANT)
+	@bin/club up $(VARIANT)
+
+test: build
+	@scripts/prepare.sh cpu
+	go test -timeout 14m ./...
+
+# Real vLLM on the CPU. The first run downloads several gigabytes.
+test-vllm: build
+	@scripts/prepare.sh cpu-vllm
+	@scripts/vllm-cpu-image.sh
+	go test -tags vllm -timeout 60m -run VLLM -v ./...
+
+bench: build
+	@scripts/docker-engine.sh
+	go test -p 1 -timeout 60m -run '^$$' -bench . ./...
+
+lint:
+	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
+	go vet -tags vllm ./...
+	scripts/tool.sh golangci-lint run
+	scripts/lint-scripts.sh

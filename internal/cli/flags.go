@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/settings"
+	"club/internal/suggest"
+)
+
+// slotFlag refuses a bad name as the flags are parsed.
+type slotFlag struct{ slot *launch.Slot }
+
+func (f slotFlag) String() string { return string(*f.slot) }
+func (f slotFlag) Type() string   { return "name" }
+
+func (f slotFlag) Set(name string) (err error) {
+	*f.slot, err = launch.ParseSlot(name)
+	return err
+}
+
+// durationFlag takes plain seconds too.
+type durationFlag struct{ duration *time.Duration }
+
+func (f durationFlag) Type() string { return "time" }
+
+func (f durationFlag) String() string {
+	if *f.duration == 0 {
+		return ""
+	}
+	return f.duration.String()
+}
+
+func (f durationFlag) Set(text string) (err error) {
+	*f.duration, err = settings.ParseDuration(text)
+	return err
+}
+
+func (a *app) addRigFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.rigFile, "rig", "", "plan for the machine in this `file`: saved from \"club topology --json\" or \"nvidia-smi topo -m\"")
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
+		var known []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
+		nearest := suggest.DidYouMean(name, known)
+		if err = fmt.Errorf("%w%s", err, nearest); nearest == "" && cmd.Flags().Lookup("set") != nil {
+			return remedy.Attach(err, "give the engine a flag as: --set %s=VALUE", strings.TrimLeft(name, "-"))
+		}
+	}
+	if remedy.Of(err) != "" {
+		return err
+	}
+	return usageError(cmd, err)
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return remedy.Attach(err, "see how it is used with: %s --help", cmd.CommandPath())
+}
+
+// arguments takes from least to most arguments.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usageError(cmd, fmt.Errorf("an argument is missing: %s", strings.TrimSuffix(cmd.UseLine(), " [flags]")))
+		case len(args) > most:
+			return usageError(cmd, fmt.Errorf("unexpected argument %.60q", args[most]))
+		}
+		return nil
+	}
+}

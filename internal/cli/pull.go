@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/docker"
+	"club/internal/launch"
+)
+
+func (a *app) pull() *cobra.Command {
+	var request launch.Request
+	var image, weights bool
+	cmd := &cobra.Command{
+		Use:   "pull [VARIANT]",
+		Short: "Download a variant's image and weights ahead of time",
+		Args:  arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			planner, request, err := a.plannerFor(ctx, withVariant(request, args))
+			if err != nil {
+				return err
+			}
+			v, err := planner.Resolve(ctx, request)
+			pulled := launch.Pulled{Variant: v.Name}
+			if err == nil && (image || !weights) {
+				pulled.Image, err = v.Image, a.pullImage(ctx, v.Image)
+			}
+			if err == nil && (weights || !image) {
+				pulled.Weights, err = planner.PullWeights(ctx, v, a.ui.Report)
+			}
+			if err == nil {
+				a.ui.Pulled(pulled)
+			}
+			return err
+		},
+	}
+	a.addRequestFlags(cmd, &request)
+	cmd.Flags().BoolVar(&image, "image", false, "only the image")
+	cmd.Flags().BoolVar(&weights, "weights", false, "only the weights, which needs no Docker")
+	return cmd
+}
+
+func (a *app) pullImage(ctx context.Context, name string) error {
+	client, err := docker.Connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	return launch.FetchImage(ctx, client, name, a.ui.Report)
+}

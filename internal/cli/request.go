@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/launch"
+	"club/internal/switcher"
+)
+
+// addRequestFlags adds the flags that lay overrides over a variant.
+func (a *app) addRequestFlags(cmd *cobra.Command, request *launch.Request) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&request.Set, "set", nil, "set an engine flag, as `ARG=VALUE`; ARG=null removes it")
+	flags.StringArrayVar(&request.Env, "env", nil, "set a variable in the container, as `NAME=VALUE`")
+	flags.StringVar(&request.GPUs, "gpus", "", "use these `cards`: indexes or UUIDs, with commas")
+	flags.StringVar(&request.Link, "link", "", "how the cards talk: `auto|nvlink|p2p|pcie`")
+	flags.StringVar(&request.Port, "port", "", "serve on this `port`")
+	flags.StringVar(&request.Bind, "bind", "", "serve on this `address`, not on 127.0.0.1")
+	flags.StringSliceVar(&request.Allow, "allow", nil, "waive the refusal with this `name`")
+	a.addRigFlag(cmd)
+	cmd.ValidArgsFunction = a.completeVariant
+}
+
+func withVariant(request launch.Request, args []string) launch.Request {
+	if len(args) > 0 {
+		request.Variant = args[0]
+	}
+	return request
+}
+
+// plannerFor returns a planner, and the request with "-" or no name made into
+// what "club up" would take it for.
+func (a *app) plannerFor(ctx context.Context, request launch.Request) (*launch.Planner, launch.Request, error) {
+	planner, err := a.planner()
+	if err != nil || request.Variant != switcher.Back && (request.Variant != "" || a.rigFile != "") {
+		return planner, request, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, dockerPatience)
+	defer cancel()
+	s, err := a.switcher(ctx)
+	switch {
+	case err == nil:
+		request, err = s.Recall(ctx, request)
+	case request.Variant == "":
+		err = nil // without Docker nothing has run, so the rig decides
+	}
+	return planner, request, err
+}

@@ -1,0 +1,57 @@
+// Package cli holds club's commands, one a file. Each parses its arguments,
+// makes one call and hands the result to the ui package.
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/launch"
+	"club/internal/topology"
+	"club/internal/ui"
+)
+
+// Main runs the command that the process was given, and returns its exit code.
+func Main() int {
+	topology.ServeProbe()
+	a := newApp(ui.New(os.Stdin, os.Stdout, os.Stderr))
+	ctx := a.signals.watch(context.Background())
+	return a.finish(ctx, a.rootCommand().ExecuteContext(ctx))
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "club",
+		Short: "Serve LLMs on your own GPUs, and switch between variants safely",
+		Long: `club starts an inference server with the right settings for your cards, and
+proves that it works before it calls it serving. If a switch fails, the server
+that you had comes back.
+
+Begin with "club list", then "club up".`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(flagError)
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.ui.JSON, "json", false, "print the result as JSON")
+	flags.StringVar(&a.envFile, "env-file", "", "read settings from this `file`, not from .env in club's config folder")
+	a.slot = launch.DefaultSlot
+	flags.Var(slotFlag{&a.slot}, "slot", "act on this slot; a second one runs beside the first, on other cards")
+
+	addGroup(root, "Serving", a.up(), a.switchTo(), a.down(), a.status(), a.logs(), a.history(), a.recover())
+	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.pull())
+	addGroup(root, "Checking", a.verify(), a.diagnose(), a.doctor(), a.topology(), a.prune(), a.showFolders())
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+func init() { cobra.EnableCommandSorting = false }

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/openai"
+	"club/internal/progress"
+	"club/internal/variant"
+	"club/internal/verify"
+)
+
+func (a *app) verify() *cobra.Command {
+	var server serverFlags
+	var expect []string
+	var timeout time.Duration
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Run the gate's eight checks on the running variant, or any server",
+		Example: `  club verify
+  club verify --url 127.0.0.1:8010 --expect tools,reasoning`,
+		Args: arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			features, err := verify.ParseFeatures(expect)
+			if err != nil {
+				return err
+			}
+			ctx := cmd.Context()
+			if timeout > 0 {
+				var cancel context.CancelFunc
+				ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("out of time after %s (--timeout)", timeout))
+				defer cancel()
+			}
+			report, err := a.runGate(ctx, server, func(target *verify.Target) {
+				server.adjust(target)
+				if cmd.Flags().Changed("expect") {
+					target.Expect = &features
+				}
+			})
+			if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+				return err
+			}
+			a.ui.Gate(report)
+			return failedUnless(report.OK)
+		},
+	}
+	server.add(cmd)
+	cmd.Flags().StringSliceVar(&expect, "expect", nil, "features that must work: `tools,reasoning,speculative`")
+	cmd.Flags().Var(durationFlag{&timeout}, "timeout", "give up after this long")
+	return cmd
+}
+
+func (a *app) runGate(ctx context.Context, server serverFlags, adjust func(*verify.Target)) (verify.Report, error) {
+	if server.url == "" {
+		s, err := a.switcher(ctx)
+		if err != nil {
+			return verify.Report{}, err
+		}
+		return s.Verify(ctx, adjust)
+	}
+	if _, err := openai.New(server.url, ""); err != nil {
+		return verify.Report{}, err
+	}
+	s, _ := a.settings() // a broken .env holds no key
+	target := verify.Target{URL: server.url, APIKey: s.Get(variant.APIKey)}
+	adjust(&target)
+	a.ui.Report(progress.Step{Title: "Running the gate"})
+	return verify.Run(ctx, target, progress.Sink(a.ui.Report).Checked), nil
+}
+
+// serverFlags point a command at a server other than the running variant.
+type serverFlags struct{ url, model, apiKey string }
+
+func (f *serverFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.url, "url", "", "use the OpenAI-compatible server at this `address`")
+	cmd.Flags().StringVar(&f.model, "model", "", "the model's `name`; by default, the first that the server lists")
+	cmd.Flags().StringVar(&f.apiKey, "api-key", "", "the server's `key`; by default, "+variant.APIKey)
+}
+
+func (f *serverFlags) adjust(target *verify.Target) {
+	target.APIKey = cmp.Or(f.apiKey, target.APIKey)
+	if f.model != "" {
+		target.Models = []string{f.model}
+	}
+}

@@ -1,0 +1,71 @@
+// Package doctor checks whether a machine is fit to serve, and says how to mend it.
+package doctor
+
+import (
+	"fmt"
+	"slices"
+
+	"club/internal/remedy"
+)
+
+// Result is the verdict of one check.
+type Result string
+
+// A Warn may get in the way of some variants, and a Fail does of all.
+const (
+	Pass          Result = "pass"
+	Warn          Result = "warn"
+	Fail          Result = "fail"
+	NotApplicable Result = "n/a"
+)
+
+// Check is one finding.
+type Check struct {
+	Name   string `json:"name"`
+	Result Result `json:"result"`
+	Detail string `json:"detail"`
+	Remedy string `json:"remedy,omitempty"`
+}
+
+// Report holds every finding. It is OK when none is a Fail.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+// Examine judges what was observed of a machine.
+func Examine(m Machine) Report {
+	var report Report
+	for _, part := range []struct {
+		name  string
+		check func() []Check
+	}{
+		{"driver", m.driver},
+		{"docker", m.docker},
+		{"toolkit", m.toolkit},
+		{"disk", m.disk},
+		{"links", m.links},
+		{"vram", m.vram},
+		{"variants", m.variants},
+		{"server", m.server},
+	} {
+		for _, check := range part.check() {
+			check.Name = part.name
+			report.Checks = append(report.Checks, check)
+		}
+	}
+	report.OK = !slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Result == Fail })
+	return report
+}
+
+func finding(result Result, format string, args ...any) []Check {
+	return []Check{{Result: result, Detail: fmt.Sprintf(format, args...)}}
+}
+
+func problem(result Result, err error) []Check {
+	return []Check{{Result: result, Detail: err.Error(), Remedy: remedy.Of(err)}}
+}
+
+func advice(result Result, next, format string, args ...any) []Check {
+	return problem(result, remedy.Attach(fmt.Errorf(format, args...), "%s", next))
+}

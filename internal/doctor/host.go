@@ -1,0 +1,75 @@
+package doctor
+
+import (
+	"slices"
+
+	"club/internal/switcher"
+	"club/internal/topology"
+)
+
+// About what one more variant needs: its weights, or its image and caches.
+const (
+	roomForGPU = 30 * topology.GiB
+	roomForCPU = 1 * topology.GiB
+)
+
+func (m Machine) docker() []Check {
+	if m.DockerErr != nil {
+		return problem(Fail, m.DockerErr)
+	}
+	return finding(Pass, "Docker %s answers", m.Docker.Version)
+}
+
+func (m Machine) disk() []Check {
+	checks := slices.Concat(
+		m.room(m.WeightsDisk, "weights", "remove models that you no longer use, or point HF_HOME at a larger disk"),
+		m.room(m.DockerDisk, "images and caches", "make room with: club prune, or: docker image prune -a"),
+	)
+	if m.ModelDirErr != nil {
+		checks = append(checks, advice(Warn, "mount its disk, or correct MODEL_DIR", "%v", m.ModelDirErr)...)
+	}
+	return checks
+}
+
+func (m Machine) room(disk Disk, what, next string) []Check {
+	switch {
+	case !disk.Known:
+		return finding(NotApplicable, "cannot tell the room for %s", what)
+	case disk.Free < roomForCPU:
+		return advice(Fail, next, "only %s is free for %s in %s", disk.Free, what, disk.Path)
+	case disk.Free < roomForGPU && m.hasCards():
+		return advice(Warn, next, "%s is free for %s in %s, and a new variant can take %s", disk.Free, what, disk.Path, roomForGPU)
+	}
+	return finding(Pass, "%s is free for %s in %s", disk.Free, what, disk.Path)
+}
+
+func (m Machine) variants() []Check {
+	var checks []Check
+	for _, err := range m.BrokenVariants {
+		// One bad setting breaks many variants in the same way.
+		if check := problem(Warn, err)[0]; !slices.Contains(checks, check) {
+			checks = append(checks, check)
+		}
+	}
+	if checks == nil {
+		return finding(Pass, "all %d can be read", m.Variants)
+	}
+	return checks
+}
+
+func (m Machine) server() []Check {
+	var checks []Check
+	for _, s := range m.Slots {
+		switch {
+		case s.Variant == "":
+		case s.Detail == "" || s.State == switcher.Starting:
+			checks = append(checks, finding(Pass, "%s is %s", s.Variant, s.State)...)
+		default:
+			checks = append(checks, advice(Warn, s.Next, "%s is %s: %s", s.Variant, s.State, s.Detail)...)
+		}
+	}
+	if checks == nil {
+		return finding(NotApplicable, "nothing is running")
+	}
+	return checks
+}

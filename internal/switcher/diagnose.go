@@ -1,0 +1,75 @@
+package switcher
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"club/internal/diagnose"
+	"club/internal/docker"
+	"club/internal/remedy"
+	"club/internal/state"
+)
+
+// Diagnose explains the slot's container if it has failed, else the slot's last
+// switch if that failed, else it looks through the log of what runs.
+func (s *Switcher) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
+	status, err := s.Status(ctx)
+	if err != nil {
+		return diagnose.Diagnosis{}, err
+	}
+	c, absent := s.newest(ctx)
+	last, _ := s.State.Last(s.Slot, func(state.Switch) bool { return true })
+	if last.Diagnosis.Cause != "" && (status.State != Failed || c.Name == last.Trial) {
+		s.Report.Note("this is the switch to %s that failed at %s", last.Variant, last.Time.Local().Format(time.DateTime))
+		return last.Diagnosis, nil
+	}
+	if absent != nil {
+		return diagnose.Diagnosis{}, remedy.Attach(absent, "to look at a saved log: club diagnose LOGFILE")
+	}
+	known := s.caseOf(ctx, c)
+	known.Exited = status.State == Failed && (!c.Running || c.Restarting)
+	log, pipe := io.Pipe()
+	defer log.Close()
+	go func() { pipe.CloseWithError(s.copyLog(ctx, c, pipe)) }()
+	return diagnose.Log(log, known)
+}
+
+// caseOf gathers what is known of a container beside its log.
+func (s *Switcher) caseOf(ctx context.Context, c server) diagnose.Case {
+	known := diagnose.Case{Slot: s.Slot, OOMKilled: c.OOMKilled, ExitCode: c.ExitCode}
+	if c.identified {
+		known.Launch = &c.identity
+	}
+	if !c.Started.IsZero() {
+		known.Kernel = diagnose.KernelLog(c.Started)
+	}
+	if s.Probe != nil && len(c.identity.Cards) > 0 {
+		rig, _ := s.Probe(ctx) // without it, the remedy names no holders
+		known.Cards = cardsOf(c.identity, rig)
+	}
+	return known
+}
+
+// diagnose explains the failure of a phase, unless its error says it all.
+func (t *transaction) diagnose(ctx context.Context, cause error) diagnose.Diagnosis {
+	known := t.caseOf(ctx, t.trial)
+	known.Launch, known.Mounts = &t.plan.Identity, t.plan.Spec.Mounts()
+	known.Exited, known.Stalled = errors.Is(cause, errExited), errors.Is(cause, errStalled)
+	if docker.IsDaemonError(cause) {
+		known.DockerError = cause.Error()
+	}
+	var log io.Reader = strings.NewReader("")
+	if file, err := os.Open(t.entry.Log); err == nil {
+		defer file.Close()
+		log = file
+	}
+	found, _ := diagnose.Log(log, known) // what could be read still counts
+	if found.Cause == "unknown" && !known.Exited && !known.Stalled {
+		return diagnose.Diagnosis{}
+	}
+	return found
+}

@@ -1,0 +1,40 @@
+package ui
+
+import "club/internal/verify"
+
+// Gate shows the gate's report.
+func (u *UI) Gate(report verify.Report) {
+	u.progress.settle(report.OK)
+	u.show(report, func(p *page) {
+		tally := map[verify.Result]int{}
+		for _, check := range report.Checks {
+			p.check(check)
+			tally[check.Result]++
+		}
+		verdict := p.good("The gate passed")
+		if !report.OK {
+			verdict = p.bad("The gate failed")
+		}
+		p.line("%s: %s.", verdict, join(", ",
+			when(tally[verify.Fail] > 0, "%d failed", tally[verify.Fail]),
+			sprintf("%d passed", tally[verify.Pass]),
+			when(tally[verify.NotApplicable] > 0, "%d not applicable", tally[verify.NotApplicable])))
+	})
+}
+
+func (p *page) check(check verify.Check) { p.verdict(string(check.Result), check.Name, check.Detail) }
+
+// verdict is one line of the gate's or the doctor's findings.
+func (p *page) verdict(result, name, detail string) {
+	const resultWidth, nameWidth = 6, 12
+	mark := p.faint(result)
+	switch result {
+	case "pass":
+		mark = p.good(result)
+	case "warn":
+		mark = p.wary(result)
+	case "fail":
+		mark = p.bad(result)
+	}
+	p.hanging(sprintf("  %s%s", pad(mark, resultWidth), pad(text(name), nameWidth)), text(detail))
+}

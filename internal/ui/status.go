@@ -1,0 +1,72 @@
+package ui
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"club/internal/launch"
+	"club/internal/switcher"
+	"club/internal/variant"
+)
+
+// Status shows a slot, and those of the others that hold something.
+func (u *UI) Status(status switcher.Status, others []switcher.Status) {
+	value := struct {
+		switcher.Status
+		Others []switcher.Status `json:"other_slots,omitempty"`
+	}{status, others}
+	u.show(value, func(p *page) {
+		p.status(status)
+		for _, other := range others {
+			p.line("")
+			p.status(other)
+		}
+	})
+}
+
+func (p *page) status(s switcher.Status) {
+	p.line("%s%s", p.headline(s), when(s.Detail != "", ": %s", s.Detail))
+	var activity markup
+	if s.Switch != nil {
+		activity = sprintf("%s%s", s.Switch, when(s.Switch.Step != "", ", at %s", s.Switch.Step))
+	}
+	p.facts(
+		row{"endpoint", when(s.URL != "", "%s/v1", s.URL)},
+		row{"model", text(s.Model)},
+		row{"container", text(s.Container)},
+		row{"cards", when(len(s.Cards) > 0, "%s (%s)", strings.Join(s.Cards, ", "), s.Link)},
+		row{"up for", when(!s.Since.IsZero(), "%s", span(time.Since(s.Since)))},
+		row{"launch", text(s.Command)},
+		row{"switch", activity},
+	)
+	p.nextStep(s.Next)
+}
+
+func (p *page) headline(s switcher.Status) markup {
+	slot := when(s.Slot != launch.DefaultSlot && s.Slot != "", " in the slot %s", s.Slot)
+	if s.Variant == "" {
+		return sprintf("Nothing is running%s", slot)
+	}
+	state := sprintf("is %s", p.wary(s.State))
+	switch s.State {
+	case switcher.Serving:
+		state = sprintf("is %s", p.good(s.State))
+	case switcher.Failed:
+		state = sprintf("has %s", p.bad(s.State))
+	}
+	return sprintf("%s %s%s", p.strong(s.Variant), state, slot)
+}
+
+// curl is a request that works as it stands, on one line to be copied whole.
+func curl(s switcher.Status) string {
+	model, _ := json.Marshal(s.Model) // a string always can be
+	body := `{"model":` + string(model) + `,"messages":[{"role":"user","content":"Hello!"}],"max_tokens":100}`
+	command := shellescape.QuoteCommand([]string{"curl", s.URL + "/v1/chat/completions", "-H", "Content-Type: application/json", "-d", body})
+	if s.NeedsKey {
+		command += ` -H "Authorization: Bearer $` + variant.APIKey + `"`
+	}
+	return command
+}
