@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"strings"
 
 	"club/internal/remedy"
 )
@@ -20,6 +21,10 @@ type Folders struct {
 // Find returns CLUB_HOME for everything when it is set, else the XDG folders.
 func Find(getenv func(string) string) (Folders, error) {
 	if root := getenv("CLUB_HOME"); root != "" {
+		// A service file or a quoted value leaves "~" unexpanded.
+		if rest, found := strings.CutPrefix(root, "~/"); found {
+			root = filepath.Join(User(getenv), rest)
+		}
 		root, err := filepath.Abs(root)
 		return Folders{Config: root, State: filepath.Join(root, "state"), Cache: root}, err
 	}
@@ -54,7 +59,7 @@ func User(getenv func(string) string) string {
 // Abs returns path made absolute: "~" is the user's home folder, and a
 // relative path starts at base.
 func Abs(path, base string) string {
-	if path == "~" || len(path) > 1 && path[:2] == "~/" {
+	if path == "~" || strings.HasPrefix(path, "~/") {
 		return filepath.Join(User(os.Getenv), path[1:])
 	}
 	if filepath.IsAbs(path) {

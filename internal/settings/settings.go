@@ -31,6 +31,7 @@ func (v Value) Origin() string { return fmt.Sprintf("%s (%s)", v.Name, v.Source)
 // Settings are the values in force. The zero value has none.
 type Settings struct {
 	shell, file map[string]Value
+	warnings    []string
 }
 
 // Load reads the environment and the .env file at path, which need only exist
@@ -43,7 +44,7 @@ func Load(environ []string, path string, required bool) (Settings, error) {
 		s.shell[name] = Value{Name: name, Text: text, Source: FromShell, dir: workDir}
 	}
 	var err error
-	s.file, err = readDotenv(home.Abs(path, workDir), s.shell)
+	s.file, s.warnings, err = readDotenv(home.Abs(path, workDir), s.shell)
 	if errors.Is(err, fs.ErrNotExist) && !required {
 		err = nil
 	}
@@ -96,8 +97,12 @@ func (s Settings) Remembering(earlier map[string]string) Settings {
 		shell[name] = Value{Name: name, Text: text, Source: FromShell}
 	}
 	maps.Copy(shell, s.shell)
-	return Settings{shell: shell, file: s.file}
+	s.shell = shell
+	return s
 }
+
+// Warnings lists the lines of .env that may not mean what they seem to.
+func (s Settings) Warnings() []string { return s.warnings }
 
 // ParseDuration reads a positive time, in seconds or with a unit.
 func ParseDuration(text string) (time.Duration, error) {

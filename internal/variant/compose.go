@@ -48,8 +48,8 @@ var composeService = eachEntry(func(path string, e entry) (entry, error) {
 func unchanged(_ string, n *node) (*node, error) { return n, nil }
 
 func labelName(key string, n *node) (*node, error) {
-	if strings.HasPrefix(n.text(), LabelPrefix) || strings.HasPrefix(n.text(), "com.docker.compose.") {
-		return nil, n.errorf("the label %q is reserved: club finds its containers by such labels", n.text())
+	if label := strings.TrimSpace(n.text()); strings.HasPrefix(label, LabelPrefix) || strings.HasPrefix(label, "com.docker.compose.") {
+		return nil, n.errorf("the label %q is reserved: club finds its containers by such labels", label)
 	}
 	return word(key, n)
 }
@@ -89,6 +89,11 @@ func anchorPaths(layer *node, dir string) *node {
 	}
 	if model := layer.get("model"); model != nil {
 		layer = combine(layer, abs(model).under("model"))
+	}
+	for _, e := range layer.get("files").entries() {
+		if model := e.get("model"); model != nil {
+			layer = combine(layer, abs(model).under("files", e.key, "model"))
+		}
 	}
 	volumes := layer.get("compose", "volumes")
 	items := slices.Clone(volumes.items())

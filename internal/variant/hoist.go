@@ -34,7 +34,7 @@ func hoist(layer *node) (*node, error) {
 			return nil, err
 		}
 		rest := layer.get(synonym.section).without(synonym.key)
-		layer = combine(combine(layer.without(synonym.section), rest.under(synonym.section)), value.under(synonym.means))
+		layer = combine(layer.replacing(synonym.section, rest), value.under(synonym.means))
 	}
 	return hoistPort(layer)
 }

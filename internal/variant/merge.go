@@ -39,7 +39,7 @@ func asMapping(n *node) *node {
 // combine joins two parts of one layer. Unlike merge it keeps nulls, which
 // still have keys to remove from the layers below.
 func combine(first, second *node) *node {
-	if first.entries() == nil || second.entries() == nil {
+	if first = asMapping(first); first.entries() == nil || second.entries() == nil {
 		return second
 	}
 	combined := slices.Clone(first.entries())

@@ -14,6 +14,8 @@ type node struct {
 	value   any
 	origin  string
 	outside bool
+	// blank marks a null where nothing at all was written after the colon.
+	blank bool
 }
 
 // mapping keeps its keys in the order they were written.
@@ -86,6 +88,18 @@ func (n *node) get(keys ...string) *node {
 // without returns the mapping n less the given keys.
 func (n *node) without(keys ...string) *node {
 	return n.with(slices.DeleteFunc(slices.Clone(n.entries()), func(e entry) bool { return slices.Contains(keys, e.key) }))
+}
+
+// withoutBlanks returns the mapping n less the keys that have nothing after them.
+func (n *node) withoutBlanks() *node {
+	return n.with(slices.DeleteFunc(slices.Clone(n.entries()), func(e entry) bool { return e.blank }))
+}
+
+// replacing returns the mapping n with another value for a key that it has.
+func (n *node) replacing(key string, value *node) *node {
+	entries := slices.Clone(n.entries())
+	entries[entries.index(key)].node = value
+	return n.with(entries)
 }
 
 // text is a scalar as written, and anything else as JSON.

@@ -52,7 +52,7 @@ func (o Overrides) Storable(s settings.Settings) Overrides {
 	}
 	o.Env = slices.Clone(o.Env)
 	for i, pair := range o.Env {
-		if name, _, _ := strings.Cut(pair, "="); IsSecret(name) {
+		if name, _, _ := strings.Cut(pair, "="); IsSecret(strings.TrimSpace(name)) {
 			o.Env[i] = name
 		}
 	}

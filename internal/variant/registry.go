@@ -100,14 +100,11 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 	}
 	known := r.Names()
 	for _, candidate := range r.Names() {
-		// A file that cannot be read has no aliases.
-		layer, _ := r.named(candidate, nil).load()
-		for _, alias := range layer.get("aliases").items() {
-			if alias.text() == name {
-				return r.named(candidate, child), nil
-			}
-			known = append(known, alias.text())
+		aliases := append(r.own[candidate].aliases(), r.builtIn[candidate].aliases()...)
+		if slices.Contains(aliases, name) {
+			return r.named(candidate, child), nil
 		}
+		known = append(known, aliases...)
 	}
 	if child != nil {
 		known = append(known, r.allNames()...)
@@ -124,6 +121,18 @@ func (r *Registry) named(name string, child *source) *source {
 		return builtIn
 	}
 	return own
+}
+
+// aliases is empty for a file that is not there or cannot be read.
+func (s *source) aliases() (names []string) {
+	if s == nil {
+		return nil
+	}
+	layer, _ := s.load()
+	for _, alias := range layer.get("aliases").items() {
+		names = append(names, alias.text())
+	}
+	return names
 }
 
 func fileSource(name, file string) *source {

@@ -28,15 +28,22 @@ func (r *Registry) Resolve(ref string, s settings.Settings, o Overrides) (Varian
 		return Variant{}, err
 	}
 	s = s.Remembering(o.Shell)
-	if tree, err = r.applyOutside(withDefaults(tree, src.name), src.name, s, o); err != nil {
+	tree = withDefaults(tree, src.name)
+	layers, err := r.outsideLayers(tree, src.name, s, o)
+	if err != nil {
 		return Variant{}, err
+	}
+	var removed []Value
+	for _, layer := range layers {
+		removed = append(removed, removals(tree, layer, "")...)
+		tree = overlay(tree, layer)
 	}
 	tree, secrets, err := hideSecrets(withDefaults(tree, src.name), s)
 	if err != nil {
 		return Variant{}, err
 	}
 	v, err := decode(tree, src)
-	v.Secrets = secrets
+	v.Secrets, v.Values = secrets, withRemovals(v.Values, removed)
 	return v, err
 }
 
@@ -73,7 +80,8 @@ func (r *Registry) inherit(src *source, children []*source) (*node, error) {
 	return overlay(base.without(notInherited...), layer), nil
 }
 
-func (r *Registry) applyOutside(tree *node, name string, s settings.Settings, o Overrides) (*node, error) {
+// outsideLayers returns what is laid over a variant's tree, lowest first.
+func (r *Registry) outsideLayers(tree *node, name string, s settings.Settings, o Overrides) ([]*node, error) {
 	layers, err := r.overrideLayers(name)
 	if err != nil {
 		return nil, err
@@ -81,17 +89,19 @@ func (r *Registry) applyOutside(tree *node, name string, s settings.Settings, o 
 	for _, layer := range layers {
 		tree = overlay(tree, layer)
 	}
-	if tree, err = applySettings(tree, s); err != nil {
+	fromSettings, err := settingLayers(withDefaults(tree, name), s)
+	if err != nil {
 		return nil, err
 	}
+	layers = append(layers, fromSettings...)
 	for _, flag := range o.flags() {
 		layer, err := flag.layer(s)
 		if err != nil {
 			return nil, err
 		}
-		tree = overlay(tree, layer)
+		layers = append(layers, layer)
 	}
-	return tree, nil
+	return layers, nil
 }
 
 // withDefaults fills in what no layer gave, or a null removed.
@@ -139,17 +149,4 @@ func decode(tree *node, src *source) (Variant, error) {
 		v.ServedNames = []string{path.Base(model)}
 	}
 	return v, nil
-}
-
-// values lists the leaves of a tree.
-func values(tree *node, prefix string) []Value {
-	var leaves []Value
-	for _, e := range tree.entries() {
-		if len(e.entries()) > 0 {
-			leaves = append(leaves, values(e.node, prefix+e.key+".")...)
-		} else if e.text() != "{}" || prefix == "compose.networks." {
-			leaves = append(leaves, Value{Key: prefix + e.key, Text: e.text(), Origin: e.origin, Outside: e.outside})
-		}
-	}
-	return leaves
 }

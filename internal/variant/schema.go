@@ -186,6 +186,11 @@ func tidyLayer(n *node, dir string) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A section whose lines are all commented out must not wipe out the parent's.
+	n = n.withoutBlanks()
+	if service := n.get("compose"); service.entries() != nil {
+		n = n.replacing("compose", service.withoutBlanks())
+	}
 	if n, err = hoist(n); err != nil {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 const APIKey = "VLLM_API_KEY"
 
 var (
-	secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|KEY|SECRET|PASSWORD|PASSWD|CREDENTIALS)$`)
-	secretRef  = regexp.MustCompile(`^\$\{(\w+)(?::?[?-][^}]*)?\}$`)
+	secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|KEY|APIKEY|SECRET|PASSWORD|PASSWD|CREDENTIALS)$`)
+	secretRef  = regexp.MustCompile(`^\$\{(\w+)(?::?([?-])([^}]*))?\}$`)
 )
 
 // IsSecret reports whether an environment variable, by its name, holds a secret.
@@ -32,14 +32,31 @@ func hideSecrets(tree *node, s settings.Settings) (*node, map[string]string, err
 		if !IsSecret(e.key) || e.text() == "" {
 			continue
 		}
-		value := e.text()
-		if match := secretRef.FindStringSubmatch(value); match != nil {
-			if value = s.Get(match[1]); value == "" {
-				return nil, nil, remedy.Attach(e.errorf("%s needs the setting %s", e.key, match[1]), "set it in the environment or in .env")
-			}
+		value, err := secretValue(e, s)
+		if err != nil {
+			return nil, nil, err
 		}
-		secrets[e.key] = value
-		tree = merge(tree, e.with("${"+e.key+":?}").under("env", e.key))
+		reference := e.with(nil)
+		if value != "" {
+			secrets[e.key], reference = value, e.with("${"+e.key+":?}")
+		}
+		tree = merge(tree, reference.under("env", e.key))
 	}
 	return tree, secrets, nil
+}
+
+// secretValue reads a secret as written, or from ${NAME} or ${NAME:-fallback}.
+func secretValue(e entry, s settings.Settings) (string, error) {
+	match := secretRef.FindStringSubmatch(e.text())
+	if match == nil {
+		return e.text(), nil
+	}
+	switch name, operator, fallback := match[1], match[2], match[3]; {
+	case s.Get(name) != "":
+		return s.Get(name), nil
+	case operator == "-":
+		return fallback, nil
+	default:
+		return "", remedy.Attach(e.errorf("%s needs the setting %s", e.key, name), "set it in the environment or in .env")
+	}
 }

@@ -33,8 +33,9 @@ var variantSettings = []setting{
 	{"PYTORCH_CUDA_ALLOC_CONF", "env.PYTORCH_CUDA_ALLOC_CONF", true},
 }
 
-// applySettings lays the settings that concern it over a variant.
-func applySettings(tree *node, s settings.Settings) (*node, error) {
+// settingLayers returns the settings that concern a variant, as layers.
+func settingLayers(tree *node, s settings.Settings) ([]*node, error) {
+	var layers []*node
 	isVLLM := tree.get("engine").text() == VLLM
 	for _, setting := range variantSettings {
 		value, found := s.Lookup(setting.name)
@@ -45,12 +46,12 @@ func applySettings(tree *node, s settings.Settings) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		tree = overlay(tree, layer)
+		layers = append(layers, layer)
 	}
 	if key, found := s.Lookup(APIKey); found {
-		tree = merge(tree, (&node{value: key.Text, origin: key.Origin(), outside: true}).under("env", APIKey))
+		layers = append(layers, (&node{value: key.Text, origin: key.Origin(), outside: true}).under("env", APIKey))
 	}
-	return tree, nil
+	return layers, nil
 }
 
 func (s setting) layer(tree, n *node) (*node, error) {
@@ -67,6 +68,7 @@ func (s setting) layer(tree, n *node) (*node, error) {
 		case depth.text() == "0":
 			return n.with(nil).under("args", "speculative-config"), nil
 		}
+		n = depth
 	}
 	return tidyLayer(n.under(strings.Split(s.key, ".")...), "")
 }

@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/netip"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -47,7 +46,8 @@ type Variant struct {
 
 	// Secrets holds the values that Env only refers to, by setting name.
 	Secrets map[string]string `json:"-"`
-	// Values lists every value with its origin, in the order of the files.
+	// Values lists every value with its origin, in the order of the files. A key
+	// that was removed from outside the variant comes last, as "null".
 	Values []Value `json:"-"`
 	// BuiltIn is whether the variant ships with club.
 	BuiltIn bool `json:"-"`
@@ -110,7 +110,7 @@ type Value struct {
 func (v Variant) Errorf(key, format string, args ...any) error {
 	var where string
 	for _, value := range v.Values {
-		if value.Key == key || strings.HasPrefix(value.Key, key+".") {
+		if value.within(key) {
 			where = value.Origin
 		}
 	}

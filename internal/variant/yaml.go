@@ -50,7 +50,7 @@ func parseYAML(file string, data []byte, outside bool) (*node, error) {
 		case err != nil:
 			return nil, err
 		case next.value == nil:
-		case len(root.entries()) > 0:
+		case root.text() != "{}":
 			return nil, remedy.Attach(next.errorf("a second YAML document starts here"), "keep one variant in each file")
 		default:
 			root = next
@@ -89,6 +89,7 @@ func (c *converter) convert(source *yaml.Node, depth int) (*node, error) {
 		n.value, err = c.list(source, depth)
 	default:
 		n.value = scalar(source)
+		n.blank = n.value == nil && source.Value == ""
 	}
 	return n, err
 }
@@ -108,6 +109,7 @@ func (c *converter) mapping(source *yaml.Node, depth int) (mapping, error) {
 	own, inherited := mapping{}, mapping{}
 	for i := 0; i < len(source.Content); i += 2 {
 		key := source.Content[i]
+		c.size += len(key.Value)
 		value, err := c.convert(source.Content[i+1], depth+1)
 		if err != nil {
 			return nil, err

@@ -1,0 +1,96 @@
+package variant_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"club/internal/settings"
+	"club/internal/variant"
+	"club/variants"
+)
+
+// user is a config folder, a shell and the flags of one command.
+type user struct {
+	files map[string]string
+	shell []string
+	flags variant.Overrides
+}
+
+// mine is a user whose only file is the variant "mine".
+func mine(text string) user { return user{files: map[string]string{"variants/mine.yaml": text}} }
+
+func (u user) open(t *testing.T) (*variant.Registry, settings.Settings, string) {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range u.files {
+		path := filepath.Join(dir, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		must(t, os.WriteFile(path, []byte(text), 0o644))
+	}
+	registry, err := variant.Open(variants.FS, dir)
+	must(t, err)
+	s, err := settings.Load(u.shell, filepath.Join(dir, ".env"), false)
+	must(t, err)
+	return registry, s, dir
+}
+
+// try resolves a variant. Paths in origins and in the error's text are made
+// relative to the config folder.
+func (u user) try(t *testing.T, ref string) (v variant.Variant, problem string) {
+	t.Helper()
+	registry, s, dir := u.open(t)
+	v, err := registry.Resolve(ref, s, u.flags)
+	if err != nil {
+		return v, strings.ReplaceAll(err.Error(), dir+"/", "")
+	}
+	for i := range v.Values {
+		v.Values[i].Origin = strings.ReplaceAll(v.Values[i].Origin, dir+"/", "")
+	}
+	return v, ""
+}
+
+func (u user) resolve(t *testing.T, ref string) variant.Variant {
+	t.Helper()
+	v, problem := u.try(t, ref)
+	if problem != "" {
+		t.Fatal(problem)
+	}
+	return v
+}
+
+func valueAt(v variant.Variant, key string) variant.Value {
+	for _, value := range v.Values {
+		if value.Key == key {
+			return value
+		}
+	}
+	return variant.Value{}
+}
+
+// wantValues checks values by dotted key. "" means that the key is not there.
+func wantValues(t *testing.T, v variant.Variant, want map[string]string) {
+	t.Helper()
+	got := map[string]string{}
+	for key := range want {
+		got[key] = valueAt(v, key).Text
+	}
+	equal(t, want, got)
+}
+
+func equal[T any](t *testing.T, want, got T, options ...cmp.Option) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, options...); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
