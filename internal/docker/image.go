@@ -1,6 +1,7 @@
 package docker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -47,6 +48,7 @@ func followPull(stream io.Reader, onProgress func(done, total int64)) error {
 	for decoder := json.NewDecoder(stream); ; {
 		var message struct {
 			ID, Status, Error string
+			ErrorDetail       struct{ Message string }
 			ProgressDetail    bytes
 		}
 		if err := decoder.Decode(&message); errors.Is(err, io.EOF) {
@@ -55,8 +57,8 @@ func followPull(stream io.Reader, onProgress func(done, total int64)) error {
 			return err
 		}
 		switch {
-		case message.Error != "":
-			return errors.New(message.Error)
+		case message.ErrorDetail.Message != "" || message.Error != "":
+			return errors.New(cmp.Or(message.ErrorDetail.Message, message.Error))
 		case message.Status == "Downloading":
 			layers[message.ID] = message.ProgressDetail
 		case message.Status == "Download complete":

@@ -49,6 +49,9 @@ func offersCDI(info system.Info) bool {
 	for _, dir := range info.CDISpecDirs {
 		specs, _ := filepath.Glob(filepath.Join(dir, "*"))
 		for _, spec := range specs {
+			if ext := filepath.Ext(spec); ext != ".yaml" && ext != ".json" {
+				continue
+			}
 			if data, err := os.ReadFile(spec); err == nil && bytes.Contains(data, []byte(cdiKind)) {
 				return true
 			}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -56,7 +57,9 @@ func Translate(project *types.Project, service string) (Spec, error) {
 	spec.translatePorts(&s)
 	spec.translateMounts(project, &s)
 	spec.translateNetworks(project, &s)
-	if keys := leftovers(s); keys != nil {
+	if keys, err := leftovers(s); err != nil {
+		return Spec{}, fmt.Errorf("read the service's remaining keys: %w", err)
+	} else if keys != nil {
 		return Spec{}, &UntranslatedError{keys}
 	}
 	if err := container.ValidateRestartPolicy(parseRestart(spec.Restart)); err != nil {
@@ -80,7 +83,7 @@ func take[T any](field *T) (value T) {
 func (s Spec) Digest(ignoredLabels ...string) string {
 	config := s.config
 	config.Labels = maps.Clone(config.Labels)
-	for _, label := range append(ignoredLabels, hashLabel) {
+	for _, label := range append(slices.Clip(ignoredLabels), hashLabel) {
 		delete(config.Labels, label)
 	}
 	parts := []any{s.Name, s.Restart, config, s.host}
@@ -114,34 +117,43 @@ func (s Spec) Mounts() []Mount {
 	}
 	for _, bind := range s.host.Binds {
 		parts := strings.Split(bind, ":")
+		if !path.IsAbs(parts[0]) {
+			parts[0] = "" // a volume's name
+		}
 		mounts = append(mounts, Mount{Source: parts[0], Target: parts[1]})
 	}
 	return mounts
 }
 
 // leftovers lists the keys that still hold a value.
-func leftovers(s types.ServiceConfig) []string {
+func leftovers(s types.ServiceConfig) ([]string, error) {
+	if s.Build != nil {
+		return []string{"build"}, nil // compose-go cannot write all of it as JSON
+	}
+	data, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
 	var tree any
-	data, _ := json.Marshal(s)
-	_ = json.Unmarshal(data, &tree)
+	err = json.Unmarshal(data, &tree)
 	keys := leafKeys("", tree)
 	slices.Sort(keys)
-	return slices.Compact(keys)
+	return slices.Compact(keys), err
 }
 
-func leafKeys(path string, value any) (keys []string) {
+func leafKeys(at string, value any) (keys []string) {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
 		for key, child := range value {
-			keys = append(keys, leafKeys(strings.TrimPrefix(path+"."+key, "."), child)...)
+			keys = append(keys, leafKeys(strings.TrimPrefix(at+"."+key, "."), child)...)
 		}
 	case []any:
 		for _, item := range value {
-			keys = append(keys, leafKeys(path, item)...)
+			keys = append(keys, leafKeys(at, item)...)
 		}
 	default:
-		keys = []string{path}
+		keys = []string{at}
 	}
 	return keys
 }

@@ -134,6 +134,10 @@ func resources(s *types.ServiceConfig) container.Resources {
 		r.Ulimits = append(r.Ulimits, &container.Ulimit{Name: name, Soft: int64(cmp.Or(u.Soft, u.Single)), Hard: int64(cmp.Or(u.Hard, u.Single))})
 	}
 	for _, d := range take(&s.Devices) {
+		if isCDIName := !strings.HasPrefix(d.Source, "/") && strings.Contains(d.Source, "="); isCDIName {
+			r.DeviceRequests = append(r.DeviceRequests, container.DeviceRequest{Driver: "cdi", DeviceIDs: []string{d.Source}})
+			continue
+		}
 		r.Devices = append(r.Devices, container.DeviceMapping{PathOnHost: d.Source, PathInContainer: d.Target, CgroupPermissions: d.Permissions})
 	}
 	for _, d := range take(&reservations.Devices) {

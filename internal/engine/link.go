@@ -33,6 +33,9 @@ func (s *Setup) applyLink(v variant.Variant, placement topology.Placement) error
 }
 
 func (s *Setup) setNCCL(v variant.Variant, detected topology.Setting) error {
+	if s.Env[ncclDisable] == "0" && s.Env[ncclLevel] != "" {
+		delete(s.Env, ncclDisable) // NCCL's default, so it contradicts nothing
+	}
 	var chosen []string
 	for _, name := range []string{ncclLevel, ncclDisable} {
 		if s.Env[name] == "" {
@@ -73,7 +76,8 @@ func (s *Setup) setAllReduce(placement topology.Placement) {
 func (s *Setup) setAllocator(detected topology.Allocator) {
 	var tokens []string
 	var asked string
-	for token := range strings.SplitSeq(strings.ReplaceAll(s.Env[allocatorSynonym]+","+s.Env[allocator], " ", ""), ",") {
+	written := strings.Join(strings.Fields(s.Env[allocatorSynonym]+","+s.Env[allocator]), "")
+	for token := range strings.SplitSeq(written, ",") {
 		if value, ok := strings.CutPrefix(token, expandable); ok {
 			asked = value
 		} else if token != "" {

@@ -46,7 +46,7 @@ var suffixedCount = regexp.MustCompile(`^(\d+(?:\.\d+)?)([kKmM])$`)
 // Unset and automatic values give 0.
 func (r *reader) count(name string) int {
 	text := strings.TrimSpace(r.Args.Text(name))
-	if text == "" || text == "-1" || strings.EqualFold(text, "auto") {
+	if _, set := r.Args[name]; !set || text == "-1" || strings.EqualFold(text, "auto") {
 		return 0
 	}
 	if match := suffixedCount.FindStringSubmatch(text); match != nil {
@@ -63,7 +63,7 @@ func (r *reader) count(name string) int {
 
 func (r *reader) fraction(name string, fallback float64) float64 {
 	text := strings.TrimSpace(r.Args.Text(name))
-	if text == "" {
+	if _, set := r.Args[name]; !set {
 		return fallback
 	}
 	value, err := strconv.ParseFloat(text, 64)

@@ -34,9 +34,10 @@ var vllm = Engine{
 		{marker: "Initializing a V1 LLM engine", Name: "starting the engine"},
 		{marker: "vLLM is using nccl==", Name: "connecting the cards", Patience: 4 * time.Minute},
 		{marker: "Starting to load model", Name: "loading weights"},
+		{marker: "Loading model from scratch", Name: "loading weights"},
 		{marker: "Loading safetensors checkpoint shards", Name: "loading weights"},
 		{marker: "Loading weights took", Name: "compiling kernels"},
-		{marker: "torch.compile t", Name: "measuring memory"},
+		{marker: "torch.compile took", Name: "measuring memory"},
 		{marker: "Available KV cache memory", Name: "making the KV cache"},
 		{marker: "KV cache size:", Name: "warming up"},
 		{marker: "Capturing CUDA graphs", Name: "capturing CUDA graphs"},
@@ -73,13 +74,19 @@ func DraftModel(args variant.Args) string {
 	return model
 }
 
+// DraftRevision returns the revision that the speculative config pins, or "".
+func DraftRevision(args variant.Args) string {
+	revision, _ := args.Object(speculativeConfig)["revision"].(string)
+	return revision
+}
+
 func configureVLLM(setup *Setup, v variant.Variant, placement topology.Placement) error {
 	if _, chosen := setup.Env["HF_HUB_OFFLINE"]; !chosen {
 		setup.Env["HF_HUB_OFFLINE"] = "1"
 		setup.Reasons["HF_HUB_OFFLINE"] = "the weights are mounted read-only, so nothing is downloaded at boot"
 	}
 	if len(placement.Cards) == 0 {
-		return nil
+		return setup.setNCCL(v, topology.Setting{})
 	}
 	if err := setup.spreadOver(len(placement.Cards), v); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"club/internal/docker"
+	"club/internal/remedy"
 )
 
 // Host is what this machine's Docker has to say about cards.
@@ -32,6 +33,14 @@ func (p *Planner) HostOf(info docker.Info, containers []docker.Listing) Host {
 
 // GPURuntimeSetting chooses "classic" or "cdi" where Docker offers both.
 const GPURuntimeSetting = "CLUB_GPU_RUNTIME"
+
+func (p *Planner) checkGPURuntime() error {
+	choice, found := p.Settings.Lookup(GPURuntimeSetting)
+	if !found || strings.EqualFold(choice.Text, "classic") || strings.EqualFold(choice.Text, "cdi") {
+		return nil
+	}
+	return remedy.Attach(fmt.Errorf("%s: must be classic or cdi, not %.60q", choice.Origin(), choice.Text), "unset it to let club choose")
+}
 
 // DescribeCards says in one line which cards the launch takes.
 func (l *Launch) DescribeCards() string {

@@ -11,6 +11,7 @@ import (
 	"club/internal/compose"
 	"club/internal/docker"
 	"club/internal/engine"
+	"club/internal/home"
 	"club/internal/remedy"
 	"club/internal/settings"
 	"club/internal/topology"
@@ -54,7 +55,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 		return nil, err
 	}
 	if variant.IsPath(request.Variant) {
-		request.Variant, _ = filepath.Abs(request.Variant)
+		request.Variant, _ = filepath.Abs(home.Abs(request.Variant, "."))
 	} else {
 		request.Variant = v.Name
 	}
@@ -62,7 +63,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 	v.Container = p.Slot.qualify(v.Container)
 
 	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
-	l.Warnings = p.Registry.Warnings()
+	l.Warnings = append(p.Registry.Warnings(), p.Settings.Warnings()...)
 	_, badArgs := engine.Of(v).Traits(v)
 	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l)); err != nil {
 		l.Refuse(err)
@@ -134,6 +135,7 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 	if l.Rig, err = p.Rig(ctx); err != nil {
 		return err
 	}
+	l.Refuse(p.checkGPURuntime())
 	host := p.Host(ctx)
 	need := NeedOf(l.Variant, host.Busy)
 	if l.Placement, err = topology.Place(l.Rig, need); err != nil {
@@ -224,6 +226,9 @@ func (l *Launch) advise() {
 		} else {
 			l.Warn("binding to %s opens the server to other machines, and %s leaves some of its routes open", v.Bind, variant.APIKey)
 		}
+	}
+	if _, replaced := v.Compose["command"]; replaced {
+		l.Warn("%v", v.Errorf("compose.command", "this replaces club's command, so the args, and the flags that the link needs, do not reach the engine"))
 	}
 	if v.Status == "deprecated" {
 		l.Warn("%s is deprecated", v.Name)

@@ -36,6 +36,9 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 	maps.Copy(files, v.Files)
 	// The engine runs offline, so it cannot fetch a drafter itself.
 	if draft := engine.DraftModel(v.Args); draft != "" && !path.IsAbs(draft) {
+		if revision := engine.DraftRevision(v.Args); revision != "" {
+			draft += "@" + revision
+		}
 		files[draftFile] = variant.File{Model: draft}
 	}
 
@@ -45,8 +48,11 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 		file, key := files[name], "files."+name
 		source, err := weights.Parse(file.Model)
 		source.File, source.SHA256 = file.File, file.SHA256
-		if name == "" {
+		switch name {
+		case "":
 			source.Dir, key = v.ModelDir, "model"
+		case draftFile:
+			key = "args.speculative-config"
 		}
 		w := Weights{Name: name, Optional: file.Optional, Source: source}
 		if err == nil {

@@ -1,0 +1,82 @@
+package engine_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"club/internal/engine"
+	"club/internal/logline"
+	"club/internal/variant"
+)
+
+func TestPhasesOfRealBoots(t *testing.T) {
+	tests := []struct {
+		engine, log string
+		want        []string
+	}{
+		{variant.VLLM, "testdata/vllm-boot.log", []string{
+			"starting the engine", "loading weights", "loading weights 0%", "loading weights 100%",
+			"compiling kernels", "warming up", "starting the server",
+		}},
+		{variant.LlamaCpp, "testdata/llamacpp-boot.log", []string{"loading weights", "warming up", "starting the server"}},
+	}
+	for _, test := range tests {
+		log, err := os.Open(test.log)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer log.Close()
+		var got []string
+		err = logline.Each(log, func(line string) {
+			if phase, found := engine.Of(variant.Variant{Engine: test.engine}).Phase(line); found {
+				got = append(got, phase.Name)
+			}
+		})
+		if diff := cmp.Diff(test.want, slices.Compact(got)); diff != "" || err != nil {
+			t.Errorf("%s: %v\n%s", test.log, err, diff)
+		}
+	}
+}
+
+// The lines in these two tests are filled in from the format strings in vLLM
+// 0.25.1 to 0.35.0. A boot on the CPU prints none of them.
+
+func TestPhasesOfABootOnCards(t *testing.T) {
+	for line, want := range map[string]string{
+		"vLLM is using nccl==2.28.9":                                 "connecting the cards",
+		"Loading model from scratch...":                              "loading weights",
+		"torch.compile took 41.20 s in total":                        "measuring memory",
+		"Available KV cache memory: 9.87 GiB":                        "making the KV cache",
+		"Capturing CUDA graphs (decode, FULL):  50%|█████     | 1/2": "capturing CUDA graphs 50%",
+	} {
+		phase, _ := engine.Of(variant.Variant{}).Phase("(Worker_TP0 pid=7) " + line)
+		if canHang := want == "connecting the cards"; phase.Name != want || (phase.Patience > 0) != canHang {
+			t.Errorf("%q starts %+v, want %q", line, phase, want)
+		}
+	}
+}
+
+func TestContradictsLink(t *testing.T) {
+	const (
+		disabled = "Custom allreduce is disabled because your platform lacks GPU P2P capability or P2P test failed."
+		backends = " all-reduce backends (in dispatch order) for group 'tp:0' out of potential backends: ['CUSTOM', 'PYNCCL']."
+	)
+	tests := []struct {
+		line          string
+		planned, want bool
+	}{
+		{disabled, true, true},
+		{disabled, false, false},
+		{"Using ['CUSTOM', 'PYNCCL']" + backends, true, false},
+		{"Using ['CUSTOM', 'PYNCCL']" + backends, false, true},
+		{"Using ['PYNCCL']" + backends, false, false},
+	}
+	for _, test := range tests {
+		if got := engine.ContradictsLink(test.line, test.planned); got != test.want {
+			t.Errorf("%q with custom all-reduce %t: got %t", test.line, test.planned, got)
+		}
+	}
+}

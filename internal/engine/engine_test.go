@@ -1,0 +1,97 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"club/internal/engine"
+	"club/internal/variant"
+)
+
+func with(t *testing.T, engineName, argsJSON string) variant.Variant {
+	t.Helper()
+	v := variant.Variant{Name: "mine", Engine: engineName}
+	if err := variant.DecodeJSON([]byte(argsJSON), &v.Args); err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func TestCommand(t *testing.T) {
+	const args = `{"on": true, "off": false, "list": [1, "b"], "map": {"k": "<&>"}, "number": 1.10, "empty": ""}`
+	flags := []string{"--empty", "", "--list", "1", "b", "--map", `{"k":"<&>"}`, "--number", "1.10", "--no-off", "--on"}
+	for name, lead := range map[string][]string{
+		variant.VLLM:     {"/m", "--served-model-name", "a", "b"},
+		variant.LlamaCpp: {"--model", "/m", "--alias", "a"},
+	} {
+		v := with(t, name, args)
+		if diff := cmp.Diff(append(lead, flags...), engine.Of(v).Command("/m", []string{"a", "b"}, v.Args)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestTraits(t *testing.T) {
+	tests := []struct {
+		engine, args string
+		want         engine.Traits
+	}{
+		{variant.VLLM, `{"max-model-len": "auto"}`, engine.Traits{Utilization: 0.92}},
+		{variant.VLLM, `{"max-model-len": "32k", "gpu-memory-utilization": "0.5"}`, engine.Traits{Context: 32000, Utilization: 0.5}},
+		{variant.VLLM, `{"max-model-len": "32K", "max-num-seqs": 2, "tool-call-parser": "x", "reasoning-parser": "y", "enable-prefix-caching": true}`,
+			engine.Traits{Context: 32768, Streams: 2, Tools: true, Reasoning: true, PrefixCache: true, Utilization: 0.92}},
+		{variant.VLLM, `{"speculative-config": "{\"num_speculative_tokens\": 3}"}`, engine.Traits{Speculative: true, DraftDepth: 3, Utilization: 0.92}},
+		{variant.LlamaCpp, `{"ctx-size": 8192, "parallel": 2, "jinja": true}`, engine.Traits{Context: 4096, Streams: 2, Tools: true, PrefixCache: true}},
+		{variant.LlamaCpp, `{"ctx-size": 8192, "parallel": 2, "kv-unified": true}`, engine.Traits{Context: 8192, Streams: 2, PrefixCache: true}},
+		{variant.LlamaCpp, `{"spec-type": "draft-mtp", "spec-draft-n-max": 2, "reasoning-format": "deepseek", "cache-prompt": false}`,
+			engine.Traits{Speculative: true, DraftDepth: 2, Reasoning: true}},
+	}
+	for _, test := range tests {
+		v := with(t, test.engine, test.args)
+		if got, err := engine.Of(v).Traits(v); got != test.want || err != nil {
+			t.Errorf("%s gives %+v and %v, want %+v", test.args, got, err, test.want)
+		}
+	}
+}
+
+func TestAFlagOfTheWrongTypeIsRefused(t *testing.T) {
+	for flag, values := range map[string][]string{
+		"max-model-len":          {`"lots"`, `"32,000"`, `1.5`, `-2`, `true`, `""`},
+		"gpu-memory-utilization": {`92`, `0`, `"0,92"`, `"NaN"`, `""`},
+		"speculative-config":     {`"mtp"`, `"{broken"`, `false`},
+	} {
+		for _, value := range values {
+			v := with(t, variant.VLLM, `{"`+flag+`": `+value+`}`)
+			if _, err := engine.Of(v).Traits(v); err == nil || !strings.Contains(err.Error(), flag+" must be") {
+				t.Errorf("%s: %s gives %v", flag, value, err)
+			}
+		}
+	}
+}
+
+func TestModelPathsIncludeADraftModel(t *testing.T) {
+	for args, want := range map[string]map[string]string{
+		`{"chat-template": "/t", "speculative-config": {"model": "/d"}}`: {"chat-template": "/t", "speculative-config": "/d"},
+		`{"speculative-config": "{\"model\": \"/d\"}"}`:                  {"speculative-config": "/d"},
+		`{"speculative-config": {"model": "ngram"}}`:                     {},
+	} {
+		v := with(t, variant.VLLM, args)
+		if diff := cmp.Diff(want, engine.Of(v).ModelPaths(v.Args)); diff != "" {
+			t.Errorf("%s: %s", args, diff)
+		}
+	}
+}
+
+func TestVersionOf(t *testing.T) {
+	for image, want := range map[string]string{
+		"vllm/vllm-openai:v0.25.1": "0.25.1", "host:5000/vllm:cu129-v0.9.2-x86_64": "0.9.2", "vllm:v0.27.1@sha256:ab": "0.27.1",
+		"vllm/vllm-openai:nightly": "", "10.0.0.1:5000/vllm": "",
+	} {
+		version, known := engine.VersionOf(variant.Variant{Engine: variant.VLLM, Image: image})
+		if known != (want != "") || known && version.String() != want {
+			t.Errorf("%s gives %v (known: %t), want %q", image, version, known, want)
+		}
+	}
+}

@@ -1,0 +1,34 @@
+package launch_test
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"club/internal/variant"
+)
+
+func TestTheManualsExamplesWorkAndItListsEveryVariant(t *testing.T) {
+	page, err := os.ReadFile("../../docs/variants.md")
+	must(t, err)
+	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	if len(examples) == 0 {
+		t.Fatal("the page has no examples")
+	}
+	for _, example := range examples {
+		m := mine(example[1])
+		if text := example[1]; strings.Contains(text, "extends:") {
+			m.files["variants/mine.yaml"] = text
+		} else if strings.Contains(text, "variants:") {
+			m.files = map[string]string{"variants/mine.yaml": "extends: dual", "override.yaml": text}
+		}
+		l, _ := m.launch(t, "mine", variant.Overrides{})
+		wantWarning(t, l, "")
+	}
+	for _, name := range (machine{}).planner(t).Registry.Names() {
+		if !strings.Contains(string(page), "\n| `"+name+"`") {
+			t.Errorf("%s is not in the table", name)
+		}
+	}
+}

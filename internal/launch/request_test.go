@@ -1,0 +1,69 @@
+package launch_test
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"club/internal/docker"
+	"club/internal/launch"
+	"club/internal/variant"
+)
+
+func TestALabelIsEnoughToMakeTheSameLaunchAgain(t *testing.T) {
+	p := machine{shell: []string{"SPEC_N=2"}, slot: "b"}.planner(t)
+	first, err := plan(t, p, launch.Request{Variant: "vllm/dual", Overrides: variant.Overrides{Set: []string{"note=a b"}, Port: "9000"}})
+	must(t, err)
+	s := serviceOf(t, first)
+	equal(t, "vllm-qwen36-27b-dual-b", s.ContainerName)
+
+	identity, _ := launch.Identify(s.Labels)
+	equal(t, "env SPEC_N=2 club up dual --port 9000 --set 'note=a b' --slot b", identity.Request.Command(p.Slot))
+	p.Settings = machine{}.planner(t).Settings
+	again, err := plan(t, p, identity.Request)
+	must(t, err)
+	equal(t, string(first.File), string(again.File))
+	equal(t, first.Spec.Digest(), again.Spec.Digest())
+}
+
+func TestAPathIsRememberedWhole(t *testing.T) {
+	p := machine{files: map[string]string{"trial.yaml": "extends: dual"}}.planner(t)
+	dir := strings.TrimSuffix(p.Store.Cache, "/hub")
+	t.Chdir(dir)
+	t.Setenv("HOME", dir)
+	for _, ref := range []string{"trial.yaml", "~/trial.yaml"} {
+		l, err := plan(t, p, launch.Request{Variant: ref})
+		must(t, err)
+		equal(t, dir+"/trial.yaml", l.Request.Variant)
+	}
+}
+
+func TestAStrangersContainerHasNoIdentity(t *testing.T) {
+	for _, label := range []string{"", "{", "{}", `{"format": "x"}`} {
+		if _, ok := launch.Identify(map[string]string{launch.IdentityLabel: label}); ok {
+			t.Errorf("%q counts as an identity", label)
+		}
+	}
+}
+
+func TestParseSlot(t *testing.T) {
+	for name, valid := range map[string]bool{"b": true, "gpu-2": true, "": false, "B": false, "../x": false, strings.Repeat("a", 41): false} {
+		if _, err := launch.ParseSlot(name); valid != (err == nil) {
+			t.Errorf("%q gives %v", name, err)
+		}
+	}
+}
+
+func TestHostOf(t *testing.T) {
+	both := docker.Info{ClassicGPUs: true, CDIGPUs: true}
+	p := machine{}.planner(t)
+	equal(t, false, p.HostOf(both, nil).CDI)
+	equal(t, true, p.HostOf(docker.Info{CDIGPUs: true}, nil).CDI)
+	equal(t, true, machine{shell: []string{"CLUB_GPU_RUNTIME=CDI"}}.planner(t).HostOf(both, nil).CDI)
+
+	other, s := machine{slot: "b"}.launch(t, "single-card", variant.Overrides{GPUs: "1"})
+	ours := maps.Clone(s.Labels)
+	ours[launch.SlotLabel] = string(launch.DefaultSlot)
+	containers := []docker.Listing{{Labels: s.Labels, Running: true}, {Labels: s.Labels}, {Labels: ours, Running: true}, {Running: true}}
+	equal(t, []string{other.Rig.Cards[1].UUID}, p.HostOf(both, containers).Busy)
+}
