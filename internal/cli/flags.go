@@ -65,6 +65,17 @@ func usageError(cmd *cobra.Command, err error) error {
 	return remedy.Attach(err, "see how it is used with: %s --help", cmd.CommandPath())
 }
 
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var known []string
+	for _, command := range root.Commands() {
+		known = append(known, command.Name())
+	}
+	return usageError(root, fmt.Errorf("there is no command %.60q%s", args[0], suggest.DidYouMean(args[0], known)))
+}
+
 // arguments takes from least to most arguments.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

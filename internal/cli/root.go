@@ -30,15 +30,17 @@ proves that it works before it calls it serving. If a switch fails, the server
 that you had comes back.
 
 Begin with "club list", then "club up".`,
+		Args:          unknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(flagError)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.ui.JSON, "json", false, "print the result as JSON")
-	flags.StringVar(&a.envFile, "env-file", "", "read settings from this `file`, not from .env in club's config folder")
+	flags.StringVar(&a.envFile, "env-file", "", "read settings from this `file`, not from club's .env")
 	a.slot = launch.DefaultSlot
-	flags.Var(slotFlag{&a.slot}, "slot", "act on this slot; a second one runs beside the first, on other cards")
+	flags.Var(slotFlag{&a.slot}, "slot", "a second slot runs beside the first")
 
 	addGroup(root, "Serving", a.up(), a.switchTo(), a.down(), a.status(), a.logs(), a.history(), a.recover())
 	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.pull())

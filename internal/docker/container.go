@@ -27,6 +27,7 @@ type Container struct {
 	Listing
 	ImageID          string
 	Env              map[string]string
+	Mounts           []Mount
 	Created, Started time.Time
 	// Restart is its restart policy, as Compose writes it.
 	Restart string
@@ -37,6 +38,7 @@ type Container struct {
 	// AutoRemove is whether stopping it deletes it.
 	AutoRemove bool
 	tty        bool
+	finished   time.Time
 }
 
 // Port is a TCP port published on the host.
@@ -79,6 +81,7 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 	}
 	created, _ := time.Parse(time.RFC3339Nano, found.Created)
 	started, _ := time.Parse(time.RFC3339Nano, found.State.StartedAt)
+	finished, _ := time.Parse(time.RFC3339Nano, found.State.FinishedAt)
 	return Container{
 		Listing: Listing{
 			ID:      found.ID,
@@ -90,6 +93,7 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 		},
 		ImageID:    found.Image,
 		Env:        envMap(found.Config.Env),
+		Mounts:     hostMounts(found.Mounts),
 		Created:    created,
 		Started:    started,
 		Restart:    formatRestart(found.HostConfig.RestartPolicy),
@@ -97,6 +101,7 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 		ExitCode:   found.State.ExitCode,
 		OOMKilled:  found.State.OOMKilled,
 		AutoRemove: found.HostConfig.AutoRemove,
+		finished:   finished,
 		tty:        found.Config.Tty,
 	}, nil
 }
@@ -138,6 +143,16 @@ func namedVolumes(mounts []container.MountPoint) []string {
 		}
 	}
 	return names
+}
+
+func hostMounts(points []container.MountPoint) []Mount {
+	var mounts []Mount
+	for _, point := range points {
+		if point.Name == "" {
+			mounts = append(mounts, Mount{Source: point.Source, Target: point.Destination})
+		}
+	}
+	return mounts
 }
 
 // Project is the Compose project that a container belongs to, or "".

@@ -14,8 +14,8 @@ import (
 type LogOptions struct {
 	// Follow goes on until the container stops.
 	Follow bool
-	// Since leaves out what was written before it.
-	Since time.Time
+	// LastRun leaves out what was written before the container last started.
+	LastRun bool
 	// Tail is how many of the last lines to give, or 0 for all.
 	Tail int
 }
@@ -23,8 +23,8 @@ type LogOptions struct {
 // Logs returns a container's standard output and error as one stream.
 func (c *Client) Logs(ctx context.Context, of Container, options LogOptions) (io.ReadCloser, error) {
 	request := container.LogsOptions{ShowStdout: true, ShowStderr: true, Follow: options.Follow}
-	if !options.Since.IsZero() {
-		request.Since = options.Since.Format(time.RFC3339Nano)
+	if options.LastRun && !of.Started.IsZero() {
+		request.Since = of.lastRunBegan().Format(time.RFC3339Nano)
 	}
 	if options.Tail > 0 {
 		request.Tail = strconv.Itoa(options.Tail)
@@ -40,4 +40,14 @@ func (c *Client) Logs(ctx context.Context, of Container, options LogOptions) (io
 		writer.CloseWithError(err)
 	}()
 	return reader, nil
+}
+
+// lastRunBegan is a little before Started, which Docker notes only once the
+// process runs and may have written its first lines, or its only one.
+func (c Container) lastRunBegan() time.Time {
+	began := c.Started.Add(-2 * time.Second)
+	if c.Running && !c.Restarting && c.finished.After(began) && c.finished.Before(c.Started) {
+		return c.finished
+	}
+	return began
 }

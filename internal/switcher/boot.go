@@ -71,7 +71,7 @@ func (s *Switcher) followBoot(ctx context.Context, c server, stall context.Cance
 	silence := time.AfterFunc(math.MaxInt64, func() {})
 	defer func() { silence.Stop() }()
 	// A log that cannot be read costs only the display.
-	_ = s.eachLogLine(ctx, c, docker.LogOptions{Follow: true, Since: c.Started}, func(line string) {
+	_ = s.eachLogLine(ctx, c, docker.LogOptions{Follow: true, LastRun: true}, func(line string) {
 		silence.Stop()
 		phase, found := c.engine().Phase(line)
 		if !found {

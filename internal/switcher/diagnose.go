@@ -10,6 +10,7 @@ import (
 
 	"club/internal/diagnose"
 	"club/internal/docker"
+	"club/internal/host"
 	"club/internal/remedy"
 	"club/internal/state"
 )
@@ -40,7 +41,7 @@ func (s *Switcher) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
 
 // caseOf gathers what is known of a container beside its log.
 func (s *Switcher) caseOf(ctx context.Context, c server) diagnose.Case {
-	known := diagnose.Case{Slot: s.Slot, OOMKilled: c.OOMKilled, ExitCode: c.ExitCode}
+	known := diagnose.Case{Slot: s.Slot, Mounts: c.Mounts, OOMKilled: c.OOMKilled, ExitCode: c.ExitCode}
 	if c.identified {
 		known.Launch = &c.identity
 	}
@@ -57,10 +58,10 @@ func (s *Switcher) caseOf(ctx context.Context, c server) diagnose.Case {
 // diagnose explains the failure of a phase, unless its error says it all.
 func (t *transaction) diagnose(ctx context.Context, cause error) diagnose.Diagnosis {
 	known := t.caseOf(ctx, t.trial)
-	known.Launch, known.Mounts = &t.plan.Identity, t.plan.Spec.Mounts()
+	known.Launch = &t.plan.Identity // unlike the label, it knows each value's file and line
 	known.Exited, known.Stalled = errors.Is(cause, errExited), errors.Is(cause, errStalled)
 	if docker.IsDaemonError(cause) {
-		known.DockerError = cause.Error()
+		known.DockerError, known.PortHolder = cause.Error(), host.PortHolder(t.plan.Variant.Port)
 	}
 	var log io.Reader = strings.NewReader("")
 	if file, err := os.Open(t.entry.Log); err == nil {
@@ -68,7 +69,7 @@ func (t *transaction) diagnose(ctx context.Context, cause error) diagnose.Diagno
 		log = file
 	}
 	found, _ := diagnose.Log(log, known) // what could be read still counts
-	if found.Cause == "unknown" && !known.Exited && !known.Stalled {
+	if found.Cause == diagnose.Unknown && !known.Exited && !known.Stalled {
 		return diagnose.Diagnosis{}
 	}
 	return found

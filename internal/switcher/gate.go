@@ -95,7 +95,7 @@ func (s *Switcher) gateTarget(c server) verify.Target {
 func (s *Switcher) inspectLink(ctx context.Context, c server) (verify.Result, string) {
 	var contradiction string
 	lines := 0
-	err := s.eachLogLine(ctx, c, docker.LogOptions{Since: c.Started}, func(line string) {
+	err := s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
 		if lines++; contradiction == "" && engine.ContradictsLink(line, c.identity.CustomAllReduce) {
 			contradiction = line
 		}

@@ -79,5 +79,8 @@ func (t *transaction) rollBack(ctx context.Context) error {
 	if !t.disturbed && len(sc.incumbents) > 0 {
 		return t.discard(ctx, sc.debris())
 	}
+	if summary := t.entry.Diagnosis.Summary; summary != "" && len(sc.incumbents) > 0 {
+		t.Report.Note("%s", summary) // going back takes minutes
+	}
 	return t.settle(ctx, sc)
 }

@@ -95,7 +95,7 @@ func (s *Switcher) keepLog(ctx context.Context, c server) string {
 
 func (s *Switcher) copyLog(ctx context.Context, c server, to io.Writer) error {
 	out := bufio.NewWriter(to)
-	err := s.eachLogLine(ctx, c, docker.LogOptions{Since: c.Started}, func(line string) {
+	err := s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
 		_, _ = out.WriteString(line + "\n") // Flush reports it
 	})
 	return cmp.Or(err, out.Flush())

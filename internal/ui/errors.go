@@ -23,9 +23,6 @@ func (u *UI) Error(err error) {
 	}
 }
 
-// Fail ends the current step as a failure, ahead of a result that says why.
-func (u *UI) Fail() { u.progress.settle(false) }
-
 type problem struct{ text, next string }
 
 // problems takes joined errors apart, each with its own next step. One that was

@@ -10,6 +10,9 @@ import (
 
 // Switched shows how a switch ended, and err if it failed.
 func (u *UI) Switched(result switcher.Result, err error) {
+	if result.Outcome != state.Refused {
+		u.progress.settle(true) // the step that failed has said so; the last is the rollback
+	}
 	if err != nil {
 		u.Error(err)
 		if result.Diagnosis.Cause != "" {

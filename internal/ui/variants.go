@@ -39,19 +39,34 @@ func (u *UI) Variant(v variant.Variant) {
 	u.show(value, func(p *page) {
 		p.hanging(sprintf("%s  ", p.strong(v.Name)), text(v.Description))
 		p.line("")
-		rows := []row{p.header("KEY", "FROM", "VALUE")}
-		for _, value := range v.Values {
-			origin := p.faint(strings.TrimPrefix(value.Origin, "built-in "))
-			if value.Outside {
-				origin = p.wary(value.Origin)
-			}
-			if value.Key != "description" && value.Key != "measured" {
-				rows = append(rows, row{text(value.Key), origin, text(value.Text)})
-			}
-		}
-		p.table(0, rows)
+		p.values(v.Values)
 		p.measurements(v.Measured)
 	})
+}
+
+// values lists the plain keys first, then each section with its own.
+func (p *page) values(values []variant.Value) {
+	const originColumn = 52
+	sections, lines := []string{""}, map[string][]markup{}
+	for _, value := range values {
+		section, key, nested := strings.Cut(value.Key, ".")
+		if key = "  " + key; !nested {
+			section, key = "", value.Key
+		}
+		origin := p.faint("# " + value.Origin)
+		if value.Outside {
+			origin = p.wary("# " + value.Origin)
+		}
+		if !slices.Contains(sections, section) {
+			sections, lines[section] = append(sections, section), []markup{p.strong(section + ":")}
+		}
+		if key != "description" && key != "measured" {
+			lines[section] = append(lines[section], pad(sprintf("%s: %s  ", key, value.Text), originColumn)+origin)
+		}
+	}
+	for _, section := range sections {
+		p.line("%s", join("\n", lines[section]...))
+	}
 }
 
 func (p *page) measurements(all []variant.Measurement) {

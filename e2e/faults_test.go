@@ -1,0 +1,145 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"club/internal/switcher"
+	"club/internal/verify"
+)
+
+// A route is one way through a switch away from the variant a, with every
+// change that it makes in Docker.
+type route struct {
+	name    string
+	args    []string
+	exit    int
+	changes []string
+}
+
+var (
+	created = []string{"create volumes", "create volumes", "create volumes", "create containers"}
+	swapped = slices.Concat(created, []string{"update containers", "stop containers", "start containers"})
+
+	routes = []route{
+		// The new container wants the old one's name, which takes the most steps.
+		{"commit", []string{"up", "a", "--env", "GENERATION=new"}, 0,
+			slices.Concat(swapped, []string{"update containers", "rename containers", "rename containers", "remove containers"})},
+		{"rollback", []string{"up", "b", "--env", "STANDIN_MODE=exclamations"}, 1,
+			slices.Concat(swapped, []string{"stop containers", "start containers", "update containers", "remove containers"})},
+	}
+)
+
+// This keeps the table above, and so the test below, complete.
+func TestASwitchMakesTheListedChanges(t *testing.T) {
+	for _, route := range routes {
+		t.Run(route.name, func(t *testing.T) {
+			u := newUser(t)
+			u.run(0, "up", "a")
+			var mu sync.Mutex
+			var seen []string
+			u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+				if what := change(r); what != "" {
+					mu.Lock()
+					seen = append(seen, what)
+					mu.Unlock()
+				}
+				docker.ServeHTTP(w, r)
+			})
+			u.run(route.exit, route.args...)
+			if diff := cmp.Diff(route.changes, seen); diff != "" {
+				t.Errorf("changes (-want +got):\n%s", diff)
+			}
+			u.wantServing("a")
+		})
+	}
+}
+
+type fault string
+
+const (
+	refused    fault = "refused"     // Docker does not do it
+	answerLost fault = "answer lost" // Docker does it, and reports an error
+	killed     fault = "kill -9"     // Docker does it, and club dies
+	powerCut   fault = "power cut"   // as killed, and the machine restarts
+)
+
+func TestAFaultAtEveryStepLeavesOneVerifiedVariant(t *testing.T) {
+	for _, route := range routes {
+		// The volumes are alike, and the rollback's own steps begin after the swap.
+		first := len(created) - 2
+		if route.exit != 0 {
+			first = len(swapped)
+		}
+		for step := first; step < len(route.changes); step++ {
+			for _, f := range []fault{refused, answerLost, killed, powerCut} {
+				t.Run(fmt.Sprintf("%s/%d %s/%s", route.name, step, route.changes[step], f), func(t *testing.T) {
+					switchWithFault(newUser(t), route, step, f)
+				})
+			}
+		}
+	}
+}
+
+func switchWithFault(u *user, route route, step int, f fault) {
+	u.run(0, "up", "a")
+	old := u.onlyContainer().ID
+	c := u.command(route.args...)
+	var changes atomic.Int32
+	started := make(chan struct{})
+	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+		if change(r) == "" || int(changes.Add(1)) != step+1 {
+			docker.ServeHTTP(w, r)
+			return
+		}
+		if f != refused {
+			docker.ServeHTTP(httptest.NewRecorder(), r)
+		}
+		if <-started; f == killed || f == powerCut {
+			_ = c.Process.Kill() // the exit code is checked below
+			<-r.Context().Done()
+		}
+		refuse(w, "injected fault")
+	})
+	c.start()
+	close(started)
+	exit := c.wait()
+
+	if f == killed || f == powerCut {
+		if exit != -1 {
+			u.Fatalf("it was not killed: %s", c)
+		}
+		if f == powerCut {
+			u.reboot()
+		}
+		u.wantTruthfulStatus()
+		u.run(0, "recover")
+	}
+	u.wantServing("a")
+	switch isOld := u.onlyContainer().ID == old; {
+	case exit == 3, exit == 0 && isOld, exit > 0 && !isOld, route.exit != 0 && !isOld:
+		u.Errorf("exit %d, and the old container serves: %v\n%s", exit, isOld, c)
+	}
+}
+
+// wantTruthfulStatus checks that only what works is called serving, and that
+// anything else comes with a way out.
+func (u *user) wantTruthfulStatus() {
+	u.Helper()
+	switch status := u.status(); status.State {
+	case switcher.Serving:
+		u.check(verify.Probe(u.Context(), verify.Target{URL: status.URL, Models: []string{"model-a"}}))
+	case switcher.Starting: // Docker is bringing a committed container back
+	default:
+		if status.Next == "" {
+			u.Errorf("no next step in %+v", status)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+// Package e2e tests the club binary against a real Docker engine. Each test has
+// a slot and a home folder of its own, so what you have running is left alone.
+package e2e
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/client"
+)
+
+var (
+	clubBinary string
+	// standinImage runs the stand-in engine. Its tag is read as vLLM's version.
+	standinImage = fmt.Sprintf("club-test-standin-%d:v0.25.1", os.Getpid())
+	standinLayer []byte
+	engine       *client.Client
+)
+
+func TestMain(m *testing.M) {
+	if err := runTests(m); err != nil {
+		fmt.Fprintf(os.Stderr, "%v\nThese tests need Docker; \"make test\" sets it up.\n", err)
+		os.Exit(1)
+	}
+}
+
+func runTests(m *testing.M) (err error) {
+	ctx := context.Background()
+	dir, err := os.MkdirTemp("", "club-e2e")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	clubBinary = filepath.Join(dir, "club")
+	if err := build(ctx, clubBinary, "club/cmd/club"); err != nil {
+		return err
+	}
+	if err := build(ctx, filepath.Join(dir, "standin"), "club/internal/standin/cmd/standin", "CGO_ENABLED=0"); err != nil {
+		return err
+	}
+	if standinLayer, err = os.ReadFile(filepath.Join(dir, "standin")); err != nil {
+		return err
+	}
+	if engine, err = client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation()); err != nil {
+		return err
+	}
+	if err := importStandin(ctx, standinImage, nil); err != nil {
+		return err
+	}
+	defer removeImage(standinImage)
+	m.Run()
+	return nil
+}
+
+func build(ctx context.Context, binary, pkg string, env ...string) error {
+	cmd := exec.CommandContext(ctx, "go", "build", "-o", binary, pkg)
+	cmd.Env = append(os.Environ(), env...)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("build %s: %w\n%s", pkg, err, output)
+	}
+	return nil
+}
+
+// importStandin makes an image of the stand-in, further files and Dockerfile lines.
+func importStandin(ctx context.Context, name string, files map[string][]byte, changes ...string) error {
+	var layer bytes.Buffer
+	archive := tar.NewWriter(&layer)
+	add := func(path string, content []byte) {
+		_ = archive.WriteHeader(&tar.Header{Name: path, Mode: 0o755, Size: int64(len(content))})
+		_, _ = archive.Write(content) // Close reports both
+	}
+	add("standin", standinLayer)
+	for path, content := range files {
+		add(path, content)
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	reply, err := engine.ImageImport(ctx, image.ImportSource{Source: &layer, SourceName: "-"}, name,
+		image.ImportOptions{Changes: append(changes, `ENTRYPOINT ["/standin"]`)})
+	if err != nil {
+		return fmt.Errorf("import %s: %w", name, err)
+	}
+	defer reply.Close()
+	_, err = io.Copy(io.Discard, reply)
+	return err
+}

@@ -1,0 +1,36 @@
+package e2e
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"club/internal/switcher"
+)
+
+// newRealUser shares the weights that "make test" prepared.
+func newRealUser(tb testing.TB) *user {
+	u := newDirectUser(tb)
+	for setting, folder := range map[string]string{"MODEL_DIR": "models", "HF_HUB_CACHE": "downloads"} {
+		path := must(exec.CommandContext(tb.Context(), clubBinary, "folders", folder).Output())(tb)
+		u.env = append(u.env, setting+"="+strings.TrimSpace(string(path)))
+	}
+	return u
+}
+
+func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
+	u := newRealUser(t)
+	u.variant("cpu-wide", "extends: cpu\nserved-name: wide\nargs: {ctx-size: 6144, parallel: 3}")
+
+	if reply := u.runCurlLine(u.run(0, "up", "cpu").says("pass  quality")); !strings.Contains(reply, `"content"`) {
+		t.Errorf("the curl line got %s", reply)
+	}
+	u.run(0, "switch", "cpu-wide").says(`serves "wide" with a context of 2048 tokens`)
+	u.wantServing("cpu-wide")
+
+	result := decode[switcher.Result](u.run(1, "switch", "cpu", "--json", "--set", "cache-type-k=q9_9"))
+	if result.Diagnosis.Cause != "bad-flag-value" || !strings.Contains(result.Diagnosis.Line, "q9_9") {
+		t.Errorf("got %+v", result.Diagnosis)
+	}
+	u.wantServing("cpu-wide")
+}

@@ -1,0 +1,214 @@
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/docker/docker/api/types/container"
+
+	"club/internal/state"
+	"club/internal/switcher"
+)
+
+func TestADayOfSwitching(t *testing.T) {
+	u := newUser(t)
+	u.wantNothing()
+	u.run(0, "up", "a", "--set", "max-num-seqs=3").says("args.max-num-seqs = 3, from --set")
+	first := u.onlyContainer()
+
+	u.run(0, "up", "a", "--set", "max-num-seqs=3").says("Nothing to change")
+	u.run(0, "up").says("Nothing to change")
+	u.run(0, "up", "b", "--dry-run").says("-      - model-a", "+      - model-b", "Would start b")
+	if now := u.onlyContainer(); now.ID != first.ID || now.State.StartedAt != first.State.StartedAt {
+		t.Error("the container was touched")
+	}
+
+	u.run(0, "switch", "b")
+	u.wantServing("b")
+	u.run(0, "switch", "-").says("usually")
+	if u.wantServing("a"); !strings.Contains(u.status().Command, "max-num-seqs=3") {
+		t.Errorf("the override was lost: %+v", u.status())
+	}
+	u.run(0, "logs").says("Application startup complete")
+
+	history := decode[[]state.Switch](u.run(0, "history", "--json"))
+	if len(history) != 3 || history[0].From != "b" || history[0].Outcome != state.Verified || history[0].Took("boot") == 0 {
+		t.Errorf("history: %+v", history)
+	}
+	u.run(0, "down").says("Stopped a")
+	u.wantNothing()
+	u.run(0, "up")
+	u.wantServing("a")
+}
+
+// runCurlLine runs the line that a launch ended with, and returns the reply.
+func (u *user) runCurlLine(launch *command) string {
+	u.Helper()
+	shell := exec.CommandContext(u.Context(), "sh", "-c", regexp.MustCompile(`(?m)^curl .*`).FindString(launch.stdout.String()))
+	shell.Env = u.env
+	return string(must(shell.Output())(u))
+}
+
+func TestTheKeyGuardsTheServerAndIsNeverShown(t *testing.T) {
+	const key = "s3cret-$key"
+	u := newUser(t)
+	u.env = append(u.env, "VLLM_API_KEY="+key)
+	up := u.run(0, "up", "a", "--env", "STANDIN_LOG=non-default args: api_key="+key[:6])
+	if reply := u.runCurlLine(up); !strings.Contains(reply, `"choices"`) {
+		t.Errorf("the curl line got %s", reply)
+	}
+	shown := up.String()
+	for _, args := range [][]string{{"render", "a"}, {"show", "a", "--json"}, {"status", "--json"}, {"history", "--json"}, {"up", "b", "--dry-run"}} {
+		shown += u.run(0, args...).String()
+	}
+	for _, label := range u.onlyContainer().Config.Labels {
+		shown += label
+	}
+	if strings.Contains(shown, key) {
+		t.Errorf("the key is in:\n%s", shown)
+	}
+	u.run(1, "verify", "--url", u.url(), "--api-key", "wrong").says("401")
+}
+
+func TestAFailedBootIsExplainedAndUndone(t *testing.T) {
+	const line = "ValueError: To serve at least one request with the model's max seq len (32000), (9.0 GiB KV cache is needed). " +
+		"Based on the available memory, the estimated maximum model length is 20480."
+	u := newUser(t)
+	u.run(0, "up", "a")
+	result := decode[switcher.Result](u.run(1, "up", "b", "--json", "--env", "STANDIN_EXIT=1", "--env", "STANDIN_LOG="+line).says("--set max-model-len=20"))
+	if result.Diagnosis.Cause != "kv-too-small" || result.Outcome != state.RolledBack || !strings.Contains(string(must(os.ReadFile(result.Log))(t)), line) {
+		t.Errorf("got %+v", result)
+	}
+	u.wantServing("a")
+	u.run(1, "diagnose").says("kv-too-small", line)
+	u.run(1, "diagnose", result.Log).says("kv-too-small")
+	u.run(0, "logs", "--failed").says(line)
+}
+
+func TestAStalledBootIsUndone(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	u.env = append(u.env, "READY_TIMEOUT=1")
+	u.run(1, "up", "b", "--env", "STANDIN_BOOT=1h").says("stalled", "READY_TIMEOUT")
+	u.wantServing("a")
+}
+
+func TestDockersRefusalToStartIsExplained(t *testing.T) {
+	u := newUser(t)
+	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+		if change(r) == "start containers" {
+			refuse(w, `could not select device driver "nvidia" with capabilities: [[gpu]]`)
+		} else {
+			docker.ServeHTTP(w, r)
+		}
+	})
+	u.run(1, "up", "a").says("no-nvidia-runtime")
+	u.wantNothing()
+}
+
+func TestKeepFailedLeavesItToDebug(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	u.run(3, "up", "b", "--keep-failed", "--env", "STANDIN_MODE=exclamations").says("club recover")
+	if status := u.status(); status.State != switcher.Failed || status.Variant != "b" || status.Since.IsZero() {
+		t.Errorf("got %+v", status)
+	}
+	for _, c := range u.containers() {
+		if !c.HostConfig.RestartPolicy.IsNone() {
+			t.Errorf("%s would be restarted", c.Name)
+		}
+	}
+	u.run(0, "recover")
+	u.wantServing("a")
+}
+
+func TestARollbackThatFailsSaysSoAndCanBeRetried(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+		if change(r) == "start containers" {
+			refuse(w, "injected fault")
+		} else {
+			docker.ServeHTTP(w, r)
+		}
+	})
+	u.run(3, "up", "b").says("the rollback failed too", "club recover")
+	u.proxy.set(nil)
+	u.run(0, "recover")
+	u.wantServing("a")
+}
+
+func TestAStoppedContainerComesBackOnOneCompletion(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	id := u.onlyContainer().ID
+	u.check(engine.ContainerStop(t.Context(), id, container.StopOptions{}))
+	if state := u.status().State; state != switcher.Stopped {
+		t.Errorf("once stopped: %s", state)
+	}
+	if up := u.run(0, "up"); strings.Contains(up.String(), "gate") || u.onlyContainer().ID != id {
+		t.Errorf("it was made or gated anew: %s", up)
+	}
+	u.wantServing("a")
+}
+
+func TestDamagedStateBlocksNothing(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	for _, record := range must(filepath.Glob(u.path("state/*/*.json")))(t) {
+		u.check(os.WriteFile(record, []byte("{\x00"), 0o644))
+	}
+	if state := u.status().State; state != switcher.Unverified {
+		t.Errorf("without its gate record: %s", state)
+	}
+	u.run(0, "history").says("is damaged")
+	u.run(0, "up", "b")
+	u.wantServing("b")
+
+	u.check(os.RemoveAll(u.path("state")))
+	u.write("state", "a file where the folder was")
+	u.run(0, "up", "a").says("could not save")
+	u.write(".env", "PORT='unclosed")
+	u.run(0, "down")
+	u.wantNothing()
+}
+
+func (u *user) get(url string) (string, error) {
+	response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(u.Context(), http.MethodGet, url, http.NoBody))(u))
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return string(body), err
+}
+
+func TestTheEndpointMovesWhole(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	port := freePort(t)
+	// Another address of this machine, at which 127.0.0.1 would not reach it.
+	u.run(0, "up", "a", "--port", port, "--bind", "127.0.0.2").says("the endpoint moved", "PORT", "http://127.0.0.2:"+port)
+	u.wantServing("a")
+	if _, err := u.get(u.url() + "/health"); err == nil {
+		t.Error("the old port is still published")
+	}
+}
+
+func TestSlotsLeaveEachOtherAlone(t *testing.T) {
+	u := newUser(t)
+	beside := newDirectUser(t)
+	beside.env = append(beside.env, "DOCKER_HOST="+u.proxy.host)
+	u.run(0, "up", "a")
+	beside.run(2, "up", "a", "--port", u.port).says("is taken by the container club-a-" + u.slot)
+	beside.run(0, "up", "a")
+	beside.run(0, "up", "b")
+	beside.run(0, "down")
+	u.wantServing("a")
+}

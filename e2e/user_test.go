@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"club/internal/topology"
+	"club/internal/weights/hubtest"
+)
+
+// user is someone with a home folder, a slot and a port of their own.
+type user struct {
+	testing.TB
+	home, slot, port string
+	env              []string
+	proxy            *proxy
+}
+
+// newUser reaches Docker through a proxy, and has the variants a and b, which
+// run the stand-in with every feature that the gate checks.
+func newUser(t *testing.T) *user {
+	t.Parallel()
+	u := newDirectUser(t)
+	u.proxy = newProxy(t)
+	u.env = append(u.env, "DOCKER_HOST="+u.proxy.host)
+	return u
+}
+
+// newDirectUser shares the machine's one lock, so its test must run alone.
+func newDirectUser(tb testing.TB) *user {
+	u := &user{TB: tb, home: tb.TempDir(), slot: "test-" + strings.ToLower(rand.Text()[:8]), port: freePort(tb)}
+	u.env = []string{"CLUB_HOME=" + u.home, "HF_HOME=" + u.path("hf"), "HF_ENDPOINT=http://127.0.0.1:" + freePort(tb), "PORT=" + u.port}
+	for _, name := range []string{"PATH", "HOME", "DOCKER_HOST"} {
+		u.env = append(u.env, name+"="+os.Getenv(name))
+	}
+	tb.Cleanup(u.removeEverything)
+
+	for name, content := range hubtest.Model() {
+		u.write(filepath.Join("model", name), string(content))
+	}
+	u.variant("a", fmt.Sprintf(`
+image: %s
+model: %s
+served-name: model-a
+gpus: 0
+args:
+  max-model-len: 32000
+  max-num-seqs: 4
+  tool-call-parser: hermes
+  reasoning-parser: qwen3
+  enable-prefix-caching: true
+  speculative-config: {method: mtp, num_speculative_tokens: 3}
+`, standinImage, u.path("model")))
+	u.variant("b", "extends: a\nserved-name: model-b")
+	return u
+}
+
+// Below the range that the kernel hands to outgoing connections, which could
+// take a port between two containers.
+var lastPort atomic.Int32
+
+func freePort(tb testing.TB) string {
+	for {
+		port := strconv.Itoa(20000 + os.Getpid()%20*500 + int(lastPort.Add(1)))
+		if listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:"+port); err == nil {
+			listener.Close()
+			return port
+		}
+	}
+}
+
+func (u *user) url() string { return "http://127.0.0.1:" + u.port }
+
+func (u *user) path(name string) string { return filepath.Join(u.home, name) }
+
+func (u *user) write(name, content string) string {
+	u.Helper()
+	u.check(os.MkdirAll(filepath.Dir(u.path(name)), 0o755))
+	u.check(os.WriteFile(u.path(name), []byte(content), 0o644))
+	return u.path(name)
+}
+
+func (u *user) variant(name, content string) { u.write("variants/"+name+".yaml", content+"\n") }
+
+// ownCards gives the cards UUIDs that no other test's slot can be holding.
+func (u *user) ownCards(rig topology.Rig) topology.Rig {
+	for i := range rig.Cards {
+		rig.Cards[i].UUID = fmt.Sprintf("GPU-%x-%d", u.slot, i)
+	}
+	return rig
+}
+
+func (u *user) rigFile(rig topology.Rig) string {
+	return u.write("rig.json", string(must(json.Marshal(rig))(u)))
+}
+
+func (u *user) check(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(tb testing.TB) T {
+		tb.Helper()
+		if err != nil {
+			tb.Fatal(err)
+		}
+		return value
+	}
+}
+
+// eventually waits for a condition. Its limit only keeps a broken test from hanging.
+func (u *user) eventually(what string, holds func() bool) {
+	u.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			u.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}

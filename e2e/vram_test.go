@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"club/internal/docker"
+	"club/internal/launch"
+	"club/internal/progress"
+	"club/internal/remedy"
+	"club/internal/state"
+	"club/internal/switcher"
+	"club/internal/topology"
+	"club/internal/topology/rigtest"
+	"club/internal/variant"
+	"club/variants"
+)
+
+// card stands in for the driver of one card, which the slot's running container
+// fills. The switcher runs in this process, since the binary has no such seam.
+type card struct {
+	*user
+	switcher *switcher.Switcher
+	warnings []string
+
+	// desktop is what another program holds.
+	desktop topology.Bytes
+	// hidesHolders is as under WSL2.
+	hidesHolders bool
+	// lingers is for how many more looks a stopped engine's memory stays held.
+	lingers int
+	broken  error
+}
+
+const engineMemory = 21 * topology.GiB
+
+func newCard(t *testing.T) *card {
+	c := &card{user: newDirectUser(t)}
+	c.variant("gpu", "extends: a\ngpus: 1\nport: "+c.port)
+	t.Setenv("DOCKER_HOST", newProxy(t).host)
+	c.switcher = &switcher.Switcher{
+		Docker: must(docker.Connect(t.Context()))(t), Slot: launch.Slot(c.slot), State: state.Store{Dir: c.path("state")},
+		Probe: c.probe, ReadyTimeout: switcher.DefaultReadyTimeout,
+		Planner: &launch.Planner{Registry: must(variant.Open(variants.FS, c.home))(t), Slot: launch.Slot(c.slot), Rig: c.probe},
+		Report: func(event progress.Event) {
+			if warning, ok := event.(progress.Warning); ok {
+				c.warnings = append(c.warnings, string(warning))
+			}
+		},
+	}
+	return c
+}
+
+func (c *card) probe(context.Context) (topology.Rig, error) {
+	rig := c.ownCards(rigtest.OneCard())
+	hold := func(holder topology.Holder) {
+		if rig.Cards[0].Used += holder.Memory; !c.hidesHolders && holder.Memory > 0 {
+			rig.Cards[0].Holders = append(rig.Cards[0].Holders, holder)
+		}
+	}
+	hold(topology.Holder{PID: 1, Name: "Xorg", Memory: c.desktop})
+	for _, container := range c.containers() {
+		if container.State.Running {
+			hold(topology.Holder{PID: container.State.Pid, Name: "VLLM::Worker", Memory: engineMemory})
+			return rig, c.broken
+		}
+	}
+	if c.lingers > 0 {
+		c.lingers--
+		rig.Cards[0].Used += engineMemory
+	}
+	return rig, c.broken
+}
+
+func (c *card) up(name string, options switcher.Options, set ...string) (switcher.Result, error) {
+	options.Restart = true
+	return c.switcher.Switch(c.Context(), launch.Request{Variant: name, Overrides: variant.Overrides{Set: set, Port: c.port}}, options)
+}
+
+func TestADesktopIsRefusedWithTheUtilizationThatFits(t *testing.T) {
+	c := newCard(t)
+	must(c.up("gpu", switcher.Options{}))(t)
+	c.desktop = 2 * topology.GiB
+	result, err := c.up("gpu", switcher.Options{})
+	if result.Outcome != state.Refused || !strings.Contains(err.Error(), "Xorg") || strings.Contains(err.Error(), "VLLM") {
+		t.Fatalf("got %s: %v", result.Outcome, err)
+	}
+	_, fits, _ := strings.Cut(remedy.Of(err), "--set ")
+	must(c.up("gpu", switcher.Options{}, strings.Fields(fits)[0]))(t)
+}
+
+func TestHiddenHoldersAreCountedFromTheGate(t *testing.T) {
+	c := newCard(t)
+	c.hidesHolders = true
+	must(c.up("gpu", switcher.Options{}))(t)
+	c.desktop = 3 * topology.GiB
+	if result, err := c.up("gpu", switcher.Options{}); result.Outcome != state.Refused {
+		t.Errorf("with a gate record: %s, %v", result.Outcome, err)
+	}
+	c.desktop = 0
+	must(c.up("gpu", switcher.Options{NoVerify: true}))(t)
+	if c.warnings != nil {
+		t.Errorf("with a gate record: %q", c.warnings)
+	}
+	must(c.up("gpu", switcher.Options{}))(t)
+	if !slices.ContainsFunc(c.warnings, func(w string) bool { return strings.Contains(w, "looking again") }) {
+		t.Errorf("without one: %q", c.warnings)
+	}
+}
+
+func TestTheNewVariantWaitsForTheOldOnesMemory(t *testing.T) {
+	c := newCard(t)
+	must(c.up("gpu", switcher.Options{}))(t)
+	c.lingers = 3
+	if must(c.up("gpu", switcher.Options{}))(t); c.lingers > 0 {
+		t.Error("it started while the memory was still held")
+	}
+}
+
+func TestAServerThatCouldNotStartAgainIsNotStopped(t *testing.T) {
+	c := newCard(t)
+	must(c.up("gpu", switcher.Options{}))(t)
+	c.broken = topology.ErrDriverMismatch
+	for _, name := range []string{"gpu", "a"} {
+		if result, err := c.up(name, switcher.Options{}); result.Outcome != state.Refused || !strings.Contains(err.Error(), "mismatch") {
+			t.Errorf("%s: got %s, %v", name, result.Outcome, err)
+		}
+	}
+	c.wantServing("gpu")
+}
