@@ -3,15 +3,22 @@ export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
 VARIANT ?=
 
-.PHONY: build up test test-vllm bench lint
+# An ordinary user needs no sudo.
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+
+.PHONY: build install up test test-vllm bench lint
 
 build:
 	go build -o bin/club ./cmd/club
+
+install: build
+	install -D bin/club $(DESTDIR)$(PREFIX)/bin/club
 
 # Sets up what is missing, then starts VARIANT, or the best one for this machine.
 up: build
 	@scripts/prepare.sh $(VARIANT)
 	@bin/club up $(VARIANT)
+	@command -v club >/dev/null || printf '\nclub is bin/club. To put it on your PATH: make install\n' >&2
 
 test: build
 	@scripts/prepare.sh cpu

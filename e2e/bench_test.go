@@ -121,7 +121,9 @@ func (u *user) readyMade(network, env string) string {
 			NetworkMode: container.NetworkMode(network), IpcMode: container.IPCModeHost,
 			PortBindings: nat.PortMap{"8000/tcp": {{HostIP: "127.0.0.1", HostPort: u.port}}},
 		}, nil, nil, ""))(u).ID
-	u.Cleanup(func() { u.check(engine.ContainerRemove(context.Background(), id, container.RemoveOptions{Force: true})) })
+	u.Cleanup(func() {
+		u.check(engine.ContainerRemove(context.Background(), id, container.RemoveOptions{Force: true}))
+	})
 	return id
 }
 

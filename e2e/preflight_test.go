@@ -99,8 +99,8 @@ func TestWeightsAreDownloadedBeforeTheOldVariantStops(t *testing.T) {
 	u.wantServing("a")
 
 	u.write(".env", "\ufeffexport HF_TOKEN='"+hubtest.Token+"' # mine\r\n")
-	if log := u.run(0, "up", "hub").stderr.String(); !strings.Contains(log[:strings.Index(log, "Stopping a")], "✓ Downloading org/model") {
-		t.Errorf("got %s", log)
+	if before, _, _ := strings.Cut(u.run(0, "up", "hub").says("Stopping a").String(), "Stopping a"); !strings.Contains(before, "✓ Downloading org/model") {
+		t.Errorf("before the stop: %s", before)
 	}
 	u.check(os.RemoveAll(u.path("hf")))
 	u.run(0, "pull", "hub").says(u.path("hf/hub/models--org--model/snapshots"))
@@ -116,7 +116,9 @@ func TestAStrangerIsReplacedOnlyWhenAdopted(t *testing.T) {
 			RestartPolicy: container.RestartPolicy{Name: "always"},
 			PortBindings:  nat.PortMap{"8000/tcp": {{HostIP: "127.0.0.1", HostPort: u.port}}},
 		}, nil, nil, name))(t).ID
-	t.Cleanup(func() { _ = engine.ContainerRemove(context.Background(), stranger, container.RemoveOptions{Force: true}) })
+	t.Cleanup(func() {
+		_ = engine.ContainerRemove(context.Background(), stranger, container.RemoveOptions{Force: true})
+	})
 	u.check(engine.ContainerStart(t.Context(), stranger, container.StartOptions{}))
 	wantStrangerAsItWas := func() {
 		t.Helper()

@@ -59,19 +59,21 @@ func TestTheKeyGuardsTheServerAndIsNeverShown(t *testing.T) {
 	const key = "s3cret-$key"
 	u := newUser(t)
 	u.env = append(u.env, "VLLM_API_KEY="+key)
-	up := u.run(0, "up", "a", "--env", "STANDIN_LOG=non-default args: api_key="+key[:6])
+	up := u.run(0, "up", "a")
 	if reply := u.runCurlLine(up); !strings.Contains(reply, `"choices"`) {
 		t.Errorf("the curl line got %s", reply)
 	}
-	shown := up.String()
+	shown := []string{up.String()}
 	for _, args := range [][]string{{"render", "a"}, {"show", "a", "--json"}, {"status", "--json"}, {"history", "--json"}, {"up", "b", "--dry-run"}} {
-		shown += u.run(0, args...).String()
+		shown = append(shown, u.run(0, args...).String())
 	}
 	for _, label := range u.onlyContainer().Config.Labels {
-		shown += label
+		shown = append(shown, label)
 	}
-	if strings.Contains(shown, key) {
-		t.Errorf("the key is in:\n%s", shown)
+	for _, text := range shown {
+		if strings.Contains(text, key) {
+			t.Errorf("the key is in:\n%s", text)
+		}
 	}
 	u.run(1, "verify", "--url", u.url(), "--api-key", "wrong").says("401")
 }

@@ -45,7 +45,7 @@ func wantError(t *testing.T, err error, want string) {
 func TestAddressesAsPeopleTypeThem(t *testing.T) {
 	for address, want := range map[string]string{
 		"localhost:8010":                            "http://localhost:8010",
-		" 127.0.0.1:8010/ ":                         "http://127.0.0.1:8010",
+		" 127.0.0.1:8010/ ":                         "http://127.0.0.1:8010", //nolint:gocritic // pasted with spaces
 		"HTTP://[::1]:8010/v1/":                     "http://[::1]:8010",
 		"https://localhost/llm/v1":                  "https://localhost/llm",
 		"http://localhost:8010/v1/chat/completions": "http://localhost:8010",

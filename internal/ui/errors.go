@@ -29,7 +29,7 @@ type problem struct{ text, next string }
 // attached to them all goes to the last.
 func problems(err error) []problem {
 	for inner := err; inner != nil && inner.Error() == err.Error(); inner = errors.Unwrap(inner) {
-		joined, ok := inner.(interface{ Unwrap() []error }) //nolint:errorlint // one layer at a time
+		joined, ok := inner.(interface{ Unwrap() []error })
 		if !ok {
 			continue
 		}

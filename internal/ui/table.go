@@ -34,11 +34,11 @@ func (p *page) table(indent int, rows []row) {
 		}
 	}
 	for _, cells := range rows {
-		lead := strings.Repeat(" ", indent)
+		lead := []markup{pad("", indent)}
 		for i, cell := range cells[:len(cells)-1] {
-			lead += string(pad(cell, widths[i]+columnGap))
+			lead = append(lead, pad(cell, widths[i]+columnGap))
 		}
-		p.hanging(markup(lead), cells[len(cells)-1])
+		p.hanging(join("", lead...), cells[len(cells)-1])
 	}
 }
 

@@ -1,0 +1,75 @@
+package doctor
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"club/internal/docker"
+	"club/internal/remedy"
+	"club/internal/switcher"
+	"club/internal/topology"
+	"club/internal/topology/rigtest"
+)
+
+const enginePID = 7
+
+func healthy() Machine {
+	disk := Disk{Path: "/data", Free: 500 * topology.GiB, Known: true}
+	m := Machine{
+		Rig: rigtest.NVLink(), Docker: docker.Info{Version: "28.0", ClassicGPUs: true}, WeightsDisk: disk, DockerDisk: disk,
+		OwnPIDs: []int{enginePID}, Slots: []switcher.Status{{Variant: "dual", State: switcher.Serving}},
+	}
+	hold(&m, topology.Holder{PID: enginePID, Name: "VLLM", Memory: 21 * topology.GiB})
+	return m
+}
+
+func hold(m *Machine, holder topology.Holder) {
+	m.Rig.Cards[0].Used += holder.Memory
+	m.Rig.Cards[0].Holders = append(m.Rig.Cards[0].Holders, holder)
+}
+
+func TestAHealthyMachinePassesEverything(t *testing.T) {
+	for _, check := range Examine(healthy()).Checks {
+		if check.Result != Pass {
+			t.Errorf("%+v", check)
+		}
+	}
+}
+
+func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
+	broken := remedy.Attach(errors.New("it is broken"), "mend it")
+	for _, test := range []struct {
+		name   string
+		result Result
+		detail string
+		fault  func(*Machine)
+	}{
+		{"driver", Fail, "broken", func(m *Machine) { m.RigErr = broken }},
+		{"driver", Warn, "550.1 is too old", func(m *Machine) { m.Rig.Driver = "550.1" }},
+		{"docker", Fail, "broken", func(m *Machine) { m.DockerErr = broken }},
+		{"toolkit", Fail, "toolkit", func(m *Machine) { m.Docker.ClassicGPUs = false }},
+		{"toolkit", Fail, "CDI", func(m *Machine) { m.CDI = true }},
+		{"disk", Warn, "for weights", func(m *Machine) { m.WeightsDisk.Free = 10 * topology.GiB }},
+		{"disk", Fail, "for images", func(m *Machine) { m.DockerDisk.Free = topology.MiB }},
+		{"disk", Warn, "broken", func(m *Machine) { m.ModelDirErr = broken }},
+		{"links", Warn, "2 of 4 links", func(m *Machine) { m.Rig.Pairs[0].NVLinks = 2 }},
+		{"vram", Warn, "Xorg", func(m *Machine) { hold(m, topology.Holder{PID: 1, Name: "Xorg", Memory: 1300 * topology.MiB}) }},
+		{"variants", Warn, "broken", func(m *Machine) { m.BrokenVariants = []error{broken, broken} }},
+		{"server", Warn, "cut off", func(m *Machine) { m.Slots[0].Detail, m.Slots[0].Next = "a switch was cut off", "club recover" }},
+	} {
+		m := healthy()
+		test.fault(&m)
+		report := Examine(m)
+		var found []Check
+		for _, check := range report.Checks {
+			if check.Result == Warn || check.Result == Fail {
+				found = append(found, check)
+			}
+		}
+		if len(found) != 1 || found[0].Name != test.name || found[0].Result != test.result ||
+			!strings.Contains(found[0].Detail, test.detail) || found[0].Remedy == "" || report.OK != (test.result == Warn) {
+			t.Errorf("want %s to %s with %q, got %+v", test.name, test.result, test.detail, found)
+		}
+	}
+}
