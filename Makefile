@@ -28,7 +28,8 @@ test: build
 test-vllm: build
 	@scripts/prepare.sh cpu-vllm
 	@scripts/vllm-cpu-image.sh
-	go test -tags vllm -timeout 60m -run VLLM -v ./...
+	bin/club pull cpu-vllm
+	go test -tags vllm -timeout 60m -run '^TestVLLM[A-Z]' ./...
 
 bench: build
 	@scripts/docker-engine.sh

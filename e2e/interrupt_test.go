@@ -15,11 +15,14 @@ import (
 
 // Ways for the variant b to stay in a phase until it is disturbed.
 var (
-	stuckInBoot = stuck{"STANDIN_BOOT=1h", "starting the engine"}
-	stuckInGate = stuck{"STANDIN_MODE=frozen", "pass  reachable"}
+	stuckInBoot = stuck{"STANDIN_BOOT=1h", "starting the engine", switcher.Starting}
+	stuckInGate = stuck{"STANDIN_MODE=frozen", "pass  reachable", switcher.Unverified}
 )
 
-type stuck struct{ env, sign string }
+type stuck struct {
+	env, sign string
+	state     switcher.State
+}
 
 func (u *user) getStuck(how stuck) *command {
 	return u.command("up", "b", "--env", how.env).start().reaches(how.sign)
@@ -56,7 +59,7 @@ func TestAKillWhileWaitingIsPutRight(t *testing.T) {
 			c := u.getStuck(test.how)
 			u.check(c.Process.Kill())
 			c.wait()
-			if status := u.status(); status.State != switcher.Unverified || !strings.Contains(status.Next, "club recover") {
+			if status := u.status(); status.State != test.how.state || !strings.Contains(status.Next, "club recover") {
 				t.Errorf("after the kill: %+v", status)
 			}
 			u.run(0, test.cure...)

@@ -139,3 +139,32 @@ func TestAStrangerIsReplacedOnlyWhenAdopted(t *testing.T) {
 		t.Error("the adopted container is still there")
 	}
 }
+
+func TestAServerWhoseWeightsAreGoneIsNotStopped(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	u.check(os.Rename(u.path("model"), u.path("moved")))
+	u.run(2, "up", "b", "--set", "model="+u.path("moved")).says("could not be started again", "--allow no-way-back")
+	u.run(0, "up", "b", "--set", "model="+u.path("moved"), "--allow", "no-way-back")
+}
+
+func TestAKeyIsNotDroppedInSilence(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a", "--env", "VLLM_API_KEY=the-key")
+	u.run(2, "up", "b", "--bind", "0.0.0.0", "--dry-run").says("--allow no-api-key")
+	u.run(0, "up", "b").says("its replacement would not")
+}
+
+func TestAStrangerOnTheHostsNetworkCanBeAdopted(t *testing.T) {
+	u := newUser(t)
+	stranger := must(engine.ContainerCreate(t.Context(),
+		&container.Config{Image: standinImage, Cmd: []string{"theirs", "--host", "127.0.0.1", "--port", u.port}},
+		&container.HostConfig{NetworkMode: "host"}, nil, nil, "club-a-"+u.slot))(t).ID
+	t.Cleanup(func() {
+		_ = engine.ContainerRemove(context.Background(), stranger, container.RemoveOptions{Force: true})
+	})
+	u.check(engine.ContainerStart(t.Context(), stranger, container.StartOptions{}))
+	u.eventually("it answers", u.answers)
+	u.run(0, "up", "a", "--adopt")
+	u.wantServing("a")
+}

@@ -214,3 +214,13 @@ func TestSlotsLeaveEachOtherAlone(t *testing.T) {
 	beside.run(0, "down")
 	u.wantServing("a")
 }
+
+func TestAServerThatOnlyFailsTheGateIsNotLost(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a", "--no-verify", "--env", "STANDIN_MODE=late-loop")
+	u.run(1, "up", "a", "--env", "STANDIN_MODE=late-loop")
+	if status := u.status(); status.State != switcher.Failed || !u.answers() {
+		t.Errorf("got %+v", status)
+	}
+	u.run(1, "diagnose").says("gate-failed", "quality")
+}

@@ -9,9 +9,10 @@ import (
 func (a *app) down() *cobra.Command {
 	var options switcher.Options
 	cmd := &cobra.Command{
-		Use:   "down",
-		Short: "Stop the running variant; its weights and caches stay",
-		Args:  arguments(0, 0),
+		Use:     "down",
+		Aliases: []string{"stop"},
+		Short:   "Stop the running variant; its weights and caches stay",
+		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			s, err := a.switcher(cmd.Context())
 			if err != nil {

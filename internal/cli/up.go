@@ -12,8 +12,9 @@ import (
 
 func (a *app) up() *cobra.Command {
 	return a.switchCommand(&cobra.Command{
-		Use:   "up [VARIANT]",
-		Short: "Start a variant in place of what runs, and verify it",
+		Use:     "up [VARIANT]",
+		Aliases: []string{"start"},
+		Short:   "Start a variant in place of what runs, and verify it",
 		Long: `Start a variant in place of what runs, and put it through the gate. If it fails,
 the previous variant comes back.
 

@@ -37,8 +37,11 @@ type Container struct {
 	OOMKilled  bool
 	// AutoRemove is whether stopping it deletes it.
 	AutoRemove bool
-	tty        bool
-	finished   time.Time
+	// HostNetwork is whether it listens on the host itself, with no ports to publish.
+	HostNetwork bool
+	Args        []string
+	tty         bool
+	finished    time.Time
 }
 
 // Port is a TCP port published on the host.
@@ -91,18 +94,20 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 			Ports:   boundPorts(found.HostConfig),
 			Volumes: namedVolumes(found.Mounts),
 		},
-		ImageID:    found.Image,
-		Env:        envMap(found.Config.Env),
-		Mounts:     hostMounts(found.Mounts),
-		Created:    created,
-		Started:    started,
-		Restart:    formatRestart(found.HostConfig.RestartPolicy),
-		Restarting: found.State.Restarting,
-		ExitCode:   found.State.ExitCode,
-		OOMKilled:  found.State.OOMKilled,
-		AutoRemove: found.HostConfig.AutoRemove,
-		finished:   finished,
-		tty:        found.Config.Tty,
+		ImageID:     found.Image,
+		Env:         envMap(found.Config.Env),
+		Mounts:      hostMounts(found.Mounts),
+		Created:     created,
+		Started:     started,
+		Restart:     formatRestart(found.HostConfig.RestartPolicy),
+		Restarting:  found.State.Restarting,
+		ExitCode:    found.State.ExitCode,
+		OOMKilled:   found.State.OOMKilled,
+		AutoRemove:  found.HostConfig.AutoRemove,
+		HostNetwork: found.HostConfig.NetworkMode.IsHost(),
+		Args:        found.Args,
+		finished:    finished,
+		tty:         found.Config.Tty,
 	}, nil
 }
 

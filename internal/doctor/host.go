@@ -3,7 +3,6 @@ package doctor
 import (
 	"slices"
 
-	"club/internal/switcher"
 	"club/internal/topology"
 )
 
@@ -62,7 +61,7 @@ func (m Machine) server() []Check {
 	for _, s := range m.Slots {
 		switch {
 		case s.Variant == "":
-		case s.Detail == "" || s.State == switcher.Starting:
+		case s.Next == "":
 			checks = append(checks, finding(Pass, "%s is %s", s.Variant, s.State)...)
 		default:
 			checks = append(checks, advice(Warn, s.Next, "%s is %s: %s", s.Variant, s.State, s.Detail)...)

@@ -13,7 +13,7 @@ import (
 // Rule names a refusal that --allow can waive.
 type Rule string
 
-// The refusals that rest on an estimate, which the user may know to be wrong.
+// The refusals that the user may know better than to heed.
 const (
 	RuleVRAM           Rule = "vram-in-use"
 	RuleDisk           Rule = "disk-full"
@@ -21,12 +21,14 @@ const (
 	RuleDriverMismatch Rule = "driver-mismatch"
 	RuleGPURuntime     Rule = "no-nvidia-runtime"
 	RuleMinMemory      Rule = "min-memory"
+	RuleNoWayBack      Rule = "no-way-back"
+	RuleNoAPIKey       Rule = "no-api-key"
 )
 
 // Rules lists every name that --allow takes.
 func Rules() []string {
 	var names []string
-	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory} {
+	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleNoWayBack, RuleNoAPIKey} {
 		names = append(names, string(rule))
 	}
 	return names

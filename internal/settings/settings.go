@@ -8,11 +8,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"club/internal/home"
+	"club/internal/suggest"
 )
 
 // FromShell is the Source of a value that the environment gave.
@@ -103,6 +105,18 @@ func (s Settings) Remembering(earlier map[string]string) Settings {
 
 // Warnings lists the lines of .env that may not mean what they seem to.
 func (s Settings) Warnings() []string { return s.warnings }
+
+// Misspelled warns of names in .env that come close to a known one. Others may
+// be meant for another program.
+func (s Settings) Misspelled(known []string) []string {
+	var warnings []string
+	for _, name := range slices.Sorted(maps.Keys(s.file)) {
+		if nearest := suggest.DidYouMean(name, known); nearest != "" && !slices.Contains(known, name) {
+			warnings = append(warnings, fmt.Sprintf("%s: club has no setting %s%s", s.file[name].Source, name, nearest))
+		}
+	}
+	return warnings
+}
 
 // ParseDuration reads a positive time, in seconds or with a unit.
 func ParseDuration(text string) (time.Duration, error) {

@@ -21,6 +21,8 @@ const (
 	Unverified Outcome = "unverified"
 	// Unchanged means that the variant was there already.
 	Unchanged Outcome = "unchanged"
+	// Restarted means that it was there, but had to be started again.
+	Restarted Outcome = "restarted"
 	// Refused means that nothing was changed.
 	Refused Outcome = "refused"
 	// RolledBack means that all is as it was before.

@@ -36,7 +36,11 @@ func (s *Switcher) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
 	log, pipe := io.Pipe()
 	defer log.Close()
 	go func() { pipe.CloseWithError(s.copyLog(ctx, c, pipe)) }()
-	return diagnose.Log(log, known)
+	found, err := diagnose.Log(log, known)
+	if record, judged := s.State.Gate(c.ID); found.Cause == "" && judged && !record.Report.OK {
+		found = diagnose.Diagnosis{Cause: "gate-failed", Summary: GateError(record.Report).Error(), Remedy: "see every check with: " + s.Slot.Command("verify")}
+	}
+	return found, err
 }
 
 // caseOf gathers what is known of a container beside its log.

@@ -1,7 +1,6 @@
 package switcher
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -51,16 +50,4 @@ func majorMinor(version string) []int {
 	var major, minor int
 	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // a missing part is 0
 	return []int{major, minor}
-}
-
-// checkRestorable keeps a GPU server up while its driver is broken: it still
-// works, but could not start again. A launch that needs cards has asked already.
-func (s *Switcher) checkRestorable(ctx context.Context, p *Plan) {
-	current, _ := p.current()
-	if len(p.Cards) > 0 || s.Probe == nil || !current.Running || len(current.identity.Cards) == 0 {
-		return
-	}
-	if _, err := s.Probe(ctx); err != nil {
-		p.RefuseUnless(launch.RuleDriverMismatch, fmt.Errorf("%s could not be started again once stopped: %w", current.title(), err))
-	}
 }

@@ -36,7 +36,8 @@ type Preview struct {
 	// Downloads are the image and weights that are not here yet.
 	Downloads []string `json:"downloads"`
 	// Diff leads from the Compose file of what runs to the new one.
-	Diff string `json:"diff"`
+	Diff    string `json:"diff"`
+	Refused bool   `json:"refused"`
 }
 
 // Preview plans a switch and changes nothing. With a variant in the preview,
@@ -53,7 +54,7 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 	s.introduce(plan)
 	preview := Preview{
 		Variant: plan.Variant.Name, URL: plan.Variant.URL(), Replaces: []string{},
-		Unchanged: plan.unchanged() && !options.Restart, Downloads: plan.downloads(),
+		Unchanged: plan.unchanged() && !options.Restart, Downloads: plan.downloads(), Refused: plan.Err() != nil,
 	}
 	for _, c := range plan.leaving() {
 		preview.Replaces = append(preview.Replaces, c.Name)
@@ -69,6 +70,7 @@ func (s *Switcher) plan(ctx context.Context, info docker.Info, request launch.Re
 	if err != nil {
 		return nil, err
 	}
+	unnamed := request.Variant == ""
 	if request, err = s.recall(sc, request); err != nil {
 		return nil, err
 	}
@@ -79,6 +81,9 @@ func (s *Switcher) plan(ctx context.Context, info docker.Info, request launch.Re
 		return nil, err
 	}
 	plan := &Plan{Launch: l, scene: sc}
+	if current, _ := sc.current(); unnamed && current.Running && current.title() != l.Variant.Name {
+		plan.Warn("%s has not passed the gate, so the last variant that did is taken: %s", current.title(), l.Variant.Name)
+	}
 	if plan.image, err = s.Docker.Image(ctx, l.Variant.Image); err != nil {
 		return nil, err
 	}
@@ -137,7 +142,7 @@ func (p *Plan) downloads() []string {
 		missing = append(missing, p.Variant.Image)
 	}
 	for _, w := range p.Weights {
-		if !w.Present {
+		if !w.Present && w.Source.Path == "" {
 			missing = append(missing, w.Source.String())
 		}
 	}

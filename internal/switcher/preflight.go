@@ -32,6 +32,7 @@ func (s *Switcher) preflight(ctx context.Context, p *Plan, info docker.Info, opt
 	p.checkGPURuntime(info)
 	p.checkDriver()
 	s.checkRestorable(ctx, p)
+	p.checkKeyKept()
 	s.checkVRAM(ctx, p)
 }
 

@@ -17,7 +17,7 @@ func (s *Switcher) Recover(ctx context.Context) (Result, error) {
 	}
 	defer lock.release()
 
-	result := Result{Outcome: state.Unchanged}
+	result := Result{Outcome: sc.outcomeOfSettling()}
 	if sc.trial != nil {
 		s.Report.Note("undoing the unfinished switch to %s", sc.trial.title())
 		result.Outcome = state.RolledBack

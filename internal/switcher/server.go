@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"club/internal/docker"
@@ -26,7 +28,21 @@ type server struct {
 func (s *Switcher) inspect(ctx context.Context, id string) (server, error) {
 	container, err := s.Docker.Inspect(ctx, id)
 	identity, identified := launch.Identify(container.Labels)
+	if container.HostNetwork && !identified {
+		container.Ports = []docker.Port{{Host: portIn(container.Args)}}
+	}
 	return server{container, identity, identified}, err
+}
+
+var portFlag = regexp.MustCompile(`--port[ =](\d+)`)
+
+// portIn reads from another tool's command line where its engine listens.
+func portIn(args []string) int {
+	port := engine.Of(variant.Variant{}).Port
+	if match := portFlag.FindStringSubmatch(strings.Join(args, " ")); match != nil {
+		port, _ = strconv.Atoi(match[1])
+	}
+	return port
 }
 
 // title is what messages call it.

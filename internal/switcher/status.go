@@ -70,7 +70,7 @@ func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
 	current, found := sc.current()
 	switch {
 	case sc.trial != nil && !current.Running:
-		status = s.statusOfTrial(*sc.trial, holder != nil)
+		status = s.statusOfTrial(ctx, *sc.trial, holder != nil)
 	case found:
 		status = s.statusOf(ctx, current.server)
 	}
@@ -88,17 +88,19 @@ func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
 	return status, nil
 }
 
-func (s *Switcher) statusOfTrial(c server, inProgress bool) Status {
+func (s *Switcher) statusOfTrial(ctx context.Context, c server, inProgress bool) Status {
 	record, judged := s.State.Gate(c.ID)
 	switch {
 	case inProgress:
 		return s.describe(c, Starting, "")
 	case judged && !record.Report.OK:
 		return s.describe(c, Failed, "the switch to it failed, and the previous variant is not back")
+	case c.Running && !healthy(ctx, c.url()):
+		return s.describe(c, Starting, "the switch to it was cut off, so it will never be verified")
 	case c.Running:
 		return s.describe(c, Unverified, "the switch to it was cut off")
 	}
-	return s.describe(c, Failed, "the switch to it was cut off, and nothing runs")
+	return s.describe(c, Failed, "the switch to it did not finish, and nothing runs")
 }
 
 func (s *Switcher) statusOf(ctx context.Context, c server) Status {

@@ -85,7 +85,9 @@ func (p *Plan) checkPort(ctx context.Context, port docker.Port) error {
 	taken := func(holder string) error {
 		return remedy.Attach(fmt.Errorf("port %d is taken by %s", port.Host, holder), "stop that, or choose another port with --port or PORT")
 	}
-	freed := false
+	freed := slices.ContainsFunc(p.leaving(), func(c server) bool {
+		return c.Running && c.HostNetwork && slices.ContainsFunc(c.Ports, func(held docker.Port) bool { return overlap(held, port) })
+	})
 	for _, c := range p.everything {
 		if !c.Running || !slices.ContainsFunc(portsOf(c), func(held docker.Port) bool { return overlap(held, port) }) {
 			continue

@@ -44,17 +44,26 @@ func (s *Switcher) Switch(ctx context.Context, request launch.Request, options O
 	}
 	s.closeJournal(plan.scene)
 	if plan.unchanged() && !options.Restart {
+		wasRunning := plan.incumbents[0].before.Running
 		result, err := s.keep(ctx, plan, options)
-		if err == nil || ctx.Err() != nil {
-			return result, err
+		if err == nil {
+			return result, nil
 		}
 		s.Report(progress.Failed{})
+		if ctx.Err() != nil {
+			s.Report.Note("%s is left as it is now; see: %s", plan.Variant.Name, s.Slot.Command("status"))
+			return refused, err
+		}
 		s.Report.Warn("%s is there but does not work, so it is replaced: %v", plan.Variant.Name, err)
 		if plan, err = s.replan(ctx, info, request, options); err != nil {
 			return refused, err
 		}
-		// What does not work is not worth a drain, nor minutes to bring back.
-		plan.incumbents[0].before.Running = false
+		if len(plan.incumbents) > 0 {
+			plan.incumbents[0].before.Running = wasRunning
+		}
+		if result.Checks == nil {
+			t.options.Drain = 0 // it does not answer at all, so no request will finish
+		}
 	}
 	return t.run(ctx, plan)
 }
@@ -93,25 +102,33 @@ func (s *Switcher) replan(ctx context.Context, info docker.Info, request launch.
 // keep makes sure that the container which is there already serves.
 func (s *Switcher) keep(ctx context.Context, plan *Plan, options Options) (Result, error) {
 	plan.incumbents[0].before.Running = true
-	result := Result{Outcome: state.Unchanged}
+	result := Result{Outcome: plan.outcomeOfSettling()}
 	if err := s.settle(ctx, plan.scene); err != nil {
-		return Result{Outcome: state.Refused}, err
+		return result, err
 	}
 	c, err := s.inspect(ctx, plan.incumbents[0].ID)
 	if err != nil {
-		return Result{Outcome: state.Refused}, err
+		return result, err
 	}
 	if record, _ := s.State.Gate(c.ID); !record.Report.OK && !options.NoVerify {
 		s.Report.Step("Running the gate")
 		report, err := s.gate(ctx, c)
-		if err != nil {
-			return Result{Outcome: state.Refused}, err
+		if result.Checks = report.Checks; ctx.Err() == nil {
+			s.recordGate(c, report)
 		}
-		s.recordGate(c, report)
-		result.Checks = report.Checks
+		if err != nil {
+			return result, err
+		}
 	}
 	result.Status = s.statusOfAnswering(c)
 	return result, nil
+}
+
+func (sc scene) outcomeOfSettling() state.Outcome {
+	if current, found := sc.current(); found && !current.Running {
+		return state.Restarted
+	}
+	return state.Unchanged
 }
 
 // closeJournal completes the history entry of a switch whose process died.

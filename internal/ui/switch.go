@@ -52,11 +52,14 @@ func aftermath(result switcher.Result) markup {
 // Preview shows what a switch would do.
 func (u *UI) Preview(preview switcher.Preview) {
 	u.show(preview, func(p *page) {
-		if preview.Unchanged {
+		if preview.Unchanged && !preview.Refused {
 			p.line("%s is there already; nothing would change.", p.strong(preview.Variant))
 			return
 		}
 		p.diff(preview.Diff)
+		if preview.Refused {
+			return
+		}
 		p.line("\nWould start %s at %s/v1", p.strong(preview.Variant), preview.URL)
 		p.facts(row{"replacing", text(strings.Join(preview.Replaces, ", "))}, row{"downloading", text(strings.Join(preview.Downloads, ", "))})
 	})

@@ -136,7 +136,13 @@ func (s *source) aliases() (names []string) {
 }
 
 func fileSource(name, file string) *source {
-	return newSource(name, file, false, func() ([]byte, error) { return textfile.Read(file) })
+	return newSource(name, file, false, func() ([]byte, error) {
+		data, err := textfile.Read(file)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = remedy.Attach(err, "check the path, or name a variant from: club list")
+		}
+		return data, err
+	})
 }
 
 func newSource(name, file string, builtIn bool, read func() ([]byte, error)) *source {
