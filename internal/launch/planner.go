@@ -63,7 +63,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 	v.Container = p.Slot.qualify(v.Container)
 
 	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
-	l.Warnings = append(p.Registry.Warnings(), p.Settings.Warnings()...)
+	l.Warnings = p.warnings()
 	_, badArgs := engine.Of(v).Traits(v)
 	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l)); err != nil {
 		l.Refuse(err)

@@ -72,3 +72,12 @@ func (s setting) layer(tree, n *node) (*node, error) {
 	}
 	return tidyLayer(n.under(strings.Split(s.key, ".")...), "")
 }
+
+// SettingNames lists the settings that change a variant.
+func SettingNames() []string {
+	names := []string{APIKey}
+	for _, setting := range variantSettings {
+		names = append(names, setting.name)
+	}
+	return names
+}
