@@ -22,14 +22,14 @@ up: build
 
 test: build
 	@scripts/prepare.sh cpu
-	go test -timeout 14m ./...
+	go test -count 1 -timeout 14m ./...
 
 # Real vLLM on the CPU. The first run downloads several gigabytes.
 test-vllm: build
 	@scripts/prepare.sh cpu-vllm
 	@scripts/vllm-cpu-image.sh
 	bin/club pull cpu-vllm
-	go test -tags vllm -timeout 60m -run '^TestVLLM[A-Z]' ./...
+	go test -count 1 -tags vllm -timeout 60m -run '^TestVLLM[A-Z]' ./...
 
 bench: build
 	@scripts/docker-engine.sh

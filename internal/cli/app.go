@@ -70,7 +70,7 @@ func (a *app) planner() (*launch.Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	planner := &launch.Planner{Registry: registry, Settings: s, Slot: a.slot, Rig: a.rig, Store: weights.Store{
+	planner := &launch.Planner{Registry: registry, Settings: s, Slot: a.slot, CacheDir: folders.Cache, Rig: a.rig, Store: weights.Store{
 		ModelDir: s.Path("MODEL_DIR", filepath.Join(folders.Cache, "models")),
 		Cache:    cmp.Or(weights.CacheDir(func(name string) string { return s.Path(name, "") }), filepath.Join(folders.Cache, "hub")),
 		Endpoint: s.Get("HF_ENDPOINT"),

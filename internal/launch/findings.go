@@ -21,6 +21,8 @@ const (
 	RuleDriverMismatch Rule = "driver-mismatch"
 	RuleGPURuntime     Rule = "no-nvidia-runtime"
 	RuleMinMemory      Rule = "min-memory"
+	RuleFit            Rule = "fit"
+	RuleFlags          Rule = "flags"
 	RuleNoWayBack      Rule = "no-way-back"
 	RuleNoAPIKey       Rule = "no-api-key"
 )
@@ -28,7 +30,7 @@ const (
 // Rules lists every name that --allow takes.
 func Rules() []string {
 	var names []string
-	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleNoWayBack, RuleNoAPIKey} {
+	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleFit, RuleFlags, RuleNoWayBack, RuleNoAPIKey} {
 		names = append(names, string(rule))
 	}
 	return names

@@ -25,6 +25,8 @@ type Planner struct {
 	Settings settings.Settings
 	Store    weights.Store
 	Slot     Slot
+	// CacheDir keeps what was learned from images.
+	CacheDir string
 	// Rig and Host are asked only for variants that need cards.
 	Rig  func(context.Context) (topology.Rig, error)
 	Host func(context.Context) Host

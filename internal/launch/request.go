@@ -102,6 +102,8 @@ type Identity struct {
 	CustomAllReduce bool          `json:"custom_all_reduce,omitempty"`
 	// Utilization is the share of each card that the engine takes, if fixed.
 	Utilization float64 `json:"utilization,omitempty"`
+	// PredictedPool is the KV pool that the plan expects, in tokens, or 0.
+	PredictedPool int `json:"predicted_pool,omitempty"`
 }
 
 // Identify reads a container's identity. It reports false for a container that
