@@ -31,3 +31,46 @@ func VersionOf(v variant.Variant) (version Version, known bool) {
 func (v Version) Before(other Version) bool { return slices.Compare(v[:], other[:]) < 0 }
 
 func (v Version) String() string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }
+
+var releaseNumber = regexp.MustCompile(`^v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?`)
+
+// UnmarshalText reads a release such as 0.25.1, v0.25 or 0.25.1+cpu.
+func (v *Version) UnmarshalText(text []byte) error {
+	match := releaseNumber.FindSubmatch(text)
+	if match == nil {
+		return fmt.Errorf("%.40q is not a version such as 0.25.1", text)
+	}
+	for i := range v {
+		v[i], _ = strconv.Atoi(string(match[i+1]))
+	}
+	return nil
+}
+
+// MarshalText writes the release as String does.
+func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// Known reports whether v is a release, and not the zero value.
+func (v Version) Known() bool { return v != Version{} }
+
+// Range is the releases from one to another, both included. Either end may be open.
+type Range struct {
+	From Version `yaml:"from" json:"from,omitzero"`
+	To   Version `yaml:"to" json:"to,omitzero"`
+}
+
+// Holds reports whether a release is in the range.
+func (r Range) Holds(v Version) bool { return !v.Before(r.From) && (!r.To.Known() || !r.To.Before(v)) }
+
+func (r Range) String() string {
+	switch {
+	case r == Range{}:
+		return "any version"
+	case r.From == r.To:
+		return r.From.String()
+	case !r.To.Known():
+		return r.From.String() + " and later"
+	case !r.From.Known():
+		return r.To.String() + " and earlier"
+	}
+	return r.From.String() + " to " + r.To.String()
+}

@@ -1,0 +1,108 @@
+// Package patch edits an engine's Python source at anchors: in a copy that is
+// mounted over an image's file, or in place in a venv.
+package patch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"club/internal/engine"
+	"club/internal/remedy"
+)
+
+// Format is the version of manifests, and of the records that this package stores.
+const Format = 1
+
+// Patch is one manifest.
+type Patch struct {
+	Name    string `yaml:"-" json:"name"`
+	BuiltIn bool   `yaml:"-" json:"built_in"`
+
+	Format   int            `yaml:"format" json:"-"`
+	Why      string         `yaml:"why" json:"why"`
+	Upstream string         `yaml:"upstream" json:"upstream,omitempty"`
+	Versions engine.Range   `yaml:"versions" json:"versions"`
+	FixedIn  engine.Version `yaml:"fixed-in" json:"fixed_in,omitzero"`
+	// Newest says what the newest release that was read does about the fault.
+	Newest   string   `yaml:"newest" json:"newest,omitempty"`
+	Requires []string `yaml:"requires" json:"requires,omitempty"`
+	Edits    []Edit   `yaml:"edits" json:"-"`
+}
+
+// Edit changes a file at the one place where Find occurs.
+type Edit struct {
+	// File is a module's path under site-packages.
+	File     string       `yaml:"file"`
+	Versions engine.Range `yaml:"versions"`
+	Find     string       `yaml:"find"`
+
+	Replace *string `yaml:"replace"`
+	Before  string  `yaml:"before"`
+	After   string  `yaml:"after"`
+}
+
+// Suits says why the patch is not for a release, or is nil. An unknown release suits.
+func (p Patch) Suits(version engine.Version) error {
+	switch {
+	case !version.Known():
+	case p.FixedIn.Known() && !version.Before(p.FixedIn):
+		return remedy.Attach(fmt.Errorf("vLLM %s has the fix of the patch %s already", version, p.Name), "leave the patch out")
+	case !p.Versions.Holds(version):
+		return remedy.Attach(fmt.Errorf("the patch %s is for vLLM %s, not %s", p.Name, p.Versions, version), "use one of those versions")
+	}
+	return nil
+}
+
+var (
+	modulePath = regexp.MustCompile(`^(\w+/)+\w+\.py$`)
+	yamlNoise  = regexp.MustCompile(`yaml: (unmarshal errors:\s*)?| in type patch\.\w+`)
+)
+
+func parse(file string, data []byte) (Patch, error) {
+	p := Patch{Name: path.Base(path.Dir(file))}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	err := decoder.Decode(&p)
+	if err == nil || errors.Is(err, io.EOF) {
+		err = p.validate()
+	}
+	if err != nil {
+		return Patch{}, remedy.Attach(fmt.Errorf("%s: %s", file, yamlNoise.ReplaceAllString(err.Error(), "")), "docs/patches.md gives the format")
+	}
+	p.Why, p.Newest = strings.TrimSpace(p.Why), strings.TrimSpace(p.Newest)
+	return p, nil
+}
+
+func (p Patch) validate() error {
+	switch {
+	case p.Format > Format:
+		return fmt.Errorf("format %d needs a newer club", p.Format)
+	case len(p.Edits) == 0:
+		return errors.New("it has no edits")
+	}
+	for i, e := range p.Edits {
+		switch {
+		case !modulePath.MatchString(e.File):
+			return fmt.Errorf("edit %d: file must be a module's path, such as vllm/config/model.py, not %.80q", i+1, e.File)
+		case strings.TrimSpace(e.Find) == "":
+			return fmt.Errorf("edit %d has nothing to find", i+1)
+		case e.replacement() == e.Find:
+			return fmt.Errorf("edit %d changes nothing: give it replace, before or after", i+1)
+		}
+	}
+	return nil
+}
+
+func (e Edit) replacement() string {
+	if e.Replace != nil {
+		return e.Before + *e.Replace + e.After
+	}
+	return e.Before + e.Find + e.After
+}
