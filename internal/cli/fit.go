@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/fit"
+	"club/internal/launch"
+	"club/internal/topology"
+)
+
+func (a *app) fit() *cobra.Command {
+	var request launch.Request
+	var card vramFlag
+	cmd := &cobra.Command{
+		Use:   "fit [VARIANT]",
+		Short: "Predict whether a variant fits, and how much context it holds",
+		Example: `  club fit dual
+  club fit dual --set max-num-seqs=6 --set max-model-len=131072 --vram 24`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			planner, request, err := a.plannerFor(cmd.Context(), withVariant(request, args))
+			if err != nil {
+				return err
+			}
+			report, err := planner.Fit(cmd.Context(), request, topology.Bytes(card))
+			if err != nil {
+				return err
+			}
+			a.ui.Fit(report)
+			return nil
+		},
+	}
+	a.addRequestFlags(cmd, &request)
+	cmd.Flags().Var(&card, "vram", "reckon with cards of this size in `GiB`, not with the rig's")
+	return cmd
+}
+
+// vramFlag is a card's usable memory. A whole number is the size on the box,
+// of which the driver keeps some; one with a fraction is taken as it stands.
+type vramFlag topology.Bytes
+
+const largestCardGiB = 4096
+
+func (f *vramFlag) Set(text string) error {
+	gib, err := strconv.ParseFloat(strings.TrimRight(text, " GgIiBb"), 64)
+	if inRange := gib >= 1 && gib <= largestCardGiB; err != nil || !inRange {
+		return fmt.Errorf("must be one card's memory in GiB, from 1 to %d, such as 24", largestCardGiB)
+	}
+	size := topology.Bytes(gib * float64(topology.GiB))
+	if gib == math.Trunc(gib) {
+		size = fit.Usable(topology.Card{Memory: size})
+	}
+	*f = vramFlag(size)
+	return nil
+}
+
+func (*vramFlag) String() string { return "" }
+func (*vramFlag) Type() string   { return "GiB" }

@@ -1,0 +1,119 @@
+package fit
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const maxLayers = 1024
+
+// config is the part of a config.json that bears on memory.
+type config struct {
+	Type    string  `json:"model_type"`
+	Context uint32  `json:"max_position_embeddings"`
+	Layers  uint16  `json:"num_hidden_layers"`
+	Hidden  float64 `json:"hidden_size"`
+	MLP     float64 `json:"intermediate_size"`
+	Vocab   float64 `json:"vocab_size"`
+	Tied    bool    `json:"tie_word_embeddings"`
+
+	Heads         uint16  `json:"num_attention_heads"`
+	KVHeads       float64 `json:"num_key_value_heads"`
+	HeadSize      float64 `json:"head_dim"`
+	GlobalKVHeads float64 `json:"num_global_key_value_heads"`
+	GlobalSize    float64 `json:"global_head_dim"`
+	KeyIsValue    bool    `json:"attention_k_eq_v"`
+	SharedLayers  uint16  `json:"num_kv_shared_layers"`
+	Latent        float64 `json:"kv_lora_rank"`
+	LatentRope    float64 `json:"qk_rope_head_dim"`
+
+	LayerTypes    []string `json:"layer_types"`
+	LayerLetters  string   `json:"hybrid_override_pattern"`
+	FullEvery     int      `json:"full_attention_interval"`
+	Window        float64  `json:"sliding_window"`
+	UseWindow     *bool    `json:"use_sliding_window"`
+	WindowPattern any      `json:"sliding_window_pattern"`
+
+	ActiveExperts float64 `json:"num_experts_per_tok"`
+	ExpertMLP     float64 `json:"moe_intermediate_size"`
+	MTPLayers     float64 `json:"mtp_num_hidden_layers"`
+	NextNLayers   float64 `json:"num_nextn_predict_layers"`
+
+	Dtype        string         `json:"dtype"`
+	TorchDtype   string         `json:"torch_dtype"`
+	Quantization map[string]any `json:"quantization_config"`
+	Vision       visionConfig   `json:"vision_config"`
+	recurrentConfig
+}
+
+// Read makes a model of a config.json and the size of its weights. Its error
+// says why the model cannot be estimated.
+func Read(configJSON []byte, weightBytes int64) (Model, error) {
+	var c config
+	var nested struct {
+		Text json.RawMessage `json:"text_config"`
+	}
+	err := json.Unmarshal(configJSON, &nested)
+	if err == nil {
+		err = json.Unmarshal(configJSON, &c)
+	}
+	if err == nil && nested.Text != nil {
+		err = json.Unmarshal(nested.Text, &c)
+	}
+	if _, known := architectures[c.family()]; !known && c.Type != "" {
+		return Model{}, fmt.Errorf("club does not know how the architecture %.60q uses memory", c.Type)
+	}
+	if err != nil {
+		return Model{}, fmt.Errorf("config.json cannot be read: %w", err)
+	}
+	return c.model(float64(weightBytes))
+}
+
+func (c config) family() string { return strings.TrimSuffix(c.Type, "_text") }
+
+func (c config) model(weights float64) (Model, error) {
+	if fill := architectures[c.family()]; fill != nil {
+		fill(&c)
+	}
+	if err := c.check(); err != nil {
+		return Model{}, err
+	}
+	m := Model{
+		context: int(c.Context), layers: float64(c.Layers), mtpLayers: cmp.Or(c.MTPLayers, c.NextNLayers),
+		hidden: c.Hidden, vocab: c.Vocab, heads: int(c.Heads), experts: c.ActiveExperts > 0,
+		mlp:     max(c.MLP, c.ActiveExperts*cmp.Or(c.ExpertMLP, c.MLP)),
+		vision:  c.Vision.tower(c.Hidden),
+		weights: weights, embeddings: c.Vocab * c.Hidden * half,
+		quantized: c.Quantization != nil,
+		fp8KV:     c.Quantization["kv_cache_scheme"] != nil || c.Quantization["kv_cache_quant_algo"] == "FP8",
+	}
+	if !c.Tied {
+		m.embeddings *= 2
+	}
+	if cmp.Or(c.Dtype, c.TorchDtype) == "float32" && !m.quantized {
+		m.weights /= 2 // vLLM loads them in 16 bits
+	}
+	var err error
+	m.attention, m.recurrent, err = c.caches()
+	return m, err
+}
+
+func (c config) check() error {
+	required := []float64{float64(c.Layers), float64(c.Heads), float64(c.Context), c.Hidden, c.Vocab}
+	if c.Type == "" || slices.Min(required) < 1 {
+		return errors.New("config.json lacks one of model_type, num_hidden_layers, num_attention_heads, max_position_embeddings, hidden_size and vocab_size")
+	}
+	sizes := slices.Concat(required, c.recurrentConfig.sizes(), c.Vision.sizes(), []float64{
+		c.MLP, c.KVHeads, c.HeadSize, c.GlobalKVHeads, c.GlobalSize, c.Latent, c.LatentRope, c.Window,
+		c.ActiveExperts, c.ExpertMLP, c.MTPLayers, c.NextNLayers,
+	})
+	impossible := func(size float64) bool { return size < 0 || size > 1<<26 || size != float64(int(size)) }
+	if slices.ContainsFunc(sizes, impossible) || c.Layers > maxLayers || c.SharedLayers >= c.Layers || c.Hidden < float64(c.Heads) {
+		return errors.New("config.json has sizes that no model has")
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package fit
+
+import "club/internal/topology"
+
+// Sizes are reckoned as floats, so that no config.json can overflow them.
+const (
+	mib = float64(topology.MiB)
+	gib = float64(topology.GiB)
+	// half is the size of a float16 or bfloat16, in which vLLM computes.
+	half = 2
+)
+
+// Model is what decides a model's use of memory.
+type Model struct {
+	// Source says where the facts are from.
+	Source string
+
+	context   int
+	layers    float64
+	mtpLayers float64
+	hidden    float64
+	mlp       float64 // the width that one token passes through, over all its experts
+	vocab     float64
+	heads     int
+	experts   bool
+
+	attention []attention // full attention, if there is any, comes first
+	recurrent recurrent
+	vision    vision
+
+	weights    float64
+	embeddings float64 // the part of weights that is never quantized
+	quantized  bool
+	fp8KV      bool // the checkpoint asks for it
+}
+
+// attention is a set of like layers that keep keys and values.
+type attention struct {
+	layers, kvHeads, headSize float64
+	window                    float64 // 0 is the whole context
+	latent                    bool    // MLA: one vector stands for all keys and values
+}
+
+// recurrent is the layers that keep a state of fixed size: GDN or Mamba-2.
+type recurrent struct {
+	layers                 float64
+	state, stateBytes      float64 // elements in a layer, and the size of one
+	convWidth, convHistory float64
+	mamba2                 bool
+}
+
+// vision is an image encoder.
+type vision struct{ layers, hidden, mlp, patches, weights float64 }
+
+// layerWeights is the size of an average decoder layer.
+func (m Model) layerWeights() float64 {
+	return max(0, m.weights-m.embeddings-m.vision.weights) / (m.layers + m.mtpLayers)
+}

@@ -1,0 +1,63 @@
+package weights
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"club/internal/textfile"
+)
+
+// Description is what can be said of a model without reading its weights.
+type Description struct {
+	Config []byte // its config.json
+	Bytes  int64  // of the weights that an engine loads
+}
+
+// Describe reads a model's folder on this machine.
+func (l Location) Describe() (d Description, err error) {
+	if d.Config, err = textfile.Read(filepath.Join(l.hostPath(), configFile)); err != nil {
+		return Description{}, err
+	}
+	there, err := filesIn(os.DirFS(l.hostPath()))
+	if err != nil {
+		return Description{}, err
+	}
+	for _, name := range filter(neededFiles(there), isWeights) {
+		info, err := os.Stat(filepath.Join(l.hostPath(), name))
+		if err != nil {
+			return Description{}, err
+		}
+		d.Bytes += info.Size()
+	}
+	if d.Bytes == 0 {
+		return Description{}, errors.New(l.hostPath() + " holds no weights")
+	}
+	return d, nil
+}
+
+// Describe asks the Hub about a model. It downloads only config.json, and
+// writes nothing.
+func (s Store) Describe(ctx context.Context, source Source) (d Description, err error) {
+	plan, err := s.plan(ctx, source, defaultPatience())
+	if err != nil {
+		return Description{}, err
+	}
+	defer plan.hub.close()
+
+	for _, name := range filter(plan.wanted.names(), isWeights) {
+		d.Bytes += plan.wanted[name].Size
+	}
+	body, _, err := plan.hub.open(ctx, plan.commit, configFile, 0)
+	if err != nil {
+		return Description{}, err
+	}
+	defer body.Close()
+	if d.Config, err = io.ReadAll(io.LimitReader(body, textfile.MaxSize+1)); len(d.Config) > textfile.MaxSize {
+		return Description{}, plan.hub.nonsense(fmt.Sprintf("its %s is over %d MiB", configFile, textfile.MaxSize>>20))
+	}
+	return d, err
+}
