@@ -19,7 +19,12 @@ import (
 
 // tool returns the path of a pinned developer tool, installing it if need be.
 func tool(tb testing.TB, name string) string {
-	cmd := exec.CommandContext(tb.Context(), "../scripts/tool.sh", "--path", name)
+	return script(tb, "tool.sh", "--path", name)
+}
+
+// script runs one of the repository's scripts, and returns what it prints.
+func script(tb testing.TB, name string, args ...string) string {
+	cmd := exec.CommandContext(tb.Context(), "../scripts/"+name, args...)
 	cmd.Stderr = os.Stderr
 	return strings.TrimSpace(string(must(cmd.Output())(tb)))
 }

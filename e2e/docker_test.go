@@ -74,9 +74,9 @@ func (u *user) reboot() {
 }
 
 // ownImage makes an image of the stand-in for this test alone.
-func (u *user) ownImage(files map[string][]byte, changes ...string) string {
+func (u *user) ownImage(changes ...string) string {
 	name := strings.Replace(standinImage, ":", "-"+u.slot+":", 1)
-	u.check(importStandin(u.Context(), name, files, changes...))
+	u.check(importStandin(u.Context(), name, changes...))
 	u.Cleanup(func() {
 		u.removeEverything()
 		removeImage(name)

@@ -52,7 +52,7 @@ func runTests(m *testing.M) (err error) {
 	if engine, err = client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation()); err != nil {
 		return err
 	}
-	if err := importStandin(ctx, standinImage, nil); err != nil {
+	if err := importStandin(ctx, standinImage); err != nil {
 		return err
 	}
 	defer removeImage(standinImage)
@@ -69,27 +69,26 @@ func build(ctx context.Context, binary, pkg string, env ...string) error {
 	return nil
 }
 
-// importStandin makes an image of the stand-in, further files and Dockerfile lines.
-func importStandin(ctx context.Context, name string, files map[string][]byte, changes ...string) error {
-	var layer bytes.Buffer
-	archive := tar.NewWriter(&layer)
-	add := func(path string, content []byte) {
-		_ = archive.WriteHeader(&tar.Header{Name: path, Mode: 0o755, Size: int64(len(content))})
-		_, _ = archive.Write(content) // Close reports both
-	}
-	add("standin", standinLayer)
-	for path, content := range files {
-		add(path, content)
-	}
-	if err := archive.Close(); err != nil {
-		return err
-	}
-	reply, err := engine.ImageImport(ctx, image.ImportSource{Source: &layer, SourceName: "-"}, name,
-		image.ImportOptions{Changes: append(changes, `ENTRYPOINT ["/standin"]`)})
+// importStandin makes an image of the stand-in, with further Dockerfile lines.
+func importStandin(ctx context.Context, name string, changes ...string) error {
+	source := image.ImportSource{Source: archive(map[string]string{"standin": string(standinLayer)}), SourceName: "-"}
+	reply, err := engine.ImageImport(ctx, source, name, image.ImportOptions{Changes: append(changes, `ENTRYPOINT ["/standin"]`)})
 	if err != nil {
 		return fmt.Errorf("import %s: %w", name, err)
 	}
 	defer reply.Close()
 	_, err = io.Copy(io.Discard, reply)
 	return err
+}
+
+func archive(files map[string]string) io.Reader {
+	var layer bytes.Buffer
+	writer := tar.NewWriter(&layer)
+	defer writer.Close()
+	for path, content := range files {
+		// Writing to memory cannot fail.
+		_ = writer.WriteHeader(&tar.Header{Name: path, Mode: 0o755, Size: int64(len(content))})
+		_, _ = io.WriteString(writer, content)
+	}
+	return &layer
 }

@@ -31,7 +31,7 @@ func TestARefusalLeavesTheServerAlone(t *testing.T) {
 	u.variant("cut", "extends: a\nmodel: "+u.path("cut")+"\ncompose: {networks: [no-such-network]}")
 	u.variant("odd", "extends: a\ncompose:\n  blkio_config: {weight: 300}")
 	u.variant("bridged", "extends: a\ngpus: {count: 2, link: nvlink}")
-	u.variant("new-cuda", "extends: a\ngpus: 1\nimage: "+u.ownImage(nil, "ENV NVIDIA_REQUIRE_CUDA=cuda>=99.0"))
+	u.variant("new-cuda", "extends: a\ngpus: 1\nimage: "+u.ownImage("ENV NVIDIA_REQUIRE_CUDA=cuda>=99.0"))
 	rig := u.rigFile(u.ownCards(rigtest.PCIe()))
 
 	u.proxy.claim("Runtimes", nil)

@@ -13,7 +13,7 @@ import (
 
 func TestPruneAsksAndKeepsWhatIsInUse(t *testing.T) {
 	u := newUser(t)
-	image := u.ownImage(nil)
+	image := u.ownImage()
 	u.variant("own", "extends: a\nimage: "+image)
 	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
 		if strings.HasSuffix(r.URL.Path, "/volumes") { // keeps the test off everyone else's caches

@@ -23,6 +23,16 @@ libraries_of() {
 # add_host_files copies the files named on standard input to the same paths in $root.
 add_host_files() { xargs -d '\n' cp --dereference --parents --target-directory "$root"; }
 
+# add_c_library adds the one thing that conda packages and wheels do not bring.
+add_c_library() {
+	local libc
+	libc=$(libraries_of /bin/sh | grep '/libc\.so')
+	{
+		libraries_of /bin/sh
+		printf '%s\n' "${libc%/*}"/lib{dl,m,mvec,nss_files,pthread,resolv,rt,util}.so.[0-9]
+	} | add_host_files
+}
+
 # pack_image IMAGE BUILT_FROM [INSTRUCTION...] makes an image of $root.
 # The name is given last, since Docker also accepts an archive that tar could not finish.
 pack_image() {

@@ -11,6 +11,7 @@ import (
 	"club/internal/docker"
 	"club/internal/home"
 	"club/internal/launch"
+	"club/internal/patch"
 	"club/internal/settings"
 	"club/internal/state"
 	"club/internal/switcher"
@@ -18,6 +19,7 @@ import (
 	"club/internal/ui"
 	"club/internal/variant"
 	"club/internal/weights"
+	"club/patches"
 	"club/variants"
 )
 
@@ -70,12 +72,17 @@ func (a *app) planner() (*launch.Planner, error) {
 	if err != nil {
 		return nil, err
 	}
+	catalog, err := patch.Open(patches.FS, folders.Config)
+	if err != nil {
+		return nil, err
+	}
 	planner := &launch.Planner{Registry: registry, Settings: s, Slot: a.slot, CacheDir: folders.Cache, Rig: a.rig, Store: weights.Store{
 		ModelDir: s.Path("MODEL_DIR", filepath.Join(folders.Cache, "models")),
 		Cache:    cmp.Or(weights.CacheDir(func(name string) string { return s.Path(name, "") }), filepath.Join(folders.Cache, "hub")),
 		Endpoint: s.Get("HF_ENDPOINT"),
 		Token:    s.Get("HF_TOKEN"),
 	}}
+	planner.Patches, planner.PatchStore = catalog, patch.Store{Dir: filepath.Join(folders.State, "patched")}
 	planner.Host = func(ctx context.Context) launch.Host { return a.hostIfAny(ctx, planner) }
 	if a.rigFile != "" {
 		// Read once, as it may be a pipe, and at once, as a typo should show.

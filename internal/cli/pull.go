@@ -7,6 +7,7 @@ import (
 
 	"club/internal/docker"
 	"club/internal/launch"
+	"club/internal/variant"
 )
 
 func (a *app) pull() *cobra.Command {
@@ -25,7 +26,7 @@ func (a *app) pull() *cobra.Command {
 			v, err := planner.Resolve(ctx, request)
 			pulled := launch.Pulled{Variant: v.Name}
 			if err == nil && (image || !weights) {
-				pulled.Image, err = v.Image, a.pullImage(ctx, v.Image)
+				pulled.Image, err = v.Image, a.pullImage(ctx, planner, v)
 			}
 			if err == nil && (weights || !image) {
 				pulled.Weights, err = planner.PullWeights(ctx, v, a.ui.Report)
@@ -42,11 +43,14 @@ func (a *app) pull() *cobra.Command {
 	return cmd
 }
 
-func (a *app) pullImage(ctx context.Context, name string) error {
+func (a *app) pullImage(ctx context.Context, planner *launch.Planner, v variant.Variant) error {
 	client, err := docker.Connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	return launch.FetchImage(ctx, client, name, a.ui.Report)
+	if err := launch.FetchImage(ctx, client, v.Image, a.ui.Report); err != nil {
+		return err
+	}
+	return planner.PreparePatches(ctx, client, v, a.ui.Report)
 }

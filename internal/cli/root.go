@@ -43,7 +43,7 @@ Begin with "club list", then "club up".`,
 	flags.Var(slotFlag{&a.slot}, "slot", "a second slot runs beside the first")
 
 	addGroup(root, "Serving", a.up(), a.switchTo(), a.down(), a.status(), a.logs(), a.history(), a.recover())
-	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.pull())
+	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.fit(), a.pull(), a.patch())
 	addGroup(root, "Checking", a.verify(), a.diagnose(), a.doctor(), a.topology(), a.prune(), a.showFolders())
 	return root
 }

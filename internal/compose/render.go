@@ -32,7 +32,9 @@ type Input struct {
 	// ModelPath is the model's path inside the container.
 	ModelPath string
 	Mounts    []Mount
-	Labels    map[string]string
+	// PatchDigest stands for the edits made to the engine.
+	PatchDigest string
+	Labels      map[string]string
 	// CDI is whether cards are requested through CDI and not the classic runtime.
 	CDI, WSL2 bool
 	// Notes go into the comment at the top.
@@ -41,6 +43,14 @@ type Input struct {
 
 // Mount is a host path that the container reads.
 type Mount struct{ Source, Target string }
+
+func (m Mount) readOnly() section {
+	return section{
+		{"type", "bind"}, {"source", m.Source}, {"target", m.Target}, {"read_only", true},
+		// Docker would make a missing folder, empty and owned by root.
+		{"bind", section{{"create_host_path", false}}},
+	}
+}
 
 // Render returns the Compose file.
 func Render(in Input) ([]byte, error) {
@@ -80,6 +90,10 @@ func (in Input) service() (section, map[string]any) {
 		service = append(service, field{"ports", []any{quoted(published)}})
 	}
 	mounts, volumes := in.volumes(eng)
+	if set := v.PatchSet; set != nil {
+		service = append(service, field{"entrypoint", patchSetEntrypoint(*set)})
+		mounts = append(mounts, Mount{set.Folder, set.MountPath()}.readOnly())
+	}
 	service = append(service,
 		field{"command", in.command(eng, host, port)},
 		field{"environment", in.environment()},
@@ -126,14 +140,10 @@ func (in Input) environment() map[string]any {
 
 func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]any) {
 	for _, mount := range in.Mounts {
-		mounts = append(mounts, section{
-			{"type", "bind"}, {"source", mount.Source}, {"target", mount.Target}, {"read_only", true},
-			// Docker would make a missing folder, empty and owned by root.
-			{"bind", section{{"create_host_path", false}}},
-		})
+		mounts = append(mounts, mount.readOnly())
 	}
 	// Kernels compiled from one image, or from unpatched code, are wrong for another.
-	key := sha256.Sum256([]byte(strings.Join(append([]string{in.Variant.Image}, in.Variant.Patches...), "\n")))
+	key := sha256.Sum256([]byte(strings.Join(append([]string{in.Variant.Image, in.PatchDigest, in.patchSetKey()}, in.Variant.Patches...), "\n")))
 	volumes = map[string]any{}
 	for _, cache := range slices.Sorted(maps.Keys(eng.Caches)) {
 		if slices.ContainsFunc(userVolumes(in.Variant), func(own userVolume) bool { return own.target == eng.Caches[cache] }) {

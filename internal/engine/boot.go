@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -38,4 +40,18 @@ func ContradictsLink(line string, customAllReduce bool) bool {
 	}
 	active, _, found := strings.Cut(line, " all-reduce backends (in dispatch order)")
 	return found && strings.Contains(active, "'CUSTOM'")
+}
+
+var concurrency = regexp.MustCompile(`Maximum concurrency for ([\d,]+) tokens per request: ([\d.]+)x`)
+
+// Pool reads the KV pool in tokens from a line of vLLM's log, or is 0. On a
+// hybrid model, only concurrency times context is right in every version.
+func Pool(line string) int {
+	match := concurrency.FindStringSubmatch(line)
+	if match == nil {
+		return 0
+	}
+	context, _ := strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64)
+	requests, _ := strconv.ParseFloat(match[2], 64)
+	return int(min(context*requests, math.MaxInt32))
 }

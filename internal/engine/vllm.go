@@ -62,6 +62,9 @@ func vllmTraits(r *reader) Traits {
 		}
 		traits.DraftDepth, _ = strconv.Atoi(variant.Text(drafter["num_speculative_tokens"]))
 	}
+	if r.Args.Text("spec-method")+r.Args.Text("spec-model") != "" {
+		traits.Speculative, traits.DraftDepth = true, cmp.Or(r.count("spec-tokens"), traits.DraftDepth)
+	}
 	return traits
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"club/internal/remedy"
+	"club/internal/rules"
 	"club/internal/suggest"
 )
 
@@ -23,6 +24,7 @@ const (
 	RuleMinMemory      Rule = "min-memory"
 	RuleFit            Rule = "fit"
 	RuleFlags          Rule = "flags"
+	RulePatchVersion   Rule = "patch-version"
 	RuleNoWayBack      Rule = "no-way-back"
 	RuleNoAPIKey       Rule = "no-api-key"
 )
@@ -30,8 +32,11 @@ const (
 // Rules lists every name that --allow takes.
 func Rules() []string {
 	var names []string
-	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleFit, RuleFlags, RuleNoWayBack, RuleNoAPIKey} {
+	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleFit, RuleFlags, RulePatchVersion, RuleNoWayBack, RuleNoAPIKey} {
 		names = append(names, string(rule))
+	}
+	for _, rule := range rules.All() {
+		names = append(names, rule.Name)
 	}
 	return names
 }

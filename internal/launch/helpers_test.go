@@ -14,11 +14,13 @@ import (
 
 	"club/internal/compose"
 	"club/internal/launch"
+	"club/internal/patch"
 	"club/internal/settings"
 	"club/internal/topology"
 	"club/internal/topology/rigtest"
 	"club/internal/variant"
 	"club/internal/weights"
+	"club/patches"
 	"club/variants"
 )
 
@@ -51,7 +53,10 @@ func (m machine) planner(t *testing.T) *launch.Planner {
 	if m.rig.Format == 0 {
 		m.rig = rigtest.NVLink()
 	}
+	catalog, err := patch.Open(patches.FS, dir)
+	must(t, err)
 	return &launch.Planner{
+		Patches: catalog, PatchStore: patch.Store{Dir: filepath.Join(dir, "patched")},
 		Registry: registry, Settings: s, Slot: cmp.Or(m.slot, launch.DefaultSlot),
 		Store: weights.Store{ModelDir: filepath.Join(dir, "models"), Cache: filepath.Join(dir, "hub")},
 		Rig:   func(context.Context) (topology.Rig, error) { return m.rig, nil },

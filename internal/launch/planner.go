@@ -12,6 +12,7 @@ import (
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/home"
+	"club/internal/patch"
 	"club/internal/remedy"
 	"club/internal/settings"
 	"club/internal/topology"
@@ -21,10 +22,12 @@ import (
 
 // Planner makes launches. It reads, and changes nothing.
 type Planner struct {
-	Registry *variant.Registry
-	Settings settings.Settings
-	Store    weights.Store
-	Slot     Slot
+	Registry   *variant.Registry
+	Settings   settings.Settings
+	Store      weights.Store
+	Slot       Slot
+	Patches    *patch.Catalog
+	PatchStore patch.Store
 	// CacheDir keeps what was learned from images.
 	CacheDir string
 	// Rig and Host are asked only for variants that need cards.
@@ -41,7 +44,8 @@ type Launch struct {
 	CDI       bool
 	Setup     engine.Setup
 	// Weights holds the model, then the variant's further files.
-	Weights []Weights
+	Weights  []Weights
+	Patching Patching
 	// File is the Compose file, and Spec the container that it describes.
 	File []byte
 	Spec docker.Spec
@@ -67,7 +71,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
 	l.Warnings = p.warnings()
 	_, badArgs := engine.Of(v).Traits(v)
-	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l)); err != nil {
+	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l), p.locatePatches(l)); err != nil {
 		l.Refuse(err)
 		return nil, l.Err()
 	}
@@ -77,6 +81,8 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 			return nil, l.Err()
 		}
 	}
+	l.checkRules()
+	p.checkFlags(l)
 	l.advise()
 	return l, nil
 }
@@ -158,9 +164,6 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 
 func (l *Launch) configure(context.Context) (err error) {
 	v, eng := l.Variant, engine.Of(l.Variant)
-	if len(v.Patches) > 0 {
-		return v.Errorf("patches", "there is no patch named %q", v.Patches[0])
-	}
 	if v.Args, err = l.argsWithPaths(); err != nil {
 		return err
 	}
@@ -183,8 +186,9 @@ func (l *Launch) render(ctx context.Context) error {
 	}
 	l.File, err = compose.Render(compose.Input{
 		Project: l.Slot.Project(), Variant: l.Variant, Placement: l.Placement, Setup: l.Setup,
-		ModelPath: l.Weights[0].path(), Mounts: l.mounts(), Labels: labels,
-		CDI: l.CDI, WSL2: l.Rig.InWSL2(), Notes: l.notes(),
+		ModelPath: l.Weights[0].path(), Mounts: append(l.mounts(), l.Patching.mounts()...), Labels: labels,
+		PatchDigest: patch.Digest(l.Patching.Patches),
+		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), Notes: l.notes(),
 	})
 	if err != nil {
 		return err
@@ -216,6 +220,9 @@ func (l *Launch) notes() []string {
 		default:
 			notes = append(notes, fmt.Sprintf("Not fetched yet: %s. Run \"club pull\" and render again.", w.Source))
 		}
+	}
+	if len(l.Patching.Patches) > 0 && l.PatchedFiles == nil {
+		notes = append(notes, fmt.Sprintf("Not applied yet: %s. Run \"club pull\" and render again.", strings.Join(l.Variant.Patches, ", ")))
 	}
 	return notes
 }

@@ -10,6 +10,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"club/internal/patch"
 	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -101,7 +102,8 @@ type Identity struct {
 	Link            topology.Link `json:"link,omitempty"`
 	CustomAllReduce bool          `json:"custom_all_reduce,omitempty"`
 	// Utilization is the share of each card that the engine takes, if fixed.
-	Utilization float64 `json:"utilization,omitempty"`
+	Utilization  float64      `json:"utilization,omitempty"`
+	PatchedFiles []patch.File `json:"patched_files,omitempty"`
 	// PredictedPool is the KV pool that the plan expects, in tokens, or 0.
 	PredictedPool int `json:"predicted_pool,omitempty"`
 }

@@ -64,6 +64,18 @@ func (c *Catalog) Get(name string) (Patch, error) {
 	return load()
 }
 
+// All returns every patch that can be read, and why the others cannot.
+func (c *Catalog) All() (all []Patch, broken []error) {
+	for _, name := range c.Names() {
+		if p, err := c.Get(name); err != nil {
+			broken = append(broken, err)
+		} else {
+			all = append(all, p)
+		}
+	}
+	return all, broken
+}
+
 // Select returns the named patches, each once, if they have all that they require.
 func (c *Catalog) Select(names []string) ([]Patch, error) {
 	var selected []Patch

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"club/internal/engine"
 )
 
 //go:embed modules.py
@@ -41,6 +43,11 @@ func askPython(ctx context.Context, run Runner, files []string) (installation, e
 		return found, fmt.Errorf("ask Python for the files to patch: %w", err)
 	}
 	return found, nil
+}
+
+func (i installation) release() (version engine.Version) {
+	_ = version.UnmarshalText([]byte(i.Version)) // a build from source may have none
+	return version
 }
 
 func (i installation) read(file string) ([]byte, error) {

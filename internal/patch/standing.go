@@ -2,9 +2,12 @@ package patch
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"os"
 	"slices"
 
+	"club/internal/engine"
 	"club/internal/remedy"
 )
 
@@ -32,22 +35,60 @@ func Sound(standings []Standing) bool {
 	return !slices.ContainsFunc(standings, func(s Standing) bool { return s.State == Dropped || s.State == Fails })
 }
 
-// StandingOf is Applies, or Fails because of err.
-func StandingOf(name string, err error) Standing {
-	if err != nil {
-		return Standing{Name: name, State: Fails, Detail: err.Error(), Remedy: remedy.Of(err)}
+func (p Patch) standing(version engine.Version, read func(string) ([]byte, error)) Standing {
+	_, err := Apply([]Patch{p}, version, read)
+	if unsuited := p.Suits(version); err == nil && unsuited != nil {
+		err = fmt.Errorf("its anchors are there, but %w", unsuited)
 	}
-	return Standing{Name: name, State: Applies}
+	if err != nil {
+		return failing(p.Name, err)
+	}
+	return Standing{Name: p.Name, State: Applies}
 }
 
-// Check says where a patch stands in the venv.
-func (v *Venv) Check(p Patch) Standing {
+func failing(name string, err error) Standing {
+	return Standing{Name: name, State: Fails, Detail: err.Error(), Remedy: remedy.Of(err)}
+}
+
+// CheckImage says whether each patch applies where run runs.
+func CheckImage(ctx context.Context, run Runner, patches []Patch) ([]Standing, error) {
+	found, err := askPython(ctx, run, filesOf(patches))
+	if err != nil {
+		return nil, err
+	}
+	var standings []Standing
+	for _, p := range patches {
+		standings = append(standings, p.standing(found.release(), found.read))
+	}
+	return standings, nil
+}
+
+// Check says where the named patches stand in the venv. With no names it takes
+// those that were applied, or else all.
+func (v *Venv) Check(catalog *Catalog, names []string) []Standing {
+	if len(names) == 0 {
+		names = v.record.Patches
+	}
+	if len(names) == 0 {
+		names = catalog.Names()
+	}
+	var standings []Standing
+	for _, name := range names {
+		if p, err := catalog.Get(name); err != nil {
+			standings = append(standings, failing(name, err))
+		} else {
+			standings = append(standings, v.standing(p))
+		}
+	}
+	return standings
+}
+
+func (v *Venv) standing(p Patch) Standing {
 	recorded := slices.Contains(v.record.Patches, p.Name)
 	if recorded && v.inEffect(p) {
 		return Standing{Name: p.Name, State: Applied}
 	}
-	_, err := Apply([]Patch{p}, v.Version, v.original)
-	standing := StandingOf(p.Name, cmp.Or(p.Suits(v.Version), err))
+	standing := p.standing(v.Version, v.original)
 	if recorded {
 		standing.State = Dropped
 		standing.Detail = "an upgrade or an edit has undone it; " + cmp.Or(standing.Detail, "it still applies")

@@ -40,7 +40,7 @@ func (s Store) Path(file File) string {
 }
 
 func (s Store) recordPath(image string, patches []Patch) string {
-	return filepath.Join(s.Dir, checksum([]byte(image+"\n"+Digest(patches)))[:32]+".json")
+	return filepath.Join(s.Dir, checksum([]byte(image + "\n" + Digest(patches)))[:32]+".json")
 }
 
 // Find returns what Prepare last made for an image's name, if it is still whole.
@@ -64,8 +64,7 @@ func (s Store) Prepare(ctx context.Context, run Runner, image, imageID string, p
 	if err != nil {
 		return Prepared{}, err
 	}
-	prepared := Prepared{Format: Format, ImageID: imageID}
-	_ = prepared.Version.UnmarshalText([]byte(found.Version)) // a build from source may have none
+	prepared := Prepared{Format: Format, ImageID: imageID, Version: found.release()}
 	contents, err := Apply(patches, prepared.Version, found.read)
 	if err != nil {
 		return Prepared{}, err

@@ -66,9 +66,6 @@ func OpenVenv(dir string) (*Venv, error) {
 
 func (v *Venv) path(file string) string { return filepath.Join(v.Dir, file) }
 
-// Recorded names the patches that were applied, whether or not they still are.
-func (v *Venv) Recorded() []string { return v.record.Patches }
-
 // original is a file without club's changes. One that an upgrade has replaced
 // is its own original.
 func (v *Venv) original(file string) ([]byte, error) {
@@ -79,9 +76,9 @@ func (v *Venv) original(file string) ([]byte, error) {
 	return now, err
 }
 
-// Set makes these the patches in effect, all or none, and reports whether that
+// set makes these the patches in effect, all or none, and reports whether that
 // changed a file.
-func (v *Venv) Set(patches []Patch) (changed bool, err error) {
+func (v *Venv) set(patches []Patch) (changed bool, err error) {
 	wanted, err := Apply(patches, v.Version, v.original)
 	if err != nil {
 		return false, err

@@ -7,11 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"club/internal/docker"
-	"club/internal/engine"
 	"club/internal/progress"
 	"club/internal/remedy"
-	"club/internal/variant"
 	"club/internal/verify"
 )
 
@@ -82,31 +79,8 @@ func (s *Switcher) reportCheck(check verify.Check) { s.Report(progress.Check(che
 
 func (s *Switcher) gateTarget(c server) verify.Target {
 	target := c.target()
-	target.Inspect = func(ctx context.Context) (verify.Result, string) {
-		if c.identity.Variant.Engine != variant.VLLM || len(c.identity.Cards) < 2 {
-			return verify.NotApplicable, "the variant has no patches and no link settings"
-		}
-		return s.inspectLink(ctx, c)
-	}
+	target.Inspect = func(ctx context.Context) (verify.Result, string) { return s.inspectPatches(ctx, c) }
 	return target
-}
-
-// inspectLink reads the whole log of this boot: the telling line comes early.
-func (s *Switcher) inspectLink(ctx context.Context, c server) (verify.Result, string) {
-	var contradiction string
-	lines := 0
-	err := s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
-		if lines++; contradiction == "" && engine.ContradictsLink(line, c.identity.CustomAllReduce) {
-			contradiction = line
-		}
-	})
-	switch {
-	case err != nil:
-		return verify.Fail, "the link settings cannot be confirmed: " + err.Error()
-	case contradiction != "":
-		return verify.Fail, fmt.Sprintf("the log contradicts the link %s: %.300q", c.identity.Link, contradiction)
-	}
-	return verify.Pass, fmt.Sprintf("none of this boot's %d log lines contradicts the link %s", lines, c.identity.Link)
 }
 
 func (s *Switcher) recordGate(c server, report verify.Report) {

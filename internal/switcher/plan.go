@@ -76,19 +76,33 @@ func (s *Switcher) plan(ctx context.Context, info docker.Info, request launch.Re
 	}
 	planner := *s.Planner
 	planner.Host = func(context.Context) launch.Host { return planner.HostOf(info, sc.everything) }
-	l, err := planner.Plan(ctx, request)
+	plan, err := s.planLaunch(ctx, &planner, request)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Launch: l, scene: sc}
-	if current, _ := sc.current(); unnamed && current.Running && current.title() != l.Variant.Name {
-		plan.Warn("%s has not passed the gate, so the last variant that did is taken: %s", current.title(), l.Variant.Name)
-	}
-	if plan.image, err = s.Docker.Image(ctx, l.Variant.Image); err != nil {
-		return nil, err
+	plan.scene = sc
+	if current, _ := sc.current(); unnamed && current.Running && current.title() != plan.Variant.Name {
+		plan.Warn("%s has not passed the gate, so the last variant that did is taken: %s", current.title(), plan.Variant.Name)
 	}
 	s.preflight(ctx, plan, info, options)
 	return plan, ctx.Err()
+}
+
+// planLaunch plans twice if the image is here and its patched files are not.
+func (s *Switcher) planLaunch(ctx context.Context, planner *launch.Planner, request launch.Request) (plan *Plan, err error) {
+	plan = &Plan{}
+	if plan.Launch, err = planner.Plan(ctx, request); err != nil {
+		return nil, err
+	}
+	if plan.image, err = s.Docker.Image(ctx, plan.Variant.Image); err != nil || plan.image.ID == "" || !plan.Patching.Unprepared(plan.image.ID) {
+		return plan, err
+	}
+	if unapplied := planner.PreparePatches(ctx, s.Docker, plan.Variant, s.Report); unapplied != nil {
+		plan.Refuse(unapplied)
+		return plan, nil //nolint:nilerr // it is reported with the other findings
+	}
+	plan.Launch, err = planner.Plan(ctx, request)
+	return plan, err
 }
 
 // Recall fills in a request that names no variant, or Back.

@@ -33,6 +33,7 @@ func (s *Switcher) preflight(ctx context.Context, p *Plan, info docker.Info, opt
 	p.checkDriver()
 	s.checkRestorable(ctx, p)
 	p.checkKeyKept()
+	s.checkFlags(ctx, p)
 	s.checkVRAM(ctx, p)
 }
 
@@ -52,11 +53,15 @@ func (p *Plan) checkWeights() {
 func (p *Plan) checkPaths() {
 	mounts := p.Spec.Mounts()
 	ours := func(m docker.Mount) bool {
-		return slices.ContainsFunc(p.Weights, func(w launch.Weights) bool { return w.Root == m.Source && !w.Present })
+		return m.Source == p.Patching.Placeholder() || slices.ContainsFunc(p.Weights, func(w launch.Weights) bool { return w.Root == m.Source && !w.Present })
 	}
 	for _, m := range mounts {
 		if _, err := os.Stat(m.Source); m.Required && !ours(m) && errors.Is(err, os.ErrNotExist) {
-			p.Refuse(p.Variant.Errorf("compose.volumes", "%s does not exist", m.Source))
+			key := "compose.volumes"
+			if set := p.Variant.PatchSet; set != nil && set.Folder == m.Source {
+				key = "patch-set.folder"
+			}
+			p.Refuse(p.Variant.Errorf(key, "%s does not exist", m.Source))
 		}
 	}
 	slices.SortFunc(mounts, func(a, b docker.Mount) int { return len(b.Target) - len(a.Target) })

@@ -37,6 +37,9 @@ type Status struct {
 	Since    time.Time     `json:"since,omitzero"`
 	Cards    []string      `json:"cards,omitempty"`
 	Link     topology.Link `json:"link,omitempty"`
+	// Pool is the KV cache in tokens as the engine logged it, beside what was predicted.
+	Pool          int `json:"pool_tokens,omitempty"`
+	PredictedPool int `json:"predicted_pool_tokens,omitempty"`
 	// Command launches it again, overrides and all.
 	Command string `json:"command,omitempty"`
 	// Detail says why the state is what it is, and Next what to do about it.
@@ -73,6 +76,7 @@ func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
 		status = s.statusOfTrial(ctx, *sc.trial, holder != nil)
 	case found:
 		status = s.statusOf(ctx, current.server)
+		status.Pool = s.pool(ctx, current.server)
 	}
 	if status.Switch = holder; holder != nil {
 		status.Next = ""
@@ -144,7 +148,7 @@ func (s *Switcher) statusOfAnswering(c server) Status {
 func (s *Switcher) describe(c server, state State, detail string) Status {
 	status := Status{
 		Variant: c.title(), State: state, URL: c.url(), Container: c.Name, Slot: s.Slot, Detail: detail,
-		NeedsKey: c.apiKey() != "", Cards: c.identity.Cards, Link: c.identity.Link,
+		NeedsKey: c.apiKey() != "", Cards: c.identity.Cards, Link: c.identity.Link, PredictedPool: c.identity.PredictedPool,
 	}
 	if c.Running {
 		status.Since = c.Started

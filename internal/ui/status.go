@@ -38,6 +38,7 @@ func (p *page) status(s switcher.Status) {
 		row{"model", text(s.Model)},
 		row{"container", text(s.Container)},
 		row{"cards", when(len(s.Cards) > 0, "%s (%s)", strings.Join(s.Cards, ", "), s.Link)},
+		row{"KV pool", when(s.Pool > 0, "%s tokens%s", count(s.Pool), when(s.PredictedPool > 0, " (predicted: %s)", count(s.PredictedPool)))},
 		row{"up for", when(!s.Since.IsZero(), "%s", span(time.Since(s.Since)))},
 		row{"launch", text(s.Command)},
 		row{"switch", activity},

@@ -90,6 +90,9 @@ func anchorPaths(layer *node, dir string) *node {
 	if model := layer.get("model"); model != nil {
 		layer = combine(layer, abs(model).under("model"))
 	}
+	if folder := layer.get("patch-set", "folder"); folder.text() != "" {
+		layer = combine(layer, folder.with(home.Abs(folder.text(), dir)).under("patch-set", "folder"))
+	}
 	for _, e := range layer.get("files").entries() {
 		if model := e.get("model"); model != nil {
 			layer = combine(layer, abs(model).under("files", e.key, "model"))

@@ -144,6 +144,10 @@ func decode(tree *node, src *source) (Variant, error) {
 	if err := DecodeJSON([]byte(tree.text()), &v); err != nil {
 		return Variant{}, fmt.Errorf("%s: %w", src.path, err)
 	}
+	if set := v.PatchSet; set != nil && (set.Folder == "" || set.Command == "" || len(set.Expect) == 0 || v.Engine != VLLM) {
+		return Variant{}, remedy.Attach(v.Errorf("patch-set", "a patch set is for vLLM, and needs folder, command and expect"),
+			"under expect, list what it logs once it has applied itself")
+	}
 	if len(v.ServedNames) == 0 {
 		model, _, _ := strings.Cut(v.Model, "@")
 		v.ServedNames = []string{path.Base(model)}

@@ -76,6 +76,9 @@ var fields = map[string]shape{
 	"args":        args,
 	"env":         pairs(envName),
 	"patches":     listOf(name),
+	"patch-set": object(map[string]shape{
+		"folder": word, "mount": matching(`^/[^\x00-\x1f]+$`, "an absolute path"), "command": prose, "expect": listOf(word), "forbid": listOf(word),
+	}),
 	"verify": object(map[string]shape{
 		"essay-tokens":        whole(1, 1<<20),
 		"recall-tokens":       whole(1, 1<<24),

@@ -40,6 +40,7 @@ type Variant struct {
 	Args        Args              `json:"args,omitempty"`
 	Env         map[string]string `json:"env,omitempty"`
 	Patches     []string          `json:"patches,omitempty"`
+	PatchSet    *PatchSet         `json:"patch-set,omitempty"`
 	Verify      Verify            `json:"verify,omitzero"`
 	Measured    []Measurement     `json:"measured,omitempty"`
 	Compose     map[string]any    `json:"compose,omitempty"`
@@ -61,6 +62,19 @@ type File struct {
 	// Optional files that cannot be had are left out, with their arguments.
 	Optional bool `json:"optional,omitempty"`
 }
+
+// PatchSet is someone else's set of patches, which applies itself at each boot.
+type PatchSet struct {
+	Folder  string `json:"folder"`
+	Mount   string `json:"mount,omitempty"`
+	Command string `json:"command"`
+	// Expect must all be in the boot's log, and Forbid must not.
+	Expect []string `json:"expect"`
+	Forbid []string `json:"forbid,omitempty"`
+}
+
+// MountPath is where the container sees the set's folder.
+func (p PatchSet) MountPath() string { return cmp.Or(p.Mount, "/patch-set") }
 
 // GPUs is what a variant needs of the rig, and what the user chose from it.
 type GPUs struct {

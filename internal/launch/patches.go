@@ -1,0 +1,104 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+
+	"club/internal/compose"
+	"club/internal/docker"
+	"club/internal/engine"
+	"club/internal/patch"
+	"club/internal/progress"
+	"club/internal/variant"
+)
+
+// Patching is a launch's patches, and their files once they are made.
+type Patching struct {
+	Patches  []patch.Patch
+	Prepared patch.Prepared
+	store    patch.Store
+}
+
+// Unprepared reports whether patched files still have to be made from the image
+// with this ID.
+func (p Patching) Unprepared(imageID string) bool {
+	return len(p.Patches) > 0 && (imageID == "" || p.Prepared.ImageID != imageID)
+}
+
+// Placeholder is mounted while the files are not made. It never exists, so that
+// a file rendered too early fails to start instead of running unpatched.
+func (p Patching) Placeholder() string {
+	return filepath.Join(p.store.Dir, "not-made-yet", "run-club-pull-and-render-again")
+}
+
+func (p Patching) mounts() []compose.Mount {
+	if len(p.Patches) > 0 && p.Prepared.Files == nil {
+		return []compose.Mount{{Source: p.Placeholder(), Target: "/patches"}}
+	}
+	var mounts []compose.Mount
+	for _, file := range p.Prepared.Files {
+		mounts = append(mounts, compose.Mount{Source: p.store.Path(file), Target: file.Target})
+	}
+	return mounts
+}
+
+func (p *Planner) selectPatches(v variant.Variant) ([]patch.Patch, error) {
+	if len(v.Patches) == 0 {
+		return nil, nil
+	}
+	if v.Engine != variant.VLLM {
+		return nil, v.Errorf("patches", "patches edit Python, so they are for vLLM only")
+	}
+	selected, err := p.Patches.Select(v.Patches)
+	if err != nil {
+		return nil, v.Errorf("patches", "%w", err)
+	}
+	return selected, nil
+}
+
+func (p *Planner) locatePatches(l *Launch) error {
+	selected, err := p.selectPatches(l.Variant)
+	if len(selected) == 0 {
+		return err
+	}
+	prepared, _ := p.PatchStore.Find(l.Variant.Image, selected)
+	l.Patching, l.PatchedFiles = Patching{Patches: selected, Prepared: prepared, store: p.PatchStore}, prepared.Files
+	for _, one := range selected {
+		if err := one.Suits(l.engineVersion()); err != nil {
+			l.RefuseUnless(RulePatchVersion, l.Variant.Errorf("patches", "%w", err))
+		}
+	}
+	return nil
+}
+
+// engineVersion is what the image has said, or else its tag. It may be unknown.
+func (l *Launch) engineVersion() engine.Version {
+	tagged, _ := engine.VersionOf(l.Variant)
+	return cmp.Or(l.Patching.Prepared.Version, tagged)
+}
+
+// PreparePatches makes a variant's patched files from its image, which must be
+// here, unless they are made already.
+func (p *Planner) PreparePatches(ctx context.Context, client *docker.Client, v variant.Variant, report progress.Sink) error {
+	selected, err := p.selectPatches(v)
+	if len(selected) == 0 {
+		return err
+	}
+	image, err := client.Image(ctx, v.Image)
+	if prepared, found := p.PatchStore.Find(v.Image, selected); err != nil || found && prepared.ImageID == image.ID {
+		return err
+	}
+	report.Step("Applying %s", strings.Join(v.Patches, ", "))
+	if _, err = p.PatchStore.Prepare(ctx, inImage(client, image.ID), v.Image, image.ID, selected); err != nil {
+		report(progress.Failed{})
+	}
+	return err
+}
+
+func inImage(client *docker.Client, image string) patch.Runner {
+	return func(ctx context.Context, command ...string) ([]byte, error) {
+		return client.Ask(ctx, image, command...)
+	}
+}

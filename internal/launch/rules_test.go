@@ -1,0 +1,71 @@
+package launch_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"club/internal/launch"
+	"club/internal/rules"
+	"club/internal/topology"
+	"club/internal/topology/rigtest"
+)
+
+func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
+	small := rigtest.NVLink()
+	small.Cards[0].Memory, small.Cards[1].Memory = 20*topology.GiB, 20*topology.GiB
+	const (
+		turbo  = "args: {kv-cache-dtype: turboquant_3bit_nc, speculative-config: null}\n"
+		cached = "args: {enable-prefix-caching: true}\n"
+		int8   = "env: {VLLM_MARLIN_INPUT_DTYPE: int8}\n"
+		mamba  = "patches: [mamba-drop-eagle-block]\n"
+	)
+	image := func(tag string) string { return "image: vllm/vllm-openai:" + tag + "\n" }
+	tried := map[string]bool{}
+	for _, test := range []struct {
+		text, rule string
+		rig        topology.Rig
+	}{
+		{text: ""},
+		{text: turbo},
+		{text: "args: {kv-cache-dtype: turboquant_k8v4}", rule: "turboquant-speculative"},
+		{text: "args: {kv-cache-dtype: turboquant_k8v4, speculative-config: null, spec-method: ngram}", rule: "turboquant-speculative"},
+		{text: turbo + image("v0.23.0"), rule: "turboquant-workspace"},
+		{text: turbo + image("nightly")},
+		{text: turbo, rule: "turboquant-small-cards", rig: small},
+		{text: cached, rule: "mtp-prefix-cache"},
+		{text: cached + image("nightly"), rule: "mtp-prefix-cache"},
+		{text: cached + "model: org/dense-model"},
+		{text: cached + mamba},
+		{text: "args: {enable-prefix-caching: null}"},
+		{text: "args: {enable-prefix-caching: null}\n" + image("v0.29.0"), rule: "mtp-prefix-cache"},
+		{text: cached + mamba + image("v0.27.1"), rule: "mtp-async-scheduling"},
+		{text: int8, rule: "int8-autoround"},
+		{text: int8 + "patches: [negscale-fold]", rule: "int8-autoround"},
+		{text: int8 + "patches: [negscale-fold, inc-w4a8]"},
+		{text: `env: {VLLM_MARLIN_INPUT_DTYPE: ""}`, rule: "empty-marlin-dtype"},
+		{text: "gpus: {count: 1}", rule: "single-card-agents"},
+	} {
+		m := mine(test.text)
+		m.rig, tried[test.rule] = test.rig, true
+		unrelated := []string{"fit", "flags"}
+		l, refusal := plan(t, m.planner(t), launch.Request{Variant: "mine", Allow: unrelated})
+		for _, rule := range rules.All() {
+			refused := strings.Contains(fmt.Sprint(refusal), rule.Problem)
+			warned := slices.ContainsFunc(l.Warnings, func(w string) bool { return strings.Contains(w, rule.Problem) })
+			if holds := rule.Name == test.rule; refused != (holds && rule.Silent) || warned != (holds && !rule.Silent) {
+				t.Errorf("%q: %s refused %v, warned %v", test.text, rule.Name, refused, warned)
+			}
+		}
+		if test.rule != "" {
+			_, err := plan(t, m.planner(t), launch.Request{Variant: "mine", Allow: append(unrelated, test.rule)})
+			must(t, err)
+		}
+	}
+	for _, rule := range rules.All() {
+		if !tried[rule.Name] || len(rule.Sources) == 0 || rule.Remedy == "" {
+			t.Errorf("%s lacks a test, a source or a remedy", rule.Name)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+# Combinations known to go wrong. A rule holds when each fact under "when" matches its regular
+# expression, and the engine's version is in "versions" or cannot be told. facts.go lists the facts.
+# "silent" rules are refused unless named in --allow; the others warn.
+
+- name: turboquant-speculative
+  silent: true
+  when: {args.kv-cache-dtype: ^turboquant, drafter: ., patch-set: ^no$}
+  problem: TurboQuant KV with speculative decoding gives repetition and garbage on long prompts, while every health signal is green
+  remedy: add --set speculative-config=null, or use --set kv-cache-dtype=fp8_e4m3
+  sources: [vllm-project/vllm#53180, vllm-project/vllm#52475]
+
+- name: turboquant-workspace
+  when: {args.kv-cache-dtype: ^turboquant}
+  versions: {to: 0.23.999}
+  only-if-version-known: true
+  problem: TurboQuant KV in this version fails an assertion on prompts over about 4K tokens
+  remedy: use vLLM 0.24.0 or later
+  sources: [vllm-project/vllm#44053]
+
+- name: mtp-prefix-cache
+  silent: true
+  when: {hybrid: ^yes$, drafter: mtp|eagle, prefix-cache: ^yes$, patch.mamba-drop-eagle-block: ^$}
+  problem: MTP with prefix caching silently corrupts a hybrid model's recurrent state, and tool calls then go wrong until a restart
+  remedy: use a variant with the patch mamba-drop-eagle-block, such as dual-agents, or add --set enable-prefix-caching=false
+  sources: [vllm-project/vllm#48375]
+
+- name: mtp-async-scheduling
+  when: {drafter: mtp, prefix-cache: ^yes$, async-scheduling: ^yes$}
+  versions: {from: 0.27.1, to: 0.27.1}
+  only-if-version-known: true
+  problem: MTP with prefix caching and async scheduling has caused GPU faults (Xid 13 and 31) in this version
+  remedy: add --set async-scheduling=false
+  sources: [noonghunna/club-3090#1052]
+
+- name: int8-autoround
+  silent: true
+  when: {env.VLLM_MARLIN_INPUT_DTYPE: ^int8$, autoround: ^yes$}
+  unless: {patch.inc-w4a8: ., patch.negscale-fold: .}
+  problem: int8 activations on AutoRound weights give garbage, or are ignored, without both W4A8 patches
+  remedy: 'write "patches: [inc-w4a8, negscale-fold]" in the variant, or remove VLLM_MARLIN_INPUT_DTYPE'
+  sources: [vllm-project/vllm#48904, vllm-project/vllm#48905]
+
+- name: empty-marlin-dtype
+  when: {empty.VLLM_MARLIN_INPUT_DTYPE: .}
+  problem: an empty VLLM_MARLIN_INPUT_DTYPE crashes vLLM
+  remedy: remove the variable instead, with null as its value in the variant
+  sources: [sshJerry/llama-server-scripts]
+
+- name: single-card-agents
+  when: {model: '(?i)qwen3\.6-27b', cards: ^1$, card-gib: ^2\d$}
+  problem: on one 24 GB card this model has run out of memory at 21K to 26K tokens of accumulated agent context
+  remedy: for long agent sessions use two cards, or llamacpp-single
+  sources: [noonghunna/club-3090#41]
+
+- name: turboquant-small-cards
+  when: {args.kv-cache-dtype: ^turboquant_3bit, card-gib: ^(1\d|20)$}
+  problem: three-bit KV needs more memory for activations than 20 GB cards have left
+  remedy: add --set kv-cache-dtype=fp8_e4m3 --set gpu-memory-utilization=0.82
+  sources: [noonghunna/club-3090#47]
