@@ -107,7 +107,7 @@ func (c config) check() error {
 	if c.Type == "" || slices.Min(required) < 1 {
 		return errors.New("config.json lacks one of model_type, num_hidden_layers, num_attention_heads, max_position_embeddings, hidden_size and vocab_size")
 	}
-	sizes := slices.Concat(required, c.recurrentConfig.sizes(), c.Vision.sizes(), []float64{
+	sizes := slices.Concat(required, c.stateSizes(), c.Vision.sizes(), []float64{
 		c.MLP, c.KVHeads, c.HeadSize, c.GlobalKVHeads, c.GlobalSize, c.Latent, c.LatentRope, c.Window,
 		c.ActiveExperts, c.ExpertMLP, c.MTPLayers, c.NextNLayers,
 	})

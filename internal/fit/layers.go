@@ -41,7 +41,7 @@ type recurrentConfig struct {
 	GraniteGroups  float64 `json:"mamba_n_groups"`
 }
 
-func (c recurrentConfig) sizes() []float64 {
+func (c recurrentConfig) stateSizes() []float64 {
 	return []float64{
 		c.KeyHeads, c.KeySize, c.ValueHeads, c.ValueSize, c.Kernel,
 		c.NemotronHeads, c.NemotronSize, c.NemotronState, c.NemotronGroups,

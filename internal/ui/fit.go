@@ -19,10 +19,12 @@ func (u *UI) Fit(r fit.Report) {
 		p.line("")
 		p.cardMemory(r)
 		p.line("")
-		p.contextLimits(r)
-		p.line("")
-		p.kvTypes(r)
-		p.line("")
+		if r.Memory.Pool > 0 {
+			p.contextLimits(r)
+			p.line("")
+			p.kvTypes(r)
+			p.line("")
+		}
 		for _, note := range r.Notes {
 			p.hanging(p.wary("Note: "), text(note))
 		}

@@ -1,0 +1,125 @@
+package launch_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"club/internal/fit"
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/topology"
+	"club/internal/topology/rigtest"
+	"club/internal/variant"
+	"club/internal/weights/hubtest"
+)
+
+var rtx3090 = fit.Usable(topology.Card{Memory: 24 * topology.GiB})
+
+func withSet(name string, set ...string) launch.Request {
+	return launch.Request{Variant: name, Overrides: variant.Overrides{Set: set}}
+}
+
+func wantNoWordOfFit(t *testing.T, l *launch.Launch) {
+	t.Helper()
+	if warnings := strings.Join(l.Warnings, "\n"); strings.Contains(warnings, "not fit") {
+		t.Errorf("it warns: %s", warnings)
+	}
+}
+
+func TestEveryBuiltInBootsOn3090sByTheEstimateWithNoRigOrNetwork(t *testing.T) {
+	p := machine{rig: rigtest.CPU()}.planner(t)
+	hub := hubtest.New(t)
+	p.Store.Endpoint = hub.URL
+	for _, name := range p.Registry.Names() {
+		v, err := p.Resolve(t.Context(), withSet(name))
+		must(t, err)
+		r, err := p.Fit(t.Context(), withSet(name), rtx3090)
+		must(t, err)
+		if boots := r.Verdict == fit.Fits || r.Verdict == fit.Tight; boots != (v.Engine == variant.VLLM && v.GPUs.Count > 0) {
+			t.Errorf("%s: %s: %s", name, r.Verdict, r.Reason)
+		}
+	}
+	equal(t, 0, len(hub.TakeRequests()))
+}
+
+func TestFitAsksTheHubForConfigAloneAndPrefersFilesOnThisMachine(t *testing.T) {
+	files := hubtest.Model()
+	files["config.json"] = []byte(`{"model_type": "llama", "num_hidden_layers": 32, "hidden_size": 4096, "vocab_size": 32000,
+		"num_attention_heads": 32, "num_key_value_heads": 8, "max_position_embeddings": 262144}`)
+	hub := hubtest.New(t)
+	hub.Add("org/model", hubtest.Repo{Files: files})
+	p := mine("model: org/model\nargs: {quantization: null}").planner(t)
+	p.Store.Endpoint = hub.URL
+	remote, err := p.Fit(t.Context(), withSet("mine"), 0)
+	must(t, err)
+	equal(t, "the Hub's listing of org/model", remote.Source)
+	for _, request := range hub.TakeRequests() {
+		if strings.Contains(request.Path, "safetensors") {
+			t.Errorf("it fetched %s", request.Path)
+		}
+	}
+
+	m := machine{files: map[string]string{}}
+	for name, content := range files {
+		m.files["models/qwen3.6-27b-autoround-int4/"+name] = string(content)
+	}
+	local, err := m.planner(t).Fit(t.Context(), withSet("dual", "quantization=null"), 0)
+	must(t, err)
+	equal(t, "the model's files on this machine", local.Source)
+	equal(t, remote.Memory, local.Memory)
+}
+
+func TestAPlanCarriesItsPredictionInItsLabel(t *testing.T) {
+	l, s := machine{}.launch(t, "dual", variant.Overrides{})
+	r, err := machine{}.planner(t).Fit(t.Context(), withSet("dual"), 0)
+	must(t, err)
+	identity, _ := launch.Identify(s.Labels)
+	if r.PoolTokens == 0 || l.PredictedPool != r.PoolTokens || identity.PredictedPool != r.PoolTokens {
+		t.Errorf("fit says %d, the plan %d and its label %d", r.PoolTokens, l.PredictedPool, identity.PredictedPool)
+	}
+}
+
+func TestOnlyAClearNoIsRefusedAndItsRemedyFits(t *testing.T) {
+	p := machine{}.planner(t)
+	request := withSet("single-card", "max-model-len=262144")
+	_, err := plan(t, p, request)
+	if err == nil {
+		t.Fatal("262K on one card was not refused")
+	}
+	l, _ := p.Plan(t.Context(), request)
+	refusal := l.Err().(interface{ Unwrap() []error }).Unwrap()[0]
+	setting := regexp.MustCompile(`max-model-len=\d+`).FindString(remedy.Of(refusal))
+	l, err = plan(t, p, withSet("single-card", setting))
+	must(t, err)
+	wantNoWordOfFit(t, l)
+
+	request.Allow = []string{"fit"}
+	l, err = plan(t, p, request)
+	must(t, err)
+	wantWarning(t, l, "will not fit")
+
+	l, err = plan(t, p, withSet("single-card", "max-model-len=65536"))
+	must(t, err)
+	wantWarning(t, l, "may not fit")
+}
+
+func TestABuiltInAsShippedIsNotRefusedOnItsOwnCards(t *testing.T) {
+	// By these files, 262K would need 64 GiB a card.
+	m := machine{files: map[string]string{
+		"models/qwen3.6-27b-autoround-int4/model.safetensors": string(hubtest.Safetensors(16)),
+		"models/qwen3.6-27b-autoround-int4/config.json": `{"model_type": "llama", "num_hidden_layers": 64, "hidden_size": 4096,
+			"vocab_size": 32000, "num_attention_heads": 32, "max_position_embeddings": 262144, "quantization_config": {}}`,
+	}}
+	_, err := plan(t, m.planner(t), withSet("dual"))
+	must(t, err)
+	if _, err := plan(t, m.planner(t), withSet("dual", "max-num-seqs=1")); err == nil || !strings.Contains(err.Error(), "will not fit") {
+		t.Errorf("once changed, got %v", err)
+	}
+}
+
+func TestAPlanIsSilentOnAModelThatIsNotFetched(t *testing.T) {
+	l, _ := mine("model: org/model").launch(t, "mine", variant.Overrides{})
+	wantNoWordOfFit(t, l)
+	equal(t, 0, l.PredictedPool)
+}
