@@ -99,16 +99,20 @@ func TestTheShapesOfTheVLLMVariants(t *testing.T) {
 	// port, tag, context/streams/utilization/batch, KV cache, drafter, prefix cache
 	const mtp = `{"method":"mtp","num_speculative_tokens":3}`
 	for name, want := range map[string]string{
-		"dual":              "8010 v0.25.1 262144/2/0.92/8192 fp8_e4m3 " + mtp + " uncached",
-		"dual-nvlink":       "8014 v0.25.1 262144/2/0.92/8192 fp8_e4m3 " + mtp + " uncached",
-		"quad":              "8015 v0.25.1 262144/2/0.92/8192 fp8_e4m3 " + mtp + " uncached",
-		"dual-turbo":        "8011 v0.27.1 262144/4/0.85/4128 turboquant_3bit_nc - cached",
-		"dual-nvlink-turbo": "8017 v0.27.1 262144/4/0.85/4128 turboquant_3bit_nc - cached",
-		"moe-dual":          "8051 v0.25.1 262144/1/0.92/8192 fp8_e4m3 - cached",
-		"single-card":       "8020 v0.25.1 32768/1/0.92/ fp8_e4m3 - cached",
-		"tools-text":        "8020 v0.25.1 65536/1/0.95/2048 fp8_e4m3 - cached",
-		"long-text":         "8020 v0.27.1 180000/1/0.93/4128 turboquant_3bit_nc - cached",
-		"long-vision":       "8020 v0.27.1 145000/1/0.95/4128 turboquant_3bit_nc - cached",
+		"dual":               "8010 v0.25.1 262144/2/0.92/8192 fp8_e4m3 " + mtp + " uncached",
+		"dual-nvlink":        "8014 v0.25.1 262144/2/0.92/8192 fp8_e4m3 " + mtp + " uncached",
+		"quad":               "8015 v0.25.1 262144/2/0.92/8192 fp8_e4m3 " + mtp + " uncached",
+		"dual-agents":        "8012 v0.25.1 142000/4/0.92/8192 fp8_e4m3 " + mtp + " cached",
+		"qwen38-fidelity":    "8040 v0.29.0 262144/2/0.9/8192 fp8_e4m3 " + mtp + " cached",
+		"qwen38-prefill":     "8041 v0.29.0 262144/2/0.91/8192 fp8_e4m3 " + mtp + " cached",
+		"qwen38-concurrency": "8042 v0.29.0 262144/8/0.9/8192 fp8_e4m3 - cached",
+		"dual-turbo":         "8011 v0.27.1 262144/4/0.85/4128 turboquant_3bit_nc - cached",
+		"dual-nvlink-turbo":  "8017 v0.27.1 262144/4/0.85/4128 turboquant_3bit_nc - cached",
+		"moe-dual":           "8051 v0.25.1 262144/1/0.92/8192 fp8_e4m3 - cached",
+		"single-card":        "8020 v0.25.1 32768/1/0.92/ fp8_e4m3 - cached",
+		"tools-text":         "8020 v0.25.1 65536/1/0.95/2048 fp8_e4m3 - cached",
+		"long-text":          "8020 v0.27.1 180000/1/0.93/4128 turboquant_3bit_nc - cached",
+		"long-vision":        "8020 v0.27.1 145000/1/0.95/4128 turboquant_3bit_nc - cached",
 	} {
 		_, s := machine{rig: rigtest.CrossedPairs()}.launch(t, name, variant.Overrides{})
 		var cache string
