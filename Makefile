@@ -6,7 +6,7 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build install up test test-vllm bench lint
+.PHONY: build install up test test-vllm bench lint catalogs
 
 build:
 	go build -o bin/club ./cmd/club
@@ -30,6 +30,10 @@ test-vllm: build
 	@scripts/vllm-cpu-image.sh
 	bin/club pull cpu-vllm
 	go test -count 1 -tags vllm -timeout 60m -run '^TestVLLM[A-Z]' ./...
+
+# Rewrites the embedded flag catalogs from the engines' own parsers. The first run downloads several gigabytes.
+catalogs:
+	scripts/catalogs.sh
 
 bench: build
 	@scripts/docker-engine.sh

@@ -28,7 +28,8 @@ func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
 	u.run(0, "switch", "cpu-wide").says(`serves "wide" with a context of 2048 tokens`)
 	u.wantServing("cpu-wide")
 
-	result := decode[switcher.Result](u.run(1, "switch", "cpu", "--json", "--set", "cache-type-k=q9_9"))
+	u.run(2, "switch", "cpu", "--set", "cache-type-k=q9_9").says(`cache-type-k cannot be "q9_9"`, "q8_0", "--allow flags")
+	result := decode[switcher.Result](u.run(1, "switch", "cpu", "--json", "--set", "cache-type-k=q9_9", "--allow", "flags"))
 	if result.Diagnosis.Cause != "bad-flag-value" || !strings.Contains(result.Diagnosis.Line, "q9_9") {
 		t.Errorf("got %+v", result.Diagnosis)
 	}

@@ -1,7 +1,14 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
+
+	"club/internal/flags"
+	"club/internal/launch"
+	"club/internal/variant"
 )
 
 func (a *app) completeVariant(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -11,4 +18,35 @@ func (a *app) completeVariant(_ *cobra.Command, args []string, _ string) ([]cobr
 	}
 	// The shell offers files when no name matches.
 	return planner.Registry.Names(), cobra.ShellCompDirectiveDefault
+}
+
+// completeRequestFlags has the shell complete --set and --allow.
+func (a *app) completeRequestFlags(cmd *cobra.Command) {
+	// These fail only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("set", a.completeSet)
+	_ = cmd.RegisterFlagCompletionFunc("allow", completeAllow)
+}
+
+func (a *app) completeSet(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	// Without a variant that resolves, the newest vLLM's flags are offered.
+	var v variant.Variant
+	if planner, err := a.planner(); err == nil && len(args) > 0 {
+		v, _ = planner.Registry.Resolve(args[0], planner.Settings, variant.Overrides{})
+	}
+	candidates := flags.Closest(v).Complete(typed)
+	if strings.Contains(typed, "=") {
+		return candidates, cobra.ShellCompDirectiveNoFileComp
+	}
+	return candidates, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
+
+func completeAllow(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	earlier := typed[:strings.LastIndexByte(typed, ',')+1]
+	var candidates []cobra.Completion
+	for _, rule := range launch.Rules() {
+		if strings.HasPrefix(earlier+rule, typed) && !slices.Contains(strings.Split(earlier, ","), rule) {
+			candidates = append(candidates, earlier+rule)
+		}
+	}
+	return candidates, cobra.ShellCompDirectiveNoFileComp
 }

@@ -21,6 +21,7 @@ func (a *app) addRequestFlags(cmd *cobra.Command, request *launch.Request) {
 	flags.StringSliceVar(&request.Allow, "allow", nil, "waive the refusal with this `name`")
 	a.addRigFlag(cmd)
 	cmd.ValidArgsFunction = a.completeVariant
+	a.completeRequestFlags(cmd)
 }
 
 func withVariant(request launch.Request, args []string) launch.Request {

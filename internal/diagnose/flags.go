@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,16 +9,9 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"club/internal/flags"
 	"club/internal/suggest"
-)
-
-// The flags of vLLM 0.25.1 and llama.cpp b9222 stand in when the case does not
-// bring the engine's own. They only suggest, so they need not be complete.
-var (
-	//go:embed vllm-flags.txt
-	vllmFlags string
-	//go:embed llamacpp-flags.txt
-	llamaCppFlags string
+	"club/internal/variant"
 )
 
 // Past this many edits a near flag may mean the opposite, as enable-log-stats
@@ -54,11 +46,11 @@ func (a advisor) Origin(flag string) string {
 }
 
 func (a advisor) unknownFlags() []string {
-	var flags []string
+	var names []string
 	for _, match := range flagWord.FindAllStringSubmatch(a.Found["flags"], -1) {
-		flags = append(flags, match[1])
+		names = append(names, match[1])
 	}
-	return flags
+	return names
 }
 
 // UnknownFlags lists the refused flags, each with its origin.
@@ -101,10 +93,8 @@ func (a advisor) WithoutUnknownFlags() string {
 }
 
 func (a advisor) knownFlags() []string {
-	if a.Flags == nil && a.LlamaCpp() {
-		return strings.Fields(llamaCppFlags)
-	} else if a.Flags == nil {
-		return strings.Fields(vllmFlags)
+	if a.Flags == nil {
+		return flags.Closest(a.variant()).Names()
 	}
 	names := make([]string, len(a.Flags))
 	for i, flag := range a.Flags {
@@ -113,12 +103,21 @@ func (a advisor) knownFlags() []string {
 	return names
 }
 
+// variant returns the launch's variant, or else one that names only the engine.
+func (a advisor) variant() variant.Variant {
+	var v variant.Variant
+	if a.Launch != nil {
+		v = a.Launch.Variant
+	}
+	if a.LlamaCpp() {
+		v.Engine = variant.LlamaCpp
+	}
+	return v
+}
+
 // NearestChoice returns the allowed value closest to the refused one, or "".
 func (a advisor) NearestChoice() string {
 	choices := strings.FieldsFunc(a.Found["choices"], func(r rune) bool { return strings.ContainsRune(", '", r) })
 	choices = slices.DeleteFunc(choices, func(choice string) bool { return strings.HasSuffix(choice, "…") })
-	// "k8v4" is short for turboquant_k8v4, though few edits from "nvfp4".
-	value := a.Found["value"]
-	holding := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return !strings.Contains(choice, value) })
-	return cmp.Or(suggest.Nearest(value, holding), suggest.Nearest(value, choices))
+	return flags.NearestChoice(a.Found["value"], choices)
 }

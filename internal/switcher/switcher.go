@@ -38,6 +38,8 @@ type Switcher struct {
 	ReadyTimeout time.Duration
 	// Front, if there is one, stands between clients and the slot.
 	Front Front
+
+	lastAsked imageAnswer
 }
 
 // Front is told when to keep requests from a slot.

@@ -1,0 +1,114 @@
+package flags
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"club/internal/remedy"
+	"club/internal/variant"
+)
+
+// Problem is something wrong with one flag. It says where the flag was written.
+type Problem struct {
+	error
+	// Certain is whether the engine would refuse it. Otherwise it merits a warning.
+	Certain bool
+}
+
+func (p Problem) Unwrap() error { return p.error }
+
+// doubt marks a fault that the engine may well let pass.
+type doubt struct{ error }
+
+func (d doubt) Unwrap() error { return d.error }
+
+func doubtf(format string, args ...any) error { return doubt{fmt.Errorf(format, args...)} }
+
+// Check returns the problems of a variant's args, in the order of their names.
+func (c *Catalog) Check(v variant.Variant) []Problem {
+	// What the variant runs in the engine's place may take other flags.
+	ownProgram := v.Compose["entrypoint"] != nil || v.Compose["command"] != nil
+
+	var problems []Problem
+	for _, key := range slices.Sorted(maps.Keys(v.Args)) {
+		for _, err := range c.faults(key, v.Args[key]) {
+			where := "args." + key
+			if inner, ok := errors.AsType[keyError](err); ok && isMap(v.Args[key]) {
+				where += "." + inner.key
+			}
+			_, doubtful := errors.AsType[doubt](err)
+			problems = append(problems, Problem{v.Errorf(where, "%w", err), !doubtful && !ownProgram})
+		}
+	}
+	return problems
+}
+
+func (c *Catalog) faults(key string, value any) []error {
+	flag, err := c.find(key, value == false)
+	if flag == nil {
+		return []error{err}
+	}
+	var faults []error
+	if err != nil {
+		faults = append(faults, err)
+	}
+	for _, err := range flag.faults(key, wordsOf(value)) {
+		if c.Approximate {
+			err = doubtf("%w in %s, though this image's build may differ", err, c.Source)
+		}
+		faults = append(faults, err)
+	}
+	return faults
+}
+
+func (f *Flag) faults(key string, words []string) []error {
+	if f.Removed != "" {
+		return []error{fmt.Errorf("%s is refused (%s)", key, f.Removed)}
+	}
+	if err := f.checkCount(key, len(words)); err != nil {
+		return []error{err}
+	}
+	var faults []error
+	for _, word := range words {
+		faults = append(faults, f.valueFaults(key, word)...)
+	}
+	return faults
+}
+
+func (f *Flag) checkCount(key string, count int) error {
+	switch {
+	case count >= f.Min && (count <= f.Max || f.Max < 0):
+		return nil
+	case f.Max == 0:
+		return remedy.Attach(fmt.Errorf("%s takes no value", key), "write true to turn it on")
+	case count == 0:
+		return remedy.Attach(fmt.Errorf("%s needs a value", key), "give it %s, or null to leave it out", f.Takes())
+	case f.Type == JSON:
+		return remedy.Attach(fmt.Errorf("%s takes one JSON value, not %d values", key, count), `put a JSON list in quotes: '["a", "b"]'`)
+	case f.Max == 1:
+		return fmt.Errorf("%s takes one value, not %d", key, count)
+	}
+	return fmt.Errorf("%s takes a list of %d values, not %d", key, f.Min, count)
+}
+
+// wordsOf returns what follows a flag on the command line.
+func wordsOf(value any) []string {
+	switch value := value.(type) {
+	case bool:
+		return nil
+	case []any:
+		words := make([]string, len(value))
+		for i, item := range value {
+			words[i] = variant.Text(item)
+		}
+		return words
+	}
+	return []string{variant.Text(value)}
+}
+
+func isMap(value any) bool {
+	_, ok := value.(map[string]any)
+	return ok
+}

@@ -1,0 +1,59 @@
+package flags
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// An entry of the help is its names, a placeholder for the value, and after
+	// a gap or on further lines its description.
+	entryPattern   = pattern(`(?m)^((?:--?\w[\w.-]*, +)*--?\w[\w.-]*)((?: \S+)*)(.*(?:\n .*)*)`)
+	allowedPattern = pattern(`allowed values: ((?:[\w-]+,\s+)*[\w-]+)`)
+	listPattern    = pattern(`^[a-z][\w-]*(,[a-z][\w-]*)+$`)
+	removedPattern = pattern(`^the argument has been removed[^(]*`)
+)
+
+// switchWords are the further spellings of on, off and auto.
+var switchWords = []string{"true", "false", "enabled", "disabled", "1", "0", "-1"}
+
+// parseHelp reads the output of "llama-server --help".
+func parseHelp(help string) *Catalog {
+	catalog := &Catalog{}
+	for _, entry := range entryPattern().FindAllStringSubmatch(strings.ReplaceAll(help, "\r", ""), -1) {
+		flag := describeValue(strings.TrimSpace(entry[2]), strings.Join(strings.Fields(entry[3]), " "))
+		for name := range strings.FieldsSeq(strings.ReplaceAll(entry[1], ",", "")) {
+			if long, isLong := strings.CutPrefix(name, "--"); isLong {
+				flag.Names = append(flag.Names, long)
+			} else {
+				flag.Short = append(flag.Short, name[1:])
+			}
+		}
+		if len(flag.Names) > 0 {
+			catalog.Flags = append(catalog.Flags, flag)
+		}
+	}
+	return catalog
+}
+
+func describeValue(placeholder, description string) Flag {
+	flag := Flag{Min: 1, Max: 1, Removed: strings.TrimSpace(removedPattern().FindString(description))}
+	switch allowed := allowedPattern().FindStringSubmatch(description); {
+	case placeholder == "":
+		flag.Min, flag.Max = 0, 0
+	case allowed != nil:
+		flag.Choices = strings.Split(allowed[1], ", ")
+	case strings.HasPrefix(placeholder, "{") && !strings.Contains(placeholder, ".."):
+		flag.Choices = strings.Split(strings.Trim(placeholder, "{}"), ",")
+	case strings.HasPrefix(placeholder, "[on|off"):
+		flag.Choices, flag.Also = strings.Split(strings.Trim(placeholder, "[]"), "|"), switchWords
+	case listPattern().MatchString(placeholder):
+		flag.Choices, flag.Commas = strings.Split(placeholder, ","), true
+	case placeholder == "N":
+		flag.Type = LeadingNumber
+		flag.Also = slices.DeleteFunc([]string{"auto", "all"}, func(word string) bool { return !strings.Contains(description, "'"+word+"'") })
+	case strings.Count(placeholder, " ") == 1 && placeholder == strings.ToUpper(placeholder):
+		flag.Min, flag.Max = 2, 2
+	}
+	return flag
+}

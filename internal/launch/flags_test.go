@@ -1,0 +1,64 @@
+package launch_test
+
+import (
+	"strings"
+	"testing"
+
+	"club/internal/flags"
+	"club/internal/launch"
+	"club/internal/topology/rigtest"
+	"club/internal/variant"
+)
+
+// builtInLaunches returns every built-in variant over NVLink and, where it runs so, over PCIe.
+func builtInLaunches(t *testing.T) []*launch.Launch {
+	var launches []*launch.Launch
+	p := machine{rig: rigtest.CrossedPairs()}.planner(t)
+	for _, name := range p.Registry.Names() {
+		l, err := plan(t, p, launch.Request{Variant: name})
+		must(t, err)
+		launches = append(launches, l)
+		if len(l.Cards) > 1 && l.Variant.GPUs.Link == "" {
+			l, err = plan(t, p, launch.Request{Variant: name, Overrides: variant.Overrides{Link: "pcie"}})
+			must(t, err)
+			launches = append(launches, l)
+		}
+	}
+	return launches
+}
+
+func TestEveryBuiltInHasACatalogAndPassesIt(t *testing.T) {
+	for _, l := range builtInLaunches(t) {
+		v := l.Variant
+		v.Args = l.Setup.Args
+		if catalog := flags.For(v); catalog == nil {
+			t.Errorf("%s: %s has no catalog; docs/flags.md says how to add one", v.Name, v.Image)
+		} else if problems := catalog.Check(v); problems != nil {
+			t.Errorf("%s: %v", v.Name, problems)
+		}
+	}
+}
+
+func TestWrongFlagsAreRefusedTogetherWithTheirLines(t *testing.T) {
+	p := mine("args:\n  kv-cache-dtype: k8v4\n  enable-log-stats: true\n  speculative-config:\n    metod: mtp\n    enforce_eager: true").planner(t)
+	_, err := plan(t, p, launch.Request{Variant: "mine"})
+	for _, want := range []string{"mine.yaml:3: kv-cache-dtype", "mine.yaml:4: vLLM 0.25.1 has no flag", `mine.yaml:6: speculative-config has no key "metod"`} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q is missing from: %v", want, err)
+		}
+	}
+	l, err := plan(t, p, launch.Request{Variant: "mine", Allow: []string{"flags"}})
+	must(t, err)
+	wantWarning(t, l, `(did you mean "turboquant_k8v4"?) (allowed by --allow flags)`)
+}
+
+func TestAnImagesOwnAnswerOverrulesAnotherBuildsCatalog(t *testing.T) {
+	l, err := plan(t, machine{}.planner(t), launch.Request{Variant: "cpu", Overrides: variant.Overrides{Set: []string{"ctx-sizes=1", "novelty=1"}}})
+	if err == nil {
+		t.Fatal("the typo passed")
+	}
+	wantWarning(t, l, "novelty")
+	l.ForgetFlagFindings()
+	must(t, l.Err())
+	wantWarning(t, l, "")
+}

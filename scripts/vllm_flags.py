@@ -1,0 +1,1 @@
+../internal/flags/vllm_flags.py
