@@ -30,7 +30,7 @@ def main() -> None:
             verdicts.append("")
         except SystemExit as stop:
             verdicts.append(said.getvalue().strip().splitlines()[-1] if stop.code else "")
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (any of them stops the engine)
             verdicts.append(repr(error))
     Path(sys.argv[1]).write_text(json.dumps(verdicts))
 

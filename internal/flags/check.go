@@ -10,14 +10,14 @@ import (
 	"club/internal/variant"
 )
 
-// Problem is something wrong with one flag. It says where the flag was written.
-type Problem struct {
+// ArgError is something wrong with one flag. It says where the flag was written.
+type ArgError struct {
 	error
 	// Certain is whether the engine would refuse it. Otherwise it merits a warning.
 	Certain bool
 }
 
-func (p Problem) Unwrap() error { return p.error }
+func (p ArgError) Unwrap() error { return p.error }
 
 // doubt marks a fault that the engine may well let pass.
 type doubt struct{ error }
@@ -27,11 +27,11 @@ func (d doubt) Unwrap() error { return d.error }
 func doubtf(format string, args ...any) error { return doubt{fmt.Errorf(format, args...)} }
 
 // Check returns the problems of a variant's args, in the order of their names.
-func (c *Catalog) Check(v variant.Variant) []Problem {
+func (c *Catalog) Check(v variant.Variant) []ArgError {
 	// What the variant runs in the engine's place may take other flags.
 	ownProgram := v.Compose["entrypoint"] != nil || v.Compose["command"] != nil
 
-	var problems []Problem
+	var problems []ArgError
 	for _, key := range slices.Sorted(maps.Keys(v.Args)) {
 		for _, err := range c.faults(key, v.Args[key]) {
 			where := "args." + key
@@ -39,7 +39,7 @@ func (c *Catalog) Check(v variant.Variant) []Problem {
 				where += "." + inner.key
 			}
 			_, doubtful := errors.AsType[doubt](err)
-			problems = append(problems, Problem{v.Errorf(where, "%w", err), !doubtful && !ownProgram})
+			problems = append(problems, ArgError{v.Errorf(where, "%w", err), !doubtful && !ownProgram})
 		}
 	}
 	return problems

@@ -133,10 +133,11 @@ func TestAnyInputGetsAShortAnswerOnOneLine(t *testing.T) {
 		catalog := flags.For(v)
 		names := catalog.Names()
 		for range 3000 {
-			var word string
-			for range random.IntN(6) {
-				word += pieces[random.IntN(len(pieces))]
+			parts := make([]string, random.IntN(6))
+			for i := range parts {
+				parts[i] = pieces[random.IntN(len(pieces))]
 			}
+			word := strings.Join(parts, "")
 			values := []any{word, []any{word, json.Number("1")}, map[string]any{word: word}}
 			v.Args = variant.Args{names[random.IntN(len(names))]: values[random.IntN(len(values))]}
 			for _, problem := range catalog.Check(v) {

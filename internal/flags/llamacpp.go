@@ -49,6 +49,7 @@ func describeValue(placeholder, description string) Flag {
 		flag.Choices, flag.Also = strings.Split(strings.Trim(placeholder, "[]"), "|"), switchWords
 	case listPattern().MatchString(placeholder):
 		flag.Choices, flag.Commas = strings.Split(placeholder, ","), true
+	case strings.Contains(description, "DEPRECATED"): // its value may not be read at all
 	case placeholder == "N":
 		flag.Type = LeadingNumber
 		flag.Also = slices.DeleteFunc([]string{"auto", "all"}, func(word string) bool { return !strings.Contains(description, "'"+word+"'") })

@@ -42,7 +42,7 @@ def convert(action: argparse.Action, word: str) -> object:
 def takes(action: argparse.Action, word: str) -> bool:
     try:
         value = convert(action, word)
-    except Exception:
+    except Exception:  # noqa: BLE001 (converters raise all kinds)
         return False
     return action.choices is None or value in action.choices
 

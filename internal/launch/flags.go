@@ -36,10 +36,10 @@ func (l *Launch) ForgetFlagFindings() {
 	for _, problem := range l.flagProblems(catalog) {
 		l.Warnings = slices.DeleteFunc(l.Warnings, func(warning string) bool { return strings.HasPrefix(warning, problem.Error()) })
 	}
-	l.problems = slices.DeleteFunc(l.problems, func(err error) bool { return errors.As(err, new(flags.Problem)) })
+	l.problems = slices.DeleteFunc(l.problems, func(err error) bool { return errors.As(err, new(flags.ArgError)) })
 }
 
-func (l *Launch) flagProblems(catalog *flags.Catalog) []flags.Problem {
+func (l *Launch) flagProblems(catalog *flags.Catalog) []flags.ArgError {
 	v := l.Variant
 	v.Args = l.Setup.Args
 	return catalog.Check(v)

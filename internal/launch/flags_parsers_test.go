@@ -82,7 +82,7 @@ func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 	var trials []trial
 	try := func(name string, value any) {
 		v := variant.Variant{Engine: engineName, Args: variant.Args{name: value}}
-		refused := slices.ContainsFunc(catalog.Check(v), func(p flags.Problem) bool { return p.Certain })
+		refused := slices.ContainsFunc(catalog.Check(v), func(p flags.ArgError) bool { return p.Certain })
 		// llama-server acts on some flags as it reads them, so it sees only what club refuses.
 		if refused || engineName == variant.VLLM {
 			trials = append(trials, trial{Words: engine.Of(v).Command("model", []string{"name"}, v.Args), refused: refused})
