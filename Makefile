@@ -39,7 +39,8 @@ bench: build
 	@scripts/docker-engine.sh
 	go test -p 1 -timeout 60m -run '^$$' -bench . ./...
 
-lint:
+lint: build
+	bin/club lint variants/
 	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
 	go vet -tags vllm ./...
 	scripts/tool.sh golangci-lint run

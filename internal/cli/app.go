@@ -57,7 +57,7 @@ func (a *app) store() (state.Store, error) {
 // rig reads the cards as they are now, or the file that stands for them.
 func (a *app) rig(ctx context.Context) (topology.Rig, error) {
 	if a.rigFile != "" {
-		return topology.ReadFile(a.rigFile)
+		return topology.Open(a.rigFile)
 	}
 	return topology.Probe(ctx)
 }
@@ -86,7 +86,7 @@ func (a *app) planner() (*launch.Planner, error) {
 	planner.Host = func(ctx context.Context) launch.Host { return a.hostIfAny(ctx, planner) }
 	if a.rigFile != "" {
 		// Read once, as it may be a pipe, and at once, as a typo should show.
-		rig, err := topology.ReadFile(a.rigFile)
+		rig, err := topology.Open(a.rigFile)
 		planner.Rig = func(context.Context) (topology.Rig, error) { return rig, nil }
 		return planner, err
 	}

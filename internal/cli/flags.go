@@ -43,7 +43,7 @@ func (f durationFlag) Set(text string) (err error) {
 }
 
 func (a *app) addRigFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.rigFile, "rig", "", "plan for the machine in this `file`: saved from \"club topology --json\" or \"nvidia-smi topo -m\"")
+	cmd.Flags().StringVar(&a.rigFile, "rig", "", "plan for another machine: a saved topology `file`, or nvlink, pcie or wsl2")
 }
 
 func flagError(cmd *cobra.Command, err error) error {

@@ -9,8 +9,16 @@ import (
 	"club/internal/switcher"
 )
 
-// addRequestFlags adds the flags that lay overrides over a variant.
+// addRequestFlags adds all that says what to launch.
 func (a *app) addRequestFlags(cmd *cobra.Command, request *launch.Request) {
+	cmd.Flags().StringSliceVar(&request.Allow, "allow", nil, "waive the refusal with this `name`")
+	a.addOverrideFlags(cmd, request)
+	a.addRigFlag(cmd)
+	cmd.ValidArgsFunction = a.completeVariant
+}
+
+// addOverrideFlags adds the flags that lay values over a variant.
+func (a *app) addOverrideFlags(cmd *cobra.Command, request *launch.Request) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&request.Set, "set", nil, "set an engine flag, as `ARG=VALUE`; ARG=null removes it")
 	flags.StringArrayVar(&request.Env, "env", nil, "set a variable in the container, as `NAME=VALUE`")
@@ -18,9 +26,7 @@ func (a *app) addRequestFlags(cmd *cobra.Command, request *launch.Request) {
 	flags.StringVar(&request.Link, "link", "", "how the cards talk: `auto|nvlink|p2p|pcie`")
 	flags.StringVar(&request.Port, "port", "", "serve on this `port`")
 	flags.StringVar(&request.Bind, "bind", "", "serve on this `address`, not on 127.0.0.1")
-	flags.StringSliceVar(&request.Allow, "allow", nil, "waive the refusal with this `name`")
-	a.addRigFlag(cmd)
-	cmd.ValidArgsFunction = a.completeVariant
+	flags.BoolVar(&request.PinCPUs, "pin-cpus", false, "keep the engine on the cores nearest to its cards")
 	a.completeRequestFlags(cmd)
 }
 

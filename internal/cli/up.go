@@ -58,6 +58,9 @@ func (a *app) switchCommand(cmd *cobra.Command) *cobra.Command {
 		if dryRun {
 			return a.preview(cmd.Context(), s, withVariant(request, args), options)
 		}
+		if a.ui.Interactive() {
+			s.Confirm = a.ui.Confirm
+		}
 		a.signals.shield()
 		result, err := s.Switch(cmd.Context(), withVariant(request, args), options)
 		if err != nil && result.Outcome == state.Refused && cmd.Context().Err() != nil {

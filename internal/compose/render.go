@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/compose-spec/compose-go/v2/types"
 
 	"club/internal/engine"
 	"club/internal/topology"
@@ -37,6 +40,8 @@ type Input struct {
 	Labels      map[string]string
 	// CDI is whether cards are requested through CDI and not the classic runtime.
 	CDI, WSL2 bool
+	// CPUs are the cores that the engine is kept on, if any.
+	CPUs string
 	// Notes go into the comment at the top.
 	Notes []string
 }
@@ -102,6 +107,9 @@ func (in Input) service() (section, map[string]any) {
 	if len(in.Placement.Cards) > 0 {
 		service = append(service, field{"deploy", in.deploy()})
 	}
+	if in.CPUs != "" {
+		service = append(service, field{"cpuset", commented{in.CPUs, "the cores nearest to the cards"}})
+	}
 	labels := map[string]any{}
 	for name, value := range in.Labels {
 		labels[name] = value
@@ -146,12 +154,19 @@ func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]an
 	key := sha256.Sum256([]byte(strings.Join(append([]string{in.Variant.Image, in.PatchDigest, in.patchSetKey()}, in.Variant.Patches...), "\n")))
 	volumes = map[string]any{}
 	for _, cache := range slices.Sorted(maps.Keys(eng.Caches)) {
-		if slices.ContainsFunc(userVolumes(in.Variant), func(own userVolume) bool { return own.target == eng.Caches[cache] }) {
+		if slices.ContainsFunc(in.Variant.Volumes(), func(own types.ServiceVolumeConfig) bool { return own.Target == eng.Caches[cache] }) {
+			continue
+		}
+		name := fmt.Sprintf("club-cache-%x-%s", key[:6], cache)
+		if dir := in.Variant.CacheDir; dir != "" {
+			mounts = append(mounts, section{
+				{"type", "bind"}, {"source", filepath.Join(dir, name)}, {"target", eng.Caches[cache]}, {"bind", section{{"create_host_path", true}}},
+			})
 			continue
 		}
 		mounts = append(mounts, cache+"-cache:"+eng.Caches[cache])
 		volumes[cache+"-cache"] = section{
-			{"name", fmt.Sprintf("club-cache-%x-%s", key[:6], cache)},
+			{"name", name},
 			{"labels", section{{CacheLabel, in.Variant.Image}}},
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/compose-spec/compose-go/v2/format"
 	"github.com/compose-spec/compose-go/v2/types"
 
 	"club/internal/variant"
@@ -65,35 +64,10 @@ func externalNetworks(service section) map[string]any {
 // externalVolumes declares the named volumes that the user mounts.
 func externalVolumes(v variant.Variant) map[string]any {
 	declared := map[string]any{}
-	for _, volume := range userVolumes(v) {
-		if volume.named != "" {
-			declared[volume.named] = external
+	for _, volume := range v.Volumes() {
+		if volume.Type == types.VolumeTypeVolume && volume.Source != "" {
+			declared[volume.Source] = external
 		}
 	}
 	return declared
-}
-
-type userVolume struct{ named, target string }
-
-// userVolumes passes over what it cannot read, which loading the file reports.
-func userVolumes(v variant.Variant) []userVolume {
-	items, _ := v.Compose["volumes"].([]any)
-	var volumes []userVolume
-	for _, item := range items {
-		var config types.ServiceVolumeConfig
-		switch item := item.(type) {
-		case string:
-			config, _ = format.ParseVolume(item)
-		case map[string]any:
-			config.Type, _ = item["type"].(string)
-			config.Source, _ = item["source"].(string)
-			config.Target, _ = item["target"].(string)
-		}
-		volume := userVolume{target: config.Target}
-		if config.Type == types.VolumeTypeVolume {
-			volume.named = config.Source
-		}
-		volumes = append(volumes, volume)
-	}
-	return volumes
 }

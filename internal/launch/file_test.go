@@ -52,7 +52,7 @@ func TestAValueReachesTheEngineByteForByte(t *testing.T) {
 		}
 		value := strings.Join(parts, "")
 		quoted := fmt.Sprintf("%+q", value)
-		m := mine(fmt.Sprintf("description: %s\nargs: {text: %[1]s, json: {k: %[1]s}}\nenv: {A: %[1]s}\ncompose: {labels: {a: %[1]s}}", quoted))
+		m := mine(fmt.Sprintf("image: any/flags:1\ndescription: %s\nargs: {text: %[1]s, json: {k: %[1]s}}\nenv: {A: %[1]s}\ncompose: {labels: {a: %[1]s}}", quoted))
 		l, s := m.launch(t, "mine", variant.Overrides{Set: []string{"set=" + value}, Env: []string{"B=" + value, "C_TOKEN=x" + value}})
 
 		var nested struct{ K string }

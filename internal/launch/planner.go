@@ -75,11 +75,13 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 		l.Refuse(err)
 		return nil, l.Err()
 	}
-	for _, step := range []func(context.Context) error{l.configure, l.render} {
-		if err := step(ctx); err != nil {
-			l.Refuse(err)
-			return nil, l.Err()
-		}
+	if err = l.configure(); err == nil {
+		l.checkFit() // the container's label holds the prediction
+		err = l.render(ctx)
+	}
+	if err != nil {
+		l.Refuse(err)
+		return nil, l.Err()
 	}
 	l.checkRules()
 	p.checkFlags(l)
@@ -149,6 +151,9 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 	if l.Placement, err = topology.Place(l.Rig, need); err != nil {
 		unfit := fmt.Errorf("%s cannot run on this rig: %w", l.Variant.Name, err)
 		need.MinMemory = 0
+		if len(l.Rig.Cards) == 0 {
+			return remedy.Attach(unfit, "see what this rig can run: club list\nto plan for another machine, add: --rig nvlink, --rig pcie or --rig FILE")
+		}
 		if l.Placement, err = topology.Place(l.Rig, need); err != nil {
 			return unfit
 		}
@@ -162,7 +167,7 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 	return nil
 }
 
-func (l *Launch) configure(context.Context) (err error) {
+func (l *Launch) configure() (err error) {
 	v, eng := l.Variant, engine.Of(l.Variant)
 	if v.Args, err = l.argsWithPaths(); err != nil {
 		return err
@@ -188,7 +193,7 @@ func (l *Launch) render(ctx context.Context) error {
 		Project: l.Slot.Project(), Variant: l.Variant, Placement: l.Placement, Setup: l.Setup,
 		ModelPath: l.Weights[0].path(), Mounts: append(l.mounts(), l.Patching.mounts()...), Labels: labels,
 		PatchDigest: patch.Digest(l.Patching.Patches),
-		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), Notes: l.notes(),
+		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), CPUs: l.pinnedCPUs(), Notes: l.notes(),
 	})
 	if err != nil {
 		return err

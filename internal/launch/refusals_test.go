@@ -59,7 +59,7 @@ func TestARefusalThatRestsOnAnEstimateCanBeWaived(t *testing.T) {
 	if _, err := plan(t, p, request); !strings.Contains(remedy.Of(err), "--allow min-memory") {
 		t.Errorf("got %v with the remedy %q", err, remedy.Of(err))
 	}
-	request.Allow = []string{"min-memory"}
+	request.Allow = []string{"min-memory", "fit"}
 	l, err := plan(t, p, request)
 	must(t, err)
 	wantWarning(t, l, "allowed by --allow min-memory")
@@ -72,7 +72,7 @@ func TestWarnings(t *testing.T) {
 		"bind: 0.0.0.0":                         "lets anyone who can reach this machine",
 		"bind: 0.0.0.0\nenv: {VLLM_API_KEY: k}": "leaves some of its routes open",
 		"status: deprecated":                    "mine is deprecated",
-		"args: {tp: 1}":                         "only 1 of the 2 cards",
+		"args: {tp: 1, max-model-len: 8192}":    "only 1 of the 2 cards",
 		"compose: {command: [serve]}":           "mine.yaml:2: this replaces club's command",
 	} {
 		l, _ := mine(text).launch(t, "mine", variant.Overrides{})

@@ -12,13 +12,13 @@ import (
 
 func TestALabelIsEnoughToMakeTheSameLaunchAgain(t *testing.T) {
 	p := machine{shell: []string{"SPEC_N=2"}, slot: "b"}.planner(t)
-	first, err := plan(t, p, launch.Request{Variant: "vllm/dual", Overrides: variant.Overrides{Set: []string{"note=a b"}, Port: "9000"}})
+	first, err := plan(t, p, launch.Request{Variant: "vllm/dual", Overrides: variant.Overrides{Set: []string{"download-dir=a b"}, Port: "9000"}})
 	must(t, err)
 	s := serviceOf(t, first)
 	equal(t, "vllm-qwen36-27b-dual-b", s.ContainerName)
 
 	identity, _ := launch.Identify(s.Labels)
-	equal(t, "env SPEC_N=2 club up dual --port 9000 --set 'note=a b' --slot b", identity.Request.Command(p.Slot))
+	equal(t, "env SPEC_N=2 club up dual --port 9000 --set 'download-dir=a b' --slot b", identity.Request.Command(p.Slot))
 	p.Settings = machine{}.planner(t).Settings
 	again, err := plan(t, p, identity.Request)
 	must(t, err)

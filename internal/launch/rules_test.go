@@ -45,9 +45,11 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 		{text: int8 + "patches: [negscale-fold]", rule: "int8-autoround"},
 		{text: int8 + "patches: [negscale-fold, inc-w4a8]"},
 		{text: `env: {VLLM_MARLIN_INPUT_DTYPE: ""}`, rule: "empty-marlin-dtype"},
+		{text: "model: ../plain", rule: "auto-round-elsewhere"},
 		{text: "gpus: {count: 1}", rule: "single-card-agents"},
 	} {
 		m := mine(test.text)
+		m.files["plain/config.json"] = "{}"
 		m.rig, tried[test.rule] = test.rig, true
 		unrelated := []string{"fit", "flags"}
 		l, refusal := plan(t, m.planner(t), launch.Request{Variant: "mine", Allow: unrelated})

@@ -42,7 +42,7 @@ func (c Case) facts() facts {
 	f := facts{
 		"model":            v.Model,
 		"hybrid":           yesOrNo(isHybrid),
-		"autoround":        yesOrNo(autoRound.MatchString(v.Args.Text("quantization") + " " + about)),
+		"autoround":        yesOrNo(autoRound.MatchString(about) || c.ModelConfig == "" && autoRound.MatchString(v.Args.Text("quantization"))),
 		"prefix-cache":     yesOrNo(v.Args.Flag("enable-prefix-caching", cachesUnasked)),
 		"async-scheduling": yesOrNo(v.Args.Flag("async-scheduling", true)),
 		"drafter":          drafter(v.Args),

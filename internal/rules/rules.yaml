@@ -8,6 +8,7 @@
   problem: TurboQuant KV with speculative decoding gives repetition and garbage on long prompts, while every health signal is green
   remedy: add --set speculative-config=null, or use --set kv-cache-dtype=fp8_e4m3
   sources: [vllm-project/vllm#53180, vllm-project/vllm#52475]
+  newest: 0.35.0 shows no sign of a fix
 
 - name: turboquant-workspace
   when: {args.kv-cache-dtype: ^turboquant}
@@ -16,6 +17,7 @@
   problem: TurboQuant KV in this version fails an assertion on prompts over about 4K tokens
   remedy: use vLLM 0.24.0 or later
   sources: [vllm-project/vllm#44053]
+  newest: fixed in 0.24.0
 
 - name: mtp-prefix-cache
   silent: true
@@ -23,6 +25,7 @@
   problem: MTP with prefix caching silently corrupts a hybrid model's recurrent state, and tool calls then go wrong until a restart
   remedy: use a variant with the patch mamba-drop-eagle-block, such as dual-agents, or add --set enable-prefix-caching=false
   sources: [vllm-project/vllm#48375]
+  newest: 0.26.0 ends one cause and 0.35.0 rewrites the lookup, but corruption is still reported (vllm-project/vllm#57128)
 
 - name: mtp-async-scheduling
   when: {drafter: mtp, prefix-cache: ^yes$, async-scheduling: ^yes$}
@@ -31,14 +34,22 @@
   problem: MTP with prefix caching and async scheduling has caused GPU faults (Xid 13 and 31) in this version
   remedy: add --set async-scheduling=false
   sources: [noonghunna/club-3090#1052]
+  newest: the source of 0.35.0 does not tell
 
 - name: int8-autoround
   silent: true
   when: {env.VLLM_MARLIN_INPUT_DTYPE: ^int8$, autoround: ^yes$}
   unless: {patch.inc-w4a8: ., patch.negscale-fold: .}
-  problem: int8 activations on AutoRound weights give garbage, or are ignored, without both W4A8 patches
+  problem: int8 activations on AutoRound weights need both W4A8 patches; without inc-w4a8 they are ignored, and with it alone replies are garbage
   remedy: 'write "patches: [inc-w4a8, negscale-fold]" in the variant, or remove VLLM_MARLIN_INPUT_DTYPE'
   sources: [vllm-project/vllm#48904, vllm-project/vllm#48905]
+  newest: never fixed; 0.34.0 removed the int8 path, and refuses the variable
+
+- name: auto-round-elsewhere
+  when: {args.quantization: ^auto_round$, autoround: ^no$}
+  problem: quantization auto_round works only because AutoRound weights override it, and these are not such weights
+  remedy: add --set quantization=null
+  sources: [vllm/config/model.py]
 
 - name: empty-marlin-dtype
   when: {empty.VLLM_MARLIN_INPUT_DTYPE: .}

@@ -9,6 +9,7 @@ import (
 
 	"club/internal/diagnose"
 	"club/internal/launch"
+	"club/internal/verify"
 )
 
 // Outcome is how a switch ended.
@@ -46,10 +47,13 @@ type Switch struct {
 	From    string         `json:"from,omitempty"`
 	Request launch.Request `json:"request"`
 	// Trial is the temporary name of its container.
-	Trial   string  `json:"trial"`
-	Outcome Outcome `json:"outcome"`
-	Phases  []Phase `json:"phases"`
-	Error   string  `json:"error,omitempty"`
+	Trial   string         `json:"trial"`
+	Outcome Outcome        `json:"outcome"`
+	Phases  []Phase        `json:"phases"`
+	Checks  []verify.Check `json:"checks,omitempty"`
+	// Risks are what the user was told of the variant before it started.
+	Risks []string `json:"risks,omitempty"`
+	Error string   `json:"error,omitempty"`
 	// Log is the kept log of a failed boot.
 	Log       string             `json:"log,omitempty"`
 	Diagnosis diagnose.Diagnosis `json:"diagnosis,omitzero"`

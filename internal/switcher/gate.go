@@ -1,12 +1,14 @@
 package switcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/verify"
@@ -34,6 +36,8 @@ func sameTerms(a, b verify.Target) bool {
 	return a.APIKey == b.APIKey && fmt.Sprint(a.Models, a.Expect) == fmt.Sprint(b.Models, b.Expect)
 }
 
+var errNotRunning = errors.New("no variant is running")
+
 // running returns the slot's container that is up, be it one kept for debugging.
 func (s *Switcher) running(ctx context.Context) (server, error) {
 	sc, err := s.observe(ctx)
@@ -45,7 +49,16 @@ func (s *Switcher) running(ctx context.Context) (server, error) {
 			return c, nil
 		}
 	}
-	return server{}, remedy.Attach(errors.New("no variant is running"), "start one with: %s, or name another server with --url", s.Slot.Command("up"))
+	return server{}, remedy.Attach(errNotRunning, "start one with: %s, or name another server with --url", s.Slot.Command("up"))
+}
+
+// Identity returns what the running variant was launched with.
+func (s *Switcher) Identity(ctx context.Context) (launch.Identity, error) {
+	c, err := s.running(ctx)
+	if err != nil || !c.identified {
+		return launch.Identity{}, remedy.Attach(cmp.Or(err, errNotRunning), "start one with: %s", s.Slot.Command("up"))
+	}
+	return c.identity, nil
 }
 
 // gate runs the eight checks on a container that is ready.

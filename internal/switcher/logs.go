@@ -35,7 +35,7 @@ func (s *Switcher) newest(ctx context.Context) (server, error) {
 	case found:
 		return current.server, nil
 	}
-	err = errors.New("no variant is running")
+	err = errNotRunning
 	if _, kept := lastFailure(s.State, s.Slot); kept {
 		return server{}, remedy.Attach(err, "see the last failed boot with: %s", s.Slot.Command("logs", "--failed"))
 	}

@@ -24,6 +24,7 @@ type Plan struct {
 	*launch.Launch
 	scene
 	image docker.Image
+	risks []string
 }
 
 // Preview is what a switch would do.
@@ -52,6 +53,9 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 		return Preview{}, err
 	}
 	s.introduce(plan)
+	if err := s.pointOutRisks(ctx, plan); err != nil {
+		return Preview{}, err
+	}
 	preview := Preview{
 		Variant: plan.Variant.Name, URL: plan.Variant.URL(), Replaces: []string{},
 		Unchanged: plan.unchanged() && !options.Restart, Downloads: plan.downloads(), Refused: plan.Err() != nil,
@@ -80,7 +84,7 @@ func (s *Switcher) plan(ctx context.Context, info docker.Info, request launch.Re
 	if err != nil {
 		return nil, err
 	}
-	plan.scene = sc
+	plan.scene, plan.risks = sc, s.risksOf(plan)
 	if current, _ := sc.current(); unnamed && current.Running && current.title() != plan.Variant.Name {
 		plan.Warn("%s has not passed the gate, so the last variant that did is taken: %s", current.title(), plan.Variant.Name)
 	}

@@ -51,6 +51,9 @@ func (p *Plan) checkWeights() {
 // checkPaths follows the user's own mounts, and the further models that the
 // arguments name, to the host.
 func (p *Plan) checkPaths() {
+	if _, err := os.Stat(p.Variant.CacheDir); p.Variant.CacheDir != "" && errors.Is(err, os.ErrNotExist) {
+		p.Refuse(remedy.Attach(p.Variant.Errorf("cache-dir", "%s does not exist", p.Variant.CacheDir), "create it, or mount its disk"))
+	}
 	mounts := p.Spec.Mounts()
 	ours := func(m docker.Mount) bool {
 		return m.Source == p.Patching.Placeholder() || slices.ContainsFunc(p.Weights, func(w launch.Weights) bool { return w.Root == m.Source && !w.Present })

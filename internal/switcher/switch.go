@@ -75,6 +75,9 @@ func (s *Switcher) prepare(ctx context.Context, info docker.Info, request launch
 		return nil, err
 	}
 	s.introduce(plan)
+	if err := s.pointOutRisks(ctx, plan); err != nil {
+		return nil, err
+	}
 	if err := plan.Err(); err != nil || len(plan.downloads()) == 0 {
 		return plan, err
 	}

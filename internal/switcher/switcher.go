@@ -36,6 +36,8 @@ type Switcher struct {
 	Probe        func(context.Context) (topology.Rig, error)
 	Report       progress.Sink
 	ReadyTimeout time.Duration
+	// Confirm asks the user a question. It is nil where there is nobody to ask.
+	Confirm func(ctx context.Context, question string) bool
 	// Front, if there is one, stands between clients and the slot.
 	Front Front
 

@@ -90,7 +90,7 @@ func (t *transaction) open(plan *Plan) {
 	t.trial.Name = plan.Spec.Name + "-next-" + strings.ToLower(rand.Text()[:6])
 	t.entry = state.Switch{
 		Time: t.phaseStart, Slot: t.Slot, Variant: plan.Variant.Name, From: current.title(),
-		Request: plan.Request, Trial: t.trial.Name, Outcome: state.Unfinished,
+		Request: plan.Request, Trial: t.trial.Name, Outcome: state.Unfinished, Risks: plan.risks,
 	}
 	t.endPhase(phasePrepare)
 	t.saved("the history", t.State.SaveSwitch(t.entry))
@@ -103,7 +103,7 @@ func (t *transaction) endPhase(name string) {
 }
 
 func (t *transaction) close(outcome state.Outcome) {
-	t.entry.Outcome = outcome
+	t.entry.Outcome, t.entry.Checks = outcome, t.report.Checks
 	t.saved("the history", t.State.SaveSwitch(t.entry))
 }
 

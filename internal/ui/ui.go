@@ -68,8 +68,15 @@ func (u *UI) LogLine(line string) {
 	_ = json.NewEncoder(u.out).Encode(map[string]string{"line": line}) // Close reports it
 }
 
-// confirm asks a question. Anything but yes is no, as are Ctrl-C and no input.
-func (u *UI) confirm(ctx context.Context, question string) bool {
+// Interactive reports whether there is someone to ask.
+func (u *UI) Interactive() bool {
+	in, ok := u.in.(*os.File)
+	return ok && term.IsTerminal(int(in.Fd())) && u.err.isTerminal()
+}
+
+// Confirm asks a question. Anything but yes is no, as are Ctrl-C and no input.
+func (u *UI) Confirm(ctx context.Context, question string) bool {
+	u.progress.settle(true)
 	u.err.write(fmt.Sprintf("%s [y/N] ", clean(question)))
 	typed := make(chan string, 1)
 	go func() {

@@ -23,7 +23,7 @@ func (u *UI) Doctor(report doctor.Report) {
 func (u *UI) ConfirmPrune(ctx context.Context, items []prune.Item) bool {
 	u.progress.settle(true)
 	u.err.pruneItems(items)
-	return u.confirm(ctx, "Remove "+plural(len(items), "item")+"? A variant whose cache is gone boots slowly once.")
+	return u.Confirm(ctx, "Remove "+plural(len(items), "item")+"? A variant whose cache is gone boots slowly once.")
 }
 
 // Pruned shows what was removed.

@@ -90,8 +90,10 @@ func anchorPaths(layer *node, dir string) *node {
 	if model := layer.get("model"); model != nil {
 		layer = combine(layer, abs(model).under("model"))
 	}
-	if folder := layer.get("patch-set", "folder"); folder.text() != "" {
-		layer = combine(layer, folder.with(home.Abs(folder.text(), dir)).under("patch-set", "folder"))
+	for _, key := range [][]string{{"patch-set", "folder"}, {"cache-dir"}} {
+		if folder := layer.get(key...); folder.text() != "" {
+			layer = combine(layer, folder.with(home.Abs(folder.text(), dir)).under(key...))
+		}
 	}
 	for _, e := range layer.get("files").entries() {
 		if model := e.get("model"); model != nil {

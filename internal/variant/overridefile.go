@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"club/internal/remedy"
 	"club/internal/textfile"
@@ -71,10 +72,16 @@ func (r *Registry) overrideLayers(name string) ([]*node, error) {
 }
 
 func (r *Registry) canonical(ref string) string {
-	if src, err := r.find(ref, nil); err == nil {
+	if src := r.lookup(ref, nil); src != nil {
 		return src.name
 	}
 	return ""
+}
+
+// OverrideErr says why override.yaml cannot be read, or is nil.
+func (r *Registry) OverrideErr() error {
+	_, err := r.override()
+	return err
 }
 
 // Warnings lists the sections of override.yaml that name no variant.
@@ -87,4 +94,17 @@ func (r *Registry) Warnings() []string {
 		}
 	}
 	return warnings
+}
+
+// keepingVolumes adds a variant's volumes to an override's, which would else
+// replace them like any list. The override wins where both mount at one path.
+func keepingVolumes(tree, layer *node) *node {
+	added := layer.get("compose", "volumes")
+	if len(added.items()) == 0 {
+		return layer
+	}
+	kept := slices.DeleteFunc(slices.Clone(tree.get("compose", "volumes").items()), func(own *node) bool {
+		return slices.ContainsFunc(added.items(), func(other *node) bool { return VolumeOf(own.plain()).Target == VolumeOf(other.plain()).Target })
+	})
+	return combine(layer, added.with(append(kept, added.items()...)).under("compose", "volumes"))
 }

@@ -14,12 +14,13 @@ import (
 // Overrides are what one command laid over a variant. They are stored with the
 // container, so that the same launch can be made again.
 type Overrides struct {
-	Set  []string `json:"set,omitempty"` // ARG=VALUE
-	Env  []string `json:"env,omitempty"` // NAME=VALUE, or NAME to take it from the settings
-	GPUs string   `json:"gpus,omitempty"`
-	Link string   `json:"link,omitempty"`
-	Port string   `json:"port,omitempty"`
-	Bind string   `json:"bind,omitempty"`
+	Set     []string `json:"set,omitempty"` // ARG=VALUE
+	Env     []string `json:"env,omitempty"` // NAME=VALUE, or NAME to take it from the settings
+	GPUs    string   `json:"gpus,omitempty"`
+	Link    string   `json:"link,omitempty"`
+	Port    string   `json:"port,omitempty"`
+	Bind    string   `json:"bind,omitempty"`
+	PinCPUs bool     `json:"pin_cpus,omitempty"`
 	// Shell holds the settings that the command's environment gave.
 	Shell map[string]string `json:"shell,omitempty"`
 }
@@ -27,13 +28,14 @@ type Overrides struct {
 // Then returns o with later laid over it.
 func (o Overrides) Then(later Overrides) Overrides {
 	return Overrides{
-		Set:   slices.Concat(o.Set, later.Set),
-		Env:   slices.Concat(o.Env, later.Env),
-		GPUs:  cmp.Or(later.GPUs, o.GPUs),
-		Link:  cmp.Or(later.Link, o.Link),
-		Port:  cmp.Or(later.Port, o.Port),
-		Bind:  cmp.Or(later.Bind, o.Bind),
-		Shell: o.Shell,
+		Set:     slices.Concat(o.Set, later.Set),
+		Env:     slices.Concat(o.Env, later.Env),
+		GPUs:    cmp.Or(later.GPUs, o.GPUs),
+		Link:    cmp.Or(later.Link, o.Link),
+		Port:    cmp.Or(later.Port, o.Port),
+		Bind:    cmp.Or(later.Bind, o.Bind),
+		PinCPUs: later.PinCPUs || o.PinCPUs,
+		Shell:   o.Shell,
 	}
 }
 
@@ -63,7 +65,9 @@ func (o Overrides) Storable(s settings.Settings) Overrides {
 func (o Overrides) Flags() []string {
 	var words []string
 	for _, flag := range o.flags() {
-		words = append(words, flag.name, flag.value)
+		if words = append(words, flag.name); flag.name != pinCPUsFlag {
+			words = append(words, flag.value)
+		}
 	}
 	return words
 }
@@ -76,6 +80,8 @@ func (o Overrides) Settings() []string {
 	}
 	return pairs
 }
+
+const pinCPUsFlag = "--pin-cpus"
 
 type flag struct {
 	name, value string
@@ -90,6 +96,9 @@ func (o Overrides) flags() []flag {
 		{"--bind", o.Bind, []string{"bind"}},
 	}
 	flags = slices.DeleteFunc(flags, func(f flag) bool { return f.value == "" })
+	if o.PinCPUs {
+		flags = append(flags, flag{pinCPUsFlag, "true", []string{"gpus", "pin-cpus"}})
+	}
 	for _, pair := range o.Set {
 		flags = append(flags, flag{"--set", pair, []string{"args"}})
 	}

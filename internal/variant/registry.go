@@ -25,7 +25,13 @@ const parentFolder = "base"
 // it is first needed, so a broken one stops only those that use it.
 type Registry struct {
 	builtIn, own map[string]*source
+	ownDir       string
 	override     func() (overrideFile, error)
+	// aliases gives the name that each alias stands for. It reads every file.
+	aliases func() map[string]string
+	// plain holds every variant that can be read.
+	plain func() []Variant
+	bare  bool
 }
 
 // source is one variant file.
@@ -52,6 +58,7 @@ func Open(builtIn fs.FS, configDir string) (*Registry, error) {
 	}
 
 	ownDir := filepath.Join(configDir, "variants")
+	r.ownDir = ownDir
 	ownFiles, err := yamlFiles(os.DirFS(ownDir))
 	if err != nil {
 		return nil, fmt.Errorf("list %s: %w", ownDir, err)
@@ -65,7 +72,29 @@ func Open(builtIn fs.FS, configDir string) (*Registry, error) {
 		}
 		r.own[src.name] = src
 	}
+	r.index()
 	return r, nil
+}
+
+func (r *Registry) index() {
+	r.plain = sync.OnceValue(func() (all []Variant) {
+		for _, name := range r.Names() {
+			if v, err := r.Plain(name); err == nil {
+				all = append(all, v)
+			}
+		}
+		return all
+	})
+	r.aliases = sync.OnceValue(func() map[string]string {
+		names := map[string]string{}
+		for _, name := range slices.Backward(r.Names()) {
+			// A user's file that takes a built-in's place keeps its aliases.
+			for _, alias := range append(r.own[name].aliases(), r.builtIn[name].aliases()...) {
+				names[alias] = name
+			}
+		}
+		return names
+	})
 }
 
 // Names returns every variant's name, sorted.
@@ -94,23 +123,24 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 		}
 		return fileSource(stem(filepath.Base(ref)), home.Abs(ref, dir)), nil
 	}
-	name := strings.TrimPrefix(ref, "vllm/")
-	if src := r.named(name, child); src != nil && (child != nil || path.Dir(name) != parentFolder) {
+	if src := r.lookup(ref, child); src != nil {
 		return src, nil
 	}
-	known := r.Names()
-	for _, candidate := range r.Names() {
-		aliases := append(r.own[candidate].aliases(), r.builtIn[candidate].aliases()...)
-		if slices.Contains(aliases, name) {
-			return r.named(candidate, child), nil
-		}
-		known = append(known, aliases...)
-	}
+	name, known := strings.TrimPrefix(ref, "vllm/"), slices.AppendSeq(r.Names(), maps.Keys(r.aliases()))
 	if child != nil {
 		known = append(known, r.allNames()...)
 	}
 	return nil, remedy.Attach(fmt.Errorf("there is no variant named %.60q%s", ref, suggest.DidYouMean(name, known)),
 		"see them all with: club list")
+}
+
+// lookup returns the file that a name or an alias means, or nil.
+func (r *Registry) lookup(ref string, child *source) *source {
+	name := strings.TrimPrefix(ref, "vllm/")
+	if src := r.named(name, child); src != nil && (child != nil || path.Dir(name) != parentFolder) {
+		return src
+	}
+	return r.named(r.aliases()[name], child)
 }
 
 // named prefers the user's file, except as the parent of a built-in or of

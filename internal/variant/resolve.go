@@ -23,6 +23,10 @@ func (r *Registry) Resolve(ref string, s settings.Settings, o Overrides) (Varian
 	if err != nil {
 		return Variant{}, err
 	}
+	return r.resolve(src, s, o)
+}
+
+func (r *Registry) resolve(src *source, s settings.Settings, o Overrides) (Variant, error) {
 	tree, err := r.inherit(src, nil)
 	if err != nil {
 		return Variant{}, err
@@ -36,9 +40,9 @@ func (r *Registry) Resolve(ref string, s settings.Settings, o Overrides) (Varian
 	var removed []Value
 	for _, layer := range layers {
 		removed = append(removed, removals(tree, layer, "")...)
-		tree = overlay(tree, layer)
+		tree = overlay(tree, keepingVolumes(tree, layer))
 	}
-	tree, secrets, err := hideSecrets(withDefaults(tree, src.name), s)
+	tree, secrets, err := r.hideSecrets(withDefaults(tree, src.name), s)
 	if err != nil {
 		return Variant{}, err
 	}

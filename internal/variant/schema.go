@@ -1,6 +1,7 @@
 package variant
 
 import (
+	"maps"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -72,6 +73,7 @@ var fields = map[string]shape{
 	"container":   name,
 	"port":        whole(1, 65535),
 	"bind":        address,
+	"cache-dir":   word,
 	"gpus":        gpus,
 	"args":        args,
 	"env":         pairs(envName),
@@ -101,6 +103,7 @@ var (
 		"min-memory": gibibytes,
 		"link":       oneOf("nvlink"),
 		"cards":      cards,
+		"pin-cpus":   boolean,
 		"link-mode":  linkMode,
 	})
 	measurementFields = object(map[string]shape{
@@ -199,3 +202,6 @@ func tidyLayer(n *node, dir string) (*node, error) {
 	}
 	return anchorPaths(n.without("format"), dir), nil
 }
+
+// Keys lists the keys of a variant file.
+func Keys() []string { return slices.Sorted(maps.Keys(fields)) }

@@ -26,10 +26,13 @@ func IsSecretReference(name, value string) bool {
 
 // hideSecrets replaces each secret in the variant's environment by a reference
 // to it, and returns the values apart.
-func hideSecrets(tree *node, s settings.Settings) (*node, map[string]string, error) {
+func (r *Registry) hideSecrets(tree *node, s settings.Settings) (*node, map[string]string, error) {
 	secrets := map[string]string{}
 	for _, e := range tree.get("env").entries() {
 		if !IsSecret(e.key) || e.text() == "" {
+			continue
+		}
+		if r.bare && secretRef.MatchString(e.text()) {
 			continue
 		}
 		value, err := secretValue(e, s)

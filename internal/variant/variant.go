@@ -36,6 +36,7 @@ type Variant struct {
 	Container   string            `json:"container"`
 	Port        int               `json:"port"`
 	Bind        string            `json:"bind"`
+	CacheDir    string            `json:"cache-dir,omitempty"`
 	GPUs        GPUs              `json:"gpus"`
 	Args        Args              `json:"args,omitempty"`
 	Env         map[string]string `json:"env,omitempty"`
@@ -82,6 +83,7 @@ type GPUs struct {
 	MinMemoryGiB float64  `json:"min-memory,omitempty"`
 	Link         string   `json:"link,omitempty"`
 	Cards        []string `json:"cards,omitempty"`
+	PinCPUs      bool     `json:"pin-cpus,omitempty"`
 	LinkMode     string   `json:"link-mode,omitempty"`
 }
 

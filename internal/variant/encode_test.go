@@ -1,0 +1,98 @@
+package variant_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"club/internal/settings"
+	"club/internal/variant"
+	"club/variants"
+)
+
+func emptyRegistry(t *testing.T) (*variant.Registry, string) {
+	t.Helper()
+	dir := t.TempDir()
+	registry, err := variant.Open(variants.FS, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return registry, dir
+}
+
+func TestAnyVariantCanBeWrittenAsAChildOfAnyOther(t *testing.T) {
+	registry, _ := emptyRegistry(t)
+	all, random := registry.AllPlain(), rand.New(rand.NewPCG(6, 6))
+	awkward := []string{"a=no", "a=1.10", "a=0777", "a=null", "a=~", "a=x: y # z", "a=$HOME", `a={"b": [1]}`, "a.b.c=1", "a=two\nlines", "a=", "a= "}
+	for range 400 {
+		v, err := registry.Resolve(all[random.IntN(len(all))].Name, settings.Settings{}, variant.Overrides{Set: []string{awkward[random.IntN(len(awkward))]}})
+		parent := append(all[:len(all):len(all)], variant.Variant{})[random.IntN(len(all)+1)]
+		file := variant.Encode(v, parent)
+		got, draftErr := registry.Draft("draft", file)
+		if diff := cmp.Diff(v, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(v, "Name", "Extends", "Values", "BuiltIn")); diff != "" || err != nil {
+			t.Fatalf("%v, %v\n%s\n%s", err, draftErr, file, diff)
+		}
+	}
+}
+
+func TestANewVariantHoldsOnlyWhatDiffers(t *testing.T) {
+	registry, _ := emptyRegistry(t)
+	file, err := registry.Derive("agents", "Four agents", "dual-nvlink", variant.Overrides{
+		Set: []string{"max-model-len=142000", "max-num-seqs=2", "speculative-config=null"}, Env: []string{"HF_TOKEN=secret"}, PinCPUs: true,
+	})
+	want := `description: Four agents
+extends: dual-nvlink
+container: club-agents
+gpus:
+  pin-cpus: true
+args:
+  max-model-len: 142000
+  speculative-config: null
+env:
+  HF_TOKEN: ${HF_TOKEN}
+`
+	if diff := cmp.Diff(want, string(file)); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+}
+
+func TestSavingOverwritesNothingAndStaysInItsFolder(t *testing.T) {
+	registry, dir := emptyRegistry(t)
+	path, err := registry.Save("mine", []byte("extends: dual"), false)
+	if err != nil || path != filepath.Join(dir, "variants/mine.yaml") {
+		t.Fatal(path, err)
+	}
+	for _, name := range []string{"mine", "dual", "minimal", "../out", "a/b", "..", "", "x.yaml"} {
+		if _, err := registry.Save(name, []byte("extends: quad"), false); err == nil {
+			t.Errorf("%q was saved", name)
+		}
+	}
+	if _, err := registry.Save("mine", []byte("extends: nonesuch"), true); err == nil {
+		t.Error("a broken file was saved")
+	}
+	if kept, _ := os.ReadFile(path); string(kept) != "extends: dual" {
+		t.Errorf("the file is now %q", kept)
+	}
+}
+
+func TestAnOverrideAddsToAVariantsVolumes(t *testing.T) {
+	_, dir := emptyRegistry(t)
+	if err := os.WriteFile(filepath.Join(dir, "override.yaml"), []byte("compose: {volumes: ['/new:/b', '/c:/c']}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	registry, _ := variant.Open(variants.FS, dir)
+	_, _ = registry.Save("mine", []byte("extends: dual\ncompose: {volumes: ['/a:/a', '/old:/b']}"), false) // else the next line fails
+	v, err := registry.Resolve("mine", settings.Settings{}, variant.Overrides{})
+	var sources []string
+	for _, volume := range v.Volumes() {
+		sources = append(sources, volume.Source)
+	}
+	if got := strings.Join(sources, " "); got != "/a /new /c" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
