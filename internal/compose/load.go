@@ -24,6 +24,9 @@ func Load(ctx context.Context, file []byte, v variant.Variant) (*types.Project, 
 	project, err := loader.LoadWithContext(ctx, details, func(o *loader.Options) {
 		// Left unresolved, keys that read other files are refused by name later.
 		o.SkipExtends, o.SkipResolveEnvironment, o.SkipResolveLabels = true, true, true
+		// Compiling Compose's schema takes a third of a render. What club itself
+		// writes is held to it by the tests; the user's keys always are.
+		o.SkipValidation = len(v.Compose) == 0
 		o.Profiles = []string{"*"}
 	})
 	if err == nil {

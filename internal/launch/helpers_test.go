@@ -85,7 +85,9 @@ type service struct{ types.ServiceConfig }
 
 func serviceOf(t *testing.T, l *launch.Launch) service {
 	t.Helper()
-	project, err := compose.Load(t.Context(), l.File, l.Variant)
+	validated := l.Variant
+	validated.Compose = map[string]any{"any": "key"} // has Load apply Compose's schema
+	project, err := compose.Load(t.Context(), l.File, validated)
 	must(t, err)
 	return service{project.Services[compose.Service]}
 }
