@@ -6,7 +6,7 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build install up test test-vllm bench lint catalogs
+.PHONY: build install up test test-vllm bench lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
@@ -34,6 +34,10 @@ test-vllm: build
 # Rewrites the embedded flag catalogs from the engines' own parsers. The first run downloads several gigabytes.
 catalogs:
 	scripts/catalogs.sh
+
+# Rewrites docs/built-in.md from variants/.
+docs:
+	go run ./internal/share/cmd/builtin
 
 bench: build
 	@scripts/docker-engine.sh

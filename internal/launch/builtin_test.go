@@ -24,6 +24,13 @@ const (
 	pcieOnWSL2  = "NCCL_P2P_DISABLE=1 --disable-custom-all-reduce " + aloneOnWSL2
 )
 
+// for3090s are the built-ins that are known to suit RTX 3090s or a CPU. A
+// contributed one may be for any rig or image, and is judged by "club lint".
+var for3090s = []string{
+	"cpu", "cpu-vllm", "dual", "dual-agents", "dual-nvlink", "dual-nvlink-turbo", "dual-turbo", "llamacpp-single", "long-text",
+	"long-vision", "moe-dual", "quad", "qwen38-concurrency", "qwen38-fidelity", "qwen38-prefill", "single-card", "tools-text",
+}
+
 // outcome is the cards taken and the settings of their link.
 type outcome struct {
 	cards []int
@@ -51,7 +58,7 @@ func TestEveryBuiltInVariantOnEveryRig(t *testing.T) {
 	}
 	for rigName, test := range rigs {
 		p := machine{rig: test.rig}.planner(t)
-		for _, name := range p.Registry.Names() {
+		for _, name := range for3090s {
 			t.Run(rigName+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				request := launch.Request{Variant: name, Overrides: variant.Overrides{Link: test.link}}

@@ -9,7 +9,7 @@ import (
 	"club/internal/variant"
 )
 
-func TestTheManualsExamplesWorkAndItListsEveryVariant(t *testing.T) {
+func TestTheManualsExamplesWork(t *testing.T) {
 	page, err := os.ReadFile("../../docs/variants.md")
 	must(t, err)
 	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
@@ -25,10 +25,5 @@ func TestTheManualsExamplesWorkAndItListsEveryVariant(t *testing.T) {
 		}
 		l, _ := m.launch(t, "mine", variant.Overrides{})
 		wantWarning(t, l, "")
-	}
-	for _, name := range (machine{}).planner(t).Registry.Names() {
-		if !strings.Contains(string(page), "\n| `"+name+"`") {
-			t.Errorf("%s is not in the table", name)
-		}
 	}
 }

@@ -31,7 +31,7 @@ func TestEveryBuiltInBootsOn3090sByTheEstimateWithNoRigOrNetwork(t *testing.T) {
 	p := machine{rig: rigtest.CPU()}.planner(t)
 	hub := hubtest.New(t)
 	p.Store.Endpoint = hub.URL
-	for _, name := range p.Registry.Names() {
+	for _, name := range for3090s {
 		v, err := p.Resolve(t.Context(), withSet(name))
 		must(t, err)
 		r, err := p.Fit(t.Context(), withSet(name), rtx3090)

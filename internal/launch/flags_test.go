@@ -10,11 +10,11 @@ import (
 	"club/internal/variant"
 )
 
-// builtInLaunches returns every built-in variant over NVLink and, where it runs so, over PCIe.
+// builtInLaunches returns each of for3090s over NVLink and, where it runs so, over PCIe.
 func builtInLaunches(t *testing.T) []*launch.Launch {
 	var launches []*launch.Launch
 	p := machine{rig: rigtest.CrossedPairs()}.planner(t)
-	for _, name := range p.Registry.Names() {
+	for _, name := range for3090s {
 		l, err := plan(t, p, launch.Request{Variant: name})
 		must(t, err)
 		launches = append(launches, l)

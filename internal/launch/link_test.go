@@ -58,7 +58,7 @@ func TestNothingGivesSettingsThatCrashTogether(t *testing.T) {
 	for i := range 700 {
 		rig := rigtest.Random(r)
 		p.Rig = func(context.Context) (topology.Rig, error) { return rig, nil }
-		request := launch.Request{Variant: pick(r, p.Registry.Names()...), Allow: []string{"min-memory"}, Overrides: variant.Overrides{
+		request := launch.Request{Variant: pick(r, for3090s...), Allow: []string{"min-memory"}, Overrides: variant.Overrides{
 			Link: pick(r, "", "auto", "nvlink", "p2p", "pcie"),
 			Set: some(r,
 				[]string{"disable-custom-all-reduce", "disable-custom-all-reduce=false", "no-disable-custom-all-reduce"},

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/redact"
+	"club/internal/report"
+	"club/internal/verify"
+)
+
+func (a *app) report() *cobra.Command {
+	var output string
+	var runGate, force bool
+	cmd := &cobra.Command{
+		Use:   "report",
+		Short: "Describe this rig and its last gate result, in Markdown that is fit to post",
+		Example: `  club report
+  club report --verify --output report.md`,
+		Args: arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if output != "" {
+				if err := report.CheckOutput(output, force); err != nil {
+					return err
+				}
+			}
+			gate := verify.Report{OK: true}
+			if runGate {
+				var err error
+				gate, err = a.runGate(cmd.Context(), serverFlags{}, func(*verify.Target) {})
+				if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+					return err
+				}
+			}
+			observer, err := a.observer(cmd.Context())
+			if err != nil {
+				return err
+			}
+			page := observer.Report(observer.Current(), redact.Redactor{})
+			if output != "" {
+				if err := page.Save(output); err != nil {
+					return err
+				}
+			}
+			a.ui.RigReport(page, output)
+			return failedUnless(gate.OK)
+		},
+	}
+	cmd.Flags().BoolVar(&runGate, "verify", false, "put the running variant through the gate first")
+	cmd.Flags().StringVar(&output, "output", "", "write the report to this `file`")
+	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
+	a.addRigFlag(cmd)
+	return cmd
+}
+
+// observer has looked at the machine.
+func (a *app) observer(ctx context.Context) (*report.Observer, error) {
+	planner, err := a.planner()
+	if err != nil {
+		return nil, err
+	}
+	store, _ := a.store() // the planner needed its folder
+	observer := &report.Observer{Planner: planner, State: store, RigFromFile: a.rigFile != ""}
+	observer.Look(ctx)
+	return observer, ctx.Err()
+}

@@ -1,0 +1,55 @@
+package share
+
+import (
+	"fmt"
+	"net/mail"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"club/internal/remedy"
+)
+
+// Git wants an author. Nobody can own an address under .invalid.
+var anonymous = mail.Address{Name: "A club user", Address: "anonymous@club.invalid"}
+
+func parseAuthor(text string) (*mail.Address, error) {
+	if text == "" {
+		return &anonymous, nil
+	}
+	author, err := mail.ParseAddress(text)
+	if err != nil || author.Name == "" {
+		return nil, remedy.Attach(fmt.Errorf("%.80q is not a name with an e-mail address", text), `write it as: --author "Ada Lovelace <ada@example.org>"`)
+	}
+	return author, nil
+}
+
+// change is one file of a patch. A new file has no text before.
+type change struct{ path, before, after string }
+
+// With one line of context, the patch still applies after other rows were added to the table.
+const contextLines = 1
+
+// mailPatch writes what "git format-patch" would. The body must be one line.
+func mailPatch(author *mail.Address, date time.Time, subject, body string, changes []change) (string, error) {
+	var patch strings.Builder
+	fmt.Fprintf(&patch, "From %040d Mon Sep 17 00:00:00 2001\n", 0)
+	// A time zone would tell where the author lives.
+	fmt.Fprintf(&patch, "From: %s\nDate: %s\nSubject: [PATCH] %s\n", author, date.UTC().Format(time.RFC1123Z), subject)
+	fmt.Fprintf(&patch, "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n\n%s\n---\n", body)
+	for _, c := range changes {
+		fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\n", c.path)
+		old := "a/" + c.path
+		if c.before == "" {
+			old = "/dev/null"
+			patch.WriteString("new file mode 100644\n")
+		}
+		diff, err := udiff.ToUnified(old, "b/"+c.path, c.before, udiff.Lines(c.before, c.after), contextLines)
+		if err != nil {
+			return "", fmt.Errorf("make the patch for %s: %w", c.path, err)
+		}
+		patch.WriteString(diff)
+	}
+	return patch.String(), nil
+}
