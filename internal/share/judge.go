@@ -1,6 +1,7 @@
 package share
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,7 +74,8 @@ func (s *stripper) holdsPrivate(text string) bool {
 func (s *stripper) noteComments(files []string) {
 	if slices.ContainsFunc(files, func(file string) bool {
 		text, _ := textfile.Read(file) // it was read a moment ago
-		return comment.Match(text)
+		// "club new" leaves a comment for editors.
+		return comment.Match(bytes.ReplaceAll(text, []byte("# yaml-language-server:"), nil))
 	}) {
 		s.note("comments", "they may hold anything; say what matters in the description")
 	}

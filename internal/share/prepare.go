@@ -47,7 +47,7 @@ func prepare(ctx context.Context, o *report.Observer, ref string) (c contributio
 	if public.Description == "" || slices.ContainsFunc(c.builtIn, func(b variant.Variant) bool { return b.Description == public.Description }) {
 		public.Description = describe(public, c.parent)
 	}
-	c.removed, c.file = s.removed, variant.Encode(public, c.parent)
+	c.private, c.removed, c.file = s.private, s.removed, variant.Encode(public, c.parent)
 	err = c.tryOut(ctx, *o.Planner, public.Name)
 	return c, err
 }

@@ -90,9 +90,9 @@ func (c contribution) subject() string { return "Add the variant " + c.variant.N
 
 func (c contribution) summary() string {
 	if c.variant.Extends == "" {
-		return fmt.Sprintf("It stands alone: %s", report.OneLine(c.variant.Description))
+		return fmt.Sprintf("It has no parent. Its description: %s", report.OneLine(c.variant.Description))
 	}
-	return fmt.Sprintf("It extends %s: %s", c.variant.Extends, report.OneLine(c.variant.Description))
+	return fmt.Sprintf("It extends %s. Its description: %s", c.variant.Extends, report.OneLine(c.variant.Description))
 }
 
 func (c contribution) pullRequest(gate string, rig report.Report) string {

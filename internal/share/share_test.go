@@ -23,7 +23,7 @@ func TestPrivatePartsStayBehindAndAreListed(t *testing.T) {
 		"variants/dual.yaml": "extends: dual\nargs: {max-num-seqs: 4}\ncompose: {cpuset: 0-3, dns: [10.9.8.7], shm_size: 8g}",
 		"override.yaml":      "compose: {networks: [zebra-net]}",
 		"variants/mine.yaml": `
-description: On zebra-net at llm.zebra.example, key zebra-key, in /mnt/zebra/x  # ask zebra
+description: On zebra-net at llm.zebra.example, key zebra-key, in /mnt/zebra/x via zebra:4317  # ask zebra
 extends: dual
 container: vllm-qwen36-27b-dual
 aliases: [minimal]
@@ -41,7 +41,7 @@ compose:
 measured: [{rig: two 3090s, engine: vLLM 0.25.1, by: z@zebra.example, code-tps: 90}]`,
 	})
 	result := u.shareMine()
-	want := `description: On [name] at [name], key [hidden], in [path]
+	want := `description: On [name] at [name], key [hidden], in [path] via [name]
 extends: dual
 container: club-mine
 args:

@@ -32,7 +32,6 @@ func (s *stripper) note(key, why string) { s.removed = append(s.removed, Removal
 
 func (s *stripper) strip(v variant.Variant) variant.Variant {
 	s.stripIdentity(&v)
-	s.stripProse(&v)
 	reset(s, "bind", &v.Bind, "127.0.0.1", isLocal)
 	reset(s, "cache-dir", &v.CacheDir, "", isLocal)
 	reset(s, "gpus.cards", &v.GPUs.Cards, nil, isLocal)
@@ -53,6 +52,8 @@ func (s *stripper) strip(v variant.Variant) variant.Variant {
 	v.Args = resetEach(s, "args", v.Args, s.parent.Args, func(name string, value any) string { return s.judgeArg(name, value, lostFiles) })
 	v.Env = resetEach(s, "env", v.Env, s.parent.Env, s.judgeEnv)
 	v.Compose = resetEach(s, "compose", v.Compose, s.parent.Compose, s.judgeCompose)
+	// Last, as a description may quote what was removed above.
+	s.stripProse(&v)
 	return v
 }
 
@@ -101,6 +102,9 @@ func resetEach[M ~map[string]T, T any](s *stripper, section string, own, parent 
 		}
 		if why := judge(name, own[name]); why != "" {
 			s.note(section+"."+name, why)
+			if text, isText := any(own[name]).(string); isText && section != "compose" {
+				s.private.Names = append(s.private.Names, text)
+			}
 			if delete(kept, name); inParent {
 				kept[name] = inherited
 			}
