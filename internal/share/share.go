@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"club/internal/report"
@@ -96,14 +97,15 @@ func (c contribution) summary() string {
 }
 
 func (c contribution) pullRequest(gate string, rig report.Report) string {
-	text := fmt.Sprintf("# %s\n\n%s\n\n**Gate:** %s\n", report.Escape(c.subject()), report.Escape(c.summary()), report.Escape(gate))
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n\n%s\n\n**Gate:** %s\n", report.Escape(c.subject()), report.Escape(c.summary()), report.Escape(gate))
 	if keys := differences(c.parent, c.variant); c.variant.Extends != "" && keys != nil {
-		text += "\n**Changes to its parent:** " + string(report.Escape(list(keys))) + "\n"
+		fmt.Fprintf(&text, "\n**Changes to its parent:** %s\n", report.Escape(list(keys)))
 	}
 	for _, section := range rig.Sections {
-		text += "\n" + section.String()
+		fmt.Fprintf(&text, "\n%s", section)
 	}
-	return text
+	return text.String()
 }
 
 func builtInVariants(registry *variant.Registry) ([]variant.Variant, error) {
