@@ -79,11 +79,12 @@ func (a *app) checkPatches(ctx context.Context, args []string, image, sitePackag
 		}
 		return venv.Check(planner.Patches, wanted.Names), nil
 	}
-	if image != "" {
+	switch {
+	case image != "":
 		wanted.Image = image
-	} else if wanted.Image == "" {
+	case wanted.Image == "":
 		return nil, remedy.Attach(errors.New("there is nothing to check against"), "name a variant, or give --image or --site-packages")
-	} else if len(wanted.Names) == 0 {
+	case len(wanted.Names) == 0:
 		return []patch.Standing{}, nil
 	}
 	client, err := docker.Connect(ctx)

@@ -72,15 +72,6 @@ func (a *app) runGate(ctx context.Context, server serverFlags, adjust func(*veri
 	return verify.Run(ctx, target, progress.Sink(a.ui.Report).Checked), nil
 }
 
-// serverFlags point a command at a server other than the running variant.
-type serverFlags struct{ url, model, apiKey string }
-
-func (f *serverFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.url, "url", "", "use the OpenAI-compatible server at this `address`")
-	cmd.Flags().StringVar(&f.model, "model", "", "the model's `name`; by default, the first that the server lists")
-	cmd.Flags().StringVar(&f.apiKey, "api-key", "", "the server's `key`; by default, "+variant.APIKey)
-}
-
 func (f *serverFlags) adjust(target *verify.Target) {
 	target.APIKey = cmp.Or(f.apiKey, target.APIKey)
 	if f.model != "" {

@@ -34,10 +34,13 @@ type Usage struct {
 
 // Timings is llama.cpp's account of one reply, in tokens.
 type Timings struct {
-	Cached    int `json:"cache_n"`
-	Predicted int `json:"predicted_n"`
-	Drafted   int `json:"draft_n"`
-	Accepted  int `json:"draft_n_accepted"`
+	Cached      int     `json:"cache_n"`
+	Predicted   int     `json:"predicted_n"`
+	Prompt      int     `json:"prompt_n"`
+	PromptMS    float64 `json:"prompt_ms"`
+	PredictedMS float64 `json:"predicted_ms"`
+	Drafted     int     `json:"draft_n"`
+	Accepted    int     `json:"draft_n_accepted"`
 }
 
 // Chat asks for a completion in one piece.

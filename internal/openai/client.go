@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -51,6 +52,30 @@ func New(baseURL, apiKey string) (*Client, error) {
 	// A redirect would answer for another server than the one that was named.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{root.String(), apiKey, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+}
+
+// URL is the server's address, without /v1.
+func (c *Client) URL() string { return c.root }
+
+// IsLoopback reports whether the address is this machine's.
+func (c *Client) IsLoopback() bool {
+	root, _ := url.Parse(c.root) // New has parsed it
+	return root.Hostname() == "localhost" || net.ParseIP(root.Hostname()).IsLoopback()
+}
+
+// Version returns the engine's version, or "" if it does not say.
+func (c *Client) Version(ctx context.Context) string {
+	var said struct {
+		Version string `json:"version"`
+		Build   string `json:"build_info"`
+	}
+	if c.fetchJSON(ctx, "/version", nil, &said) == nil && said.Version != "" {
+		return "vLLM " + said.Version
+	}
+	if c.fetchJSON(ctx, "/props", nil, &said) == nil && said.Build != "" {
+		return "llama.cpp " + said.Build
+	}
+	return ""
 }
 
 // send posts body as JSON, or makes a GET request if body is nil.

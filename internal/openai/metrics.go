@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
@@ -13,6 +15,8 @@ import (
 // labels. The zero value knows nothing.
 type Metrics struct {
 	values map[string]float64
+	// byPosition holds the accepted tokens at each place in a draft.
+	byPosition map[int]float64
 }
 
 // Metrics reads the engine's counters. llama.cpp serves them only with --metrics.
@@ -29,15 +33,34 @@ func (c *Client) Metrics(ctx context.Context) (Metrics, error) {
 	values := make(map[string]float64, len(families))
 	for name, family := range families {
 		for _, sample := range family.GetMetric() {
-			values[name] += sample.GetCounter().GetValue() + sample.GetGauge().GetValue() + sample.GetUntyped().GetValue()
+			value := sample.GetCounter().GetValue() + sample.GetGauge().GetValue() + sample.GetUntyped().GetValue()
+			if !math.IsNaN(value) && !math.IsInf(value, 0) {
+				values[name] += value
+			}
 		}
 	}
-	return Metrics{values}, nil
+	byPosition := map[int]float64{}
+	for _, sample := range families["vllm:spec_decode_num_accepted_tokens_per_pos_total"].GetMetric() {
+		for _, label := range sample.GetLabel() {
+			if position, err := strconv.Atoi(label.GetValue()); err == nil && label.GetName() == "position" {
+				byPosition[position] += sample.GetCounter().GetValue() + sample.GetUntyped().GetValue()
+			}
+		}
+	}
+	return Metrics{values, byPosition}, nil
+}
+
+// AcceptedByPosition returns vLLM's totals of accepted tokens, from a draft's first place on.
+func (m Metrics) AcceptedByPosition() (totals []float64) {
+	for position := range len(m.byPosition) {
+		totals = append(totals, m.byPosition[position])
+	}
+	return totals
 }
 
 // InFlight returns the number of requests that are running or waiting.
 func (m Metrics) InFlight() (n int, known bool) {
-	sum, known := m.sum("vllm:num_requests_running", "vllm:num_requests_waiting",
+	sum, known := m.Sum("vllm:num_requests_running", "vllm:num_requests_waiting",
 		"llamacpp:requests_processing", "llamacpp:requests_deferred")
 	return int(sum), known
 }
@@ -47,7 +70,7 @@ func (m Metrics) InFlight() (n int, known bool) {
 func (m Metrics) Activity() (mark float64, known bool) {
 	// Prompt tokens are counted only once a prefill ends, as are llama.cpp's
 	// generated ones. Until then cache usage and decode calls show the work.
-	return m.sum("vllm:generation_tokens_total", "vllm:prompt_tokens_total", "vllm:kv_cache_usage_perc",
+	return m.Sum("vllm:generation_tokens_total", "vllm:prompt_tokens_total", "vllm:kv_cache_usage_perc",
 		"llamacpp:tokens_predicted_total", "llamacpp:n_decode_total")
 }
 
@@ -64,7 +87,7 @@ type Speculation struct {
 
 // Speculation returns vLLM's totals since it started. They exist only with a drafter.
 func (m Metrics) Speculation() (total Speculation, known bool) {
-	drafts, known := m.sum("vllm:spec_decode_num_drafts_total")
+	drafts, known := m.Sum("vllm:spec_decode_num_drafts_total")
 	return Speculation{
 		Drafts:         int(drafts),
 		DraftTokens:    int(m.values["vllm:spec_decode_num_draft_tokens_total"]),
@@ -72,7 +95,8 @@ func (m Metrics) Speculation() (total Speculation, known bool) {
 	}, known
 }
 
-func (m Metrics) sum(names ...string) (sum float64, known bool) {
+// Sum adds up those of the named counters and gauges that the engine has.
+func (m Metrics) Sum(names ...string) (sum float64, known bool) {
 	for _, name := range names {
 		value, ok := m.values[name]
 		sum, known = sum+value, known || ok

@@ -9,19 +9,17 @@ type Request struct {
 	Tools       []Tool    `json:"tools,omitempty"`
 	MaxTokens   int       `json:"max_tokens,omitempty"`
 	Temperature *float64  `json:"temperature,omitempty"`
-	Seed        int       `json:"seed,omitempty"`
+	TopP        float64   `json:"top_p,omitempty"`
+	TopK        int       `json:"top_k,omitempty"`
+	// IgnoreEOS makes the reply as long as MaxTokens.
+	IgnoreEOS bool `json:"ignore_eos,omitempty"`
+	Seed      int  `json:"seed,omitempty"`
 	// CacheSalt makes vLLM share cached prefixes only among requests with the same salt.
 	CacheSalt string `json:"cache_salt,omitempty"`
 	// CachePrompt set to false makes llama.cpp compute the whole prompt afresh.
 	CachePrompt *bool `json:"cache_prompt,omitempty"`
 	// Thinking is always sent, since servers differ in their default.
 	Thinking bool `json:"-"`
-}
-
-// Message is one turn of a conversation.
-type Message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
 }
 
 // Tool is a function that the model may call.
