@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/importer"
+	"club/internal/remedy"
+	"club/internal/textfile"
+)
+
+func (a *app) importVariant() *cobra.Command {
+	var request importer.Request
+	var force, dryRun bool
+	cmd := &cobra.Command{
+		Use:   `import COMPOSEFILE|-|"COMMAND LINE"`,
+		Short: "Make a variant from a Compose file or a command line",
+		Long: `Make a variant from a Compose file, or from a "vllm serve", "llama-server" or
+"docker run" line in quotes. "-" reads either from standard input. Nothing in
+it is run, and whatever cannot be carried over is listed.`,
+		Example: `  club import docker-compose.yml --name mine
+  club import "vllm serve Qwen/Qwen3-8B --max-model-len 32768"`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			planner, err := a.planner()
+			if err != nil {
+				return err
+			}
+			if request, err = withSource(request, args[0]); err != nil {
+				return err
+			}
+			result, err := importer.Importer{Registry: planner.Registry, Store: planner.Store, Environ: os.Environ()}.Import(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			if dryRun {
+				a.ui.ImportDraft(result)
+				return nil
+			}
+			saved, err := a.save(cmd.Context(), result.Name, []byte(result.File), force)
+			if err == nil {
+				a.ui.Imported(result, saved)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&request.Name, "name", "", "the variant's `name` (default: the served model's)")
+	cmd.Flags().StringVar(&request.Service, "service", "", "the Compose `service`, if several run an engine")
+	cmd.Flags().BoolVar(&force, "force", false, "replace a variant of yours that has the name")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the variant, and save nothing")
+	return cmd
+}
+
+// withSource reads an argument as a file, or else as a command line.
+func withSource(request importer.Request, arg string) (importer.Request, error) {
+	file := arg
+	request.Origin, request.Dir = arg, filepath.Dir(arg)
+	_, missing := os.Stat(arg)
+	switch extension := filepath.Ext(arg); {
+	case arg == "-":
+		file, request.Origin = "/dev/stdin", "standard input"
+	case missing != nil && strings.ContainsAny(arg, " \n") && (strings.Contains(arg, " -") || extension != ".yml" && extension != ".yaml"):
+		file, request.Origin, request.Dir, request.Text = "", "the command line", ".", strings.ReplaceAll(arg, "\r\n", "\n")
+	}
+	if file != "" {
+		data, err := textfile.Read(file)
+		if err != nil {
+			return request, remedy.Attach(err, "give a Compose file's path, or a whole command line in quotes")
+		}
+		request.Text = string(data)
+	}
+	var err error
+	if request.Dir, err = filepath.Abs(request.Dir); err != nil {
+		return request, fmt.Errorf("find the current folder: %w", err)
+	}
+	return request, nil
+}

@@ -1,0 +1,72 @@
+package importer
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"club/internal/engine"
+	"club/internal/variant"
+	"club/internal/weights"
+)
+
+// renderedFile is where club mounts a further file.
+var renderedFile = regexp.MustCompile(`^/files/([\w.-]+)/`)
+
+// draftFile is club's name for a drafter that the speculative config names.
+const draftFile = "speculative-model"
+
+// takeFiles lists the templates and further models that flags name. The engine
+// will run offline, and see only what is mounted.
+func (c *conversion) takeFiles() {
+	modelPaths := engine.Of(c.v).ModelPaths(c.v.Args)
+	for _, flag := range sortedKeys(c.v.Args) {
+		c.v.Args[flag] = mapStrings(c.v.Args[flag], func(value string) string {
+			name := strings.Replace(flag, "speculative-config", "drafter", 1)
+			own := renderedFile.FindStringSubmatch(value)
+			if c.rendered != nil && own != nil {
+				name = own[1]
+			} else if !c.isFurtherFile(flag, value, value == modelPaths[flag]) {
+				return value
+			}
+			file := c.locate(value)
+			if name == draftFile {
+				repo, _, _ := strings.Cut(file.Model, "@") // the config holds the revision
+				return repo
+			}
+			for c.v.Files[name].Model != "" && c.v.Files[name] != file {
+				name += "-2"
+			}
+			c.v.Files[name] = file
+			return "file:" + name
+		})
+	}
+	if strings.HasPrefix(c.v.Args.Text("download-dir"), "/") {
+		c.replace("--download-dir %s: club downloads the weights", take(c.v.Args, "download-dir"))
+	}
+	if c.onHost {
+		for _, flag := range sortedKeys(c.v.Args) {
+			if value := c.v.Args.Text(flag); strings.Contains(value, "=/") || path.IsAbs(value) || strings.HasPrefix(value, "./") {
+				c.assume("--%s %s: a path of this machine needs an entry under compose.volumes", flag, value)
+			}
+		}
+	}
+}
+
+func (c *conversion) isFurtherFile(flag, value string, namesModel bool) bool {
+	if source, err := weights.Parse(value); err == nil && source.Repo != "" && flag == "tokenizer" {
+		return true
+	}
+	isPath := strings.ContainsAny(value, "/.") && !strings.ContainsAny(value, "{,=") && (path.IsAbs(value) || path.Ext(value) != "" && !isHubName(value))
+	if !isPath || !namesModel && path.Ext(value) != ".gguf" {
+		return false
+	}
+	_, mounted := c.mountOf(value)
+	// A template that is not mounted comes with the image.
+	return c.onHost || mounted != nil && mounted.host != "" || path.Ext(value) == ".gguf" && c.v.Engine == variant.LlamaCpp
+}
+
+func isHubName(value string) bool {
+	source, err := weights.Parse(value)
+	return err == nil && source.Repo != "" && path.Ext(value) != ".gguf" && path.Ext(value) != ".jinja"
+}

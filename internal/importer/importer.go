@@ -1,0 +1,138 @@
+// Package importer turns a Compose file or a pasted command line into a
+// variant. It executes nothing, and lists whatever it cannot carry over.
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"club/internal/variant"
+	"club/internal/weights"
+)
+
+// Importer makes variants. It reads, and changes nothing.
+type Importer struct {
+	Registry *variant.Registry
+	Store    weights.Store
+	// Environ fills in the source's variables, as NAME=value.
+	Environ []string
+}
+
+// Request is one thing to import.
+type Request struct {
+	// Text is a Compose file or shell text, and Origin what messages call it.
+	Text, Origin string
+	// Dir is where its relative paths start, and where its .env lies.
+	Dir string
+	// Name and Service are chosen for the user if empty.
+	Name, Service string
+}
+
+// Result is a variant's file, and how it differs from the original.
+type Result struct {
+	Name    string `json:"name"`
+	Extends string `json:"extends"`
+	Service string `json:"service,omitempty"`
+	File    string `json:"file"`
+	Notes
+}
+
+// conversion is one service on its way to a variant. Each step takes what it
+// understands out of the service, so that nothing is left unaccounted for.
+type conversion struct {
+	*service
+	store    weights.Store
+	builtIns []variant.Variant
+	// rendered is set if club wrote the file.
+	rendered *rendering
+	// inside is the port that the engine listened on in its container.
+	inside int
+	// granted are the cards that the service named to Docker.
+	granted []string
+	// cacheFolders are where variables told the engine to keep its caches.
+	cacheFolders []string
+	v            variant.Variant
+}
+
+// Import returns a variant that behaves as the request's server did.
+func (im Importer) Import(ctx context.Context, request Request) (Result, error) {
+	s, err := read(request, environment(im.Environ))
+	if err != nil {
+		return Result{}, err
+	}
+	c := conversion{service: s, store: im.Store, rendered: renderingOf(s, request.Text)}
+	for _, name := range im.Registry.BuiltInNames() {
+		builtIn, err := im.Registry.BuiltIn(name)
+		if err != nil {
+			return Result{}, err
+		}
+		c.builtIns = append(c.builtIns, builtIn)
+	}
+	if err := c.convert(ctx); err != nil {
+		return Result{}, fmt.Errorf("%s: %w", request.Origin, err)
+	}
+
+	v := c.v
+	v.Name = cmp.Or(request.Name, c.suggestName(im.Registry.BuiltInNames()))
+	v.Container, v.Status = "club-"+v.Name, "experimental"
+	v.Description = path.Base(v.ServedNames[0]) + ", imported from " + path.Base(request.Origin)
+	parent := variant.Nearest(v, c.relatives())
+	notes := c.finishedNotes()
+	file := slices.Concat(bytes.TrimRight(variant.Encode(v, parent), "\n"), []byte("\n"+notes.comment()))
+	if _, err := im.Registry.Draft(v.Name, file); err != nil {
+		return Result{}, fmt.Errorf("%s does not make a valid variant: %w", request.Origin, err)
+	}
+	return Result{Name: v.Name, Extends: parent.Name, Service: s.name, File: string(file), Notes: notes}, nil
+}
+
+func (c *conversion) convert(ctx context.Context) error {
+	c.v = variant.Variant{Engine: c.call.engine, Args: variant.Args{}, Files: map[string]variant.File{}, Compose: map[string]any{}}
+	c.takeFlags()
+	c.takeSecrets()
+	if err := c.takeModel(); err != nil {
+		return err
+	}
+	c.takeFiles()
+	c.takeEndpoint()
+	c.takeCards()
+	c.takeImage()
+	c.rendered.restore(c)
+	c.leaveToDetection()
+	c.takeEnv()
+	c.takeMounts()
+	c.takeNetworks()
+	c.takeOtherKeys(ctx)
+	return nil
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9.]+`)
+
+// suggestName never gives a built-in's name, whose place the file would take.
+func (c *conversion) suggestName(builtIn []string) string {
+	const longest = 60
+	name := strings.TrimSuffix(path.Base(c.v.ServedNames[0]), ".gguf")
+	if c.rendered != nil {
+		name = c.rendered.Variant.Name + "-imported"
+	}
+	name = notInName.ReplaceAllString(strings.ToLower(name), "-")
+	name = strings.Trim(name[:min(len(name), longest)], "-.")
+	if name == "" || slices.Contains(builtIn, name) {
+		return strings.TrimPrefix(name+"-imported", "-")
+	}
+	return name
+}
+
+func environment(pairs []string) map[string]string {
+	env := map[string]string{}
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		env[name] = value
+	}
+	return env
+}

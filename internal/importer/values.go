@@ -1,0 +1,104 @@
+package importer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"club/internal/variant"
+)
+
+// take returns a map's value and removes it.
+func take[V any](from map[string]V, key string) V {
+	value := from[key]
+	delete(from, key)
+	return value
+}
+
+func sortedKeys[V any](of map[string]V) []string { return slices.Sorted(maps.Keys(of)) }
+
+func text(value any) string {
+	if value == nil {
+		return ""
+	}
+	return variant.Text(value)
+}
+
+func texts(value any) []string {
+	var all []string
+	for _, item := range asList(value) {
+		all = append(all, text(item))
+	}
+	return all
+}
+
+func asMap(value any) map[string]any {
+	object, _ := value.(map[string]any)
+	return object
+}
+
+// asList also takes a single item without the brackets.
+func asList(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+func listOf(items []string) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item
+	}
+	return list
+}
+
+// asPairs reads a map, or a list of NAME=value. A name alone has the value nil.
+func asPairs(value any) map[string]any {
+	pairs := map[string]any{}
+	if object := asMap(value); object != nil {
+		maps.Copy(pairs, object)
+		return pairs
+	}
+	for _, item := range asList(value) {
+		if object := asMap(item); object != nil {
+			maps.Copy(pairs, object)
+		} else if name, value, found := strings.Cut(text(item), "="); found {
+			pairs[name] = value
+		} else {
+			pairs[name] = nil
+		}
+	}
+	return pairs
+}
+
+// at returns the value under nested keys, or nil.
+func at(value any, keys ...string) any {
+	for _, key := range keys {
+		value = asMap(value)[key]
+	}
+	return value
+}
+
+func deepCopy(value any) any { return mapStrings(value, func(s string) string { return s }) }
+
+// mapStrings returns a copy of a value with each string changed.
+func mapStrings(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		list := slices.Clone(value)
+		for i := range list {
+			list[i] = mapStrings(list[i], change)
+		}
+		return list
+	case map[string]any:
+		object := maps.Clone(value)
+		for key := range object {
+			object[key] = mapStrings(object[key], change)
+		}
+		return object
+	}
+	return value
+}
