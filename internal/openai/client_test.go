@@ -96,7 +96,7 @@ func TestRequestOnTheWire(t *testing.T) {
 		fmt.Fprint(w, finished)
 	})
 	request := Request{
-		Model: "m", Messages: []Message{{"user", "Hi"}}, MaxTokens: 5, Temperature: new(0.0), Seed: 1,
+		Model: "m", Messages: []Message{{Role: "user", Content: "Hi"}}, MaxTokens: 5, Temperature: new(0.0), Seed: 1,
 		Tools: []Tool{{"f", "Does it.", json.RawMessage(`{}`)}},
 	}
 	_, err := client.Stream(t.Context(), request, func(Delta) {})
