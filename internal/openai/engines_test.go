@@ -49,11 +49,12 @@ func TestRealLlamaCpp(t *testing.T) {
 	props, err := replaying(t, "llamacpp", "props.json").Props(t.Context())
 	wantSame(t, Props{Context: 4096, Slots: 2, NoTools: true}, props, err)
 
-	want := Reply{Content: "The capital of France is Paris.", FinishReason: "stop", Usage: Usage{43, 8}, Timings: &Timings{Cached: 24, Predicted: 8}}
+	want := Reply{Content: "The capital of France is Paris.", FinishReason: "stop", Usage: Usage{43, 8}}
+	want.Timings = &Timings{Cached: 24, Predicted: 8, Prompt: 19, PromptMS: 925.221, PredictedMS: 1435.475}
 	reply, err := replaying(t, "llamacpp", "stream.sse").Stream(t.Context(), Request{}, func(Delta) {})
 	wantSame(t, want, reply, err)
 
-	want.Timings.Cached = 42
+	want.Timings = &Timings{Cached: 42, Predicted: 8, Prompt: 1, PromptMS: 302.804, PredictedMS: 2187.468}
 	reply, err = replaying(t, "llamacpp", "reply.json").Chat(t.Context(), Request{})
 	wantSame(t, want, reply, err)
 

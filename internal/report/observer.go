@@ -8,6 +8,7 @@ import (
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/redact"
+	"club/internal/results"
 	"club/internal/state"
 )
 
@@ -50,5 +51,5 @@ func (o *Observer) askDocker(ctx context.Context) error {
 // "club report" and "club share" come here, so a section for both is added here.
 func (o *Observer) Report(run Run, private redact.Redactor) Report {
 	w := Writer{private.With(o.Private(run.Variant))}
-	return New(w, o.machine, run)
+	return New(w, o.machine, run, benchmarkSection(w, results.In(o.State.Dir), run.Variant)...)
 }

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"club/internal/compare"
+	"club/internal/redact"
+	"club/internal/report"
+	"club/internal/results"
+)
+
+func (a *app) compare() *cobra.Command {
+	var format, output string
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "compare [RUN...]",
+		Short: "Set benchmark runs side by side; with no argument, list them",
+		Long: `Set benchmark runs side by side, against the first. A RUN is an ID, a label, a
+variant's name for its newest run, or a file saved from "club bench --json".`,
+		Example: `  club compare dual dual-turbo
+  club compare 3 7 --format markdown
+  club compare 3 7 --output runs.html`,
+		ValidArgsFunction: a.completeVariants,
+		RunE: func(_ *cobra.Command, refs []string) error {
+			state, err := a.store()
+			if err != nil {
+				return err
+			}
+			store := results.In(state.Dir)
+			if len(refs) == 0 {
+				a.ui.StoredRuns(store.All())
+				return nil
+			}
+			runs, problems := make([]results.Run, len(refs)), make([]error, len(refs))
+			for i, ref := range refs {
+				runs[i], problems[i] = store.Find(ref)
+			}
+			if err := errors.Join(problems...); err != nil {
+				return err
+			}
+			if format == "" && output == "" {
+				a.ui.Comparison(compare.Runs(runs))
+				return nil
+			}
+			return a.export(compare.Runs(runs), cmp.Or(format, strings.TrimPrefix(filepath.Ext(output), ".")), output, force)
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "", "write it as `markdown|csv|html`")
+	cmd.Flags().StringVar(&output, "output", "", "write to this `file`, whose ending gives the format")
+	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
+	return cmd
+}
+
+func (a *app) export(comparison compare.Comparison, format, output string, force bool) error {
+	file, err := comparison.Export(format, redact.Local())
+	if err == nil && output != "" {
+		if err = report.CheckOutput(output, force); err == nil {
+			err = renameio.WriteFile(output, file, 0o644)
+		}
+	}
+	if err == nil {
+		a.ui.Export(file, output)
+	}
+	return err
+}

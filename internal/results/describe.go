@@ -1,0 +1,73 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Title names a run in a table.
+func (r Run) Title() string {
+	title := strings.TrimSpace(r.Subject() + " " + r.Label)
+	if r.ID == "" {
+		return title
+	}
+	return title + " #" + r.ID
+}
+
+// Hardware names the cards, or without any the processor. It is "" if unknown.
+func (c Conditions) Hardware() string {
+	var names []string
+	for _, card := range c.Cards {
+		names = append(names, cmp.Or(card.Name, "GPU"))
+	}
+	if distinct := slices.Compact(slices.Clone(names)); len(distinct) == 1 && len(names) > 1 {
+		return fmt.Sprintf("%d × %s", len(names), names[0])
+	}
+	return cmp.Or(strings.Join(names, " + "), c.CPU)
+}
+
+// PowerLimits gives each card's, or "" if none is known.
+func (c Conditions) PowerLimits() string {
+	var limits []string
+	for _, card := range c.Cards {
+		if card.PowerLimitWatts > 0 {
+			limits = append(limits, strconv.Itoa(card.PowerLimitWatts)+" W")
+		}
+	}
+	return strings.Join(slices.Compact(limits), " and ")
+}
+
+// Rig describes the hardware in a line.
+func (c Conditions) Rig() string {
+	parts := []string{c.Hardware(), c.PowerLimits()}
+	if len(c.Cards) > 1 {
+		parts = append(parts, string(c.Link))
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+func (k Key) String() string {
+	text := k.Shape
+	if k.Streams > 0 {
+		text += " ×" + strconv.Itoa(k.Streams)
+	}
+	if text += " " + k.Name; k.Unit != "" {
+		text += ", " + k.Unit
+	}
+	return text
+}
+
+// Text is the mean, to three digits or more, with the deviation if there were several samples.
+func (s Summary) Text(samples int) string {
+	decimals := 0
+	for limit := 100.0; s.Mean < limit && decimals < 3; limit /= 10 {
+		decimals++
+	}
+	if samples < 2 {
+		return fmt.Sprintf("%.*f", decimals, s.Mean)
+	}
+	return fmt.Sprintf("%.*f ± %.*f", decimals, s.Mean, decimals, s.Deviation)
+}
