@@ -215,7 +215,7 @@ func (l *Launch) render(ctx context.Context) error {
 func (l *Launch) notes() []string {
 	var notes []string
 	if len(l.Cards) > 1 && l.Variant.Engine == variant.VLLM {
-		notes = append(notes, fmt.Sprintf("Link: %s. %s", l.Link, l.Placement.AllReduce.Reason))
+		notes = append(notes, fmt.Sprintf("Link: %s. Custom all-reduce: %s, as %s.", l.Link, l.Placement.AllReduce.Mode, l.Placement.AllReduce.Reason))
 	}
 	for _, w := range l.Weights {
 		switch {
