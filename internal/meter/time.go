@@ -16,6 +16,8 @@ type Timing struct {
 	Sent time.Time
 	// TTFT runs from sending to the first text of any kind; it is 0 if none came.
 	TTFT, Wall time.Duration
+	// Deltas counts the pieces that the text came in.
+	Deltas int
 }
 
 // Time streams a request to the server's model. Unless ctx has ended, an error is
@@ -33,7 +35,7 @@ func (s *Server) Time(ctx context.Context, request openai.Request) (Timing, erro
 			timing.TTFT = time.Since(timing.Sent)
 		}
 	})
-	timing.Reply, timing.Wall = reply, time.Since(timing.Sent)
+	timing.Reply, timing.Wall, timing.Deltas = reply, time.Since(timing.Sent), int(own.Load())
 	switch {
 	case err != nil && watched.Err() != nil:
 		return timing, context.Cause(watched)

@@ -27,6 +27,8 @@ type Run struct {
 	Failures []Failure `json:"failures,omitempty"`
 	// Knees give, by shape, the most streams that held the floor without an error.
 	Knees map[string]int `json:"knees,omitempty"`
+	// Floor is that rate of one stream, in tokens a second.
+	Floor float64 `json:"floor,omitempty"`
 	// Notes say what was left out or shrunk, and why.
 	Notes []string `json:"notes,omitempty"`
 	// Partial is whether it was interrupted.

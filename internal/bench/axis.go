@@ -1,0 +1,75 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/variant"
+)
+
+// Each value is a boot of some minutes.
+const maxValues = 16
+
+// Axis is what a sweep varies: an argument of the engine, or the link.
+type Axis struct {
+	Name   string
+	Values []string
+}
+
+// ParseAxis reads ARG=a,b,c. A comma within brackets or double quotes is part of its value.
+func ParseAxis(text string) (Axis, error) {
+	name, values, _ := strings.Cut(text, "=")
+	axis := Axis{Name: strings.TrimLeft(strings.TrimSpace(name), "-")}
+	var err error
+	switch axis.Values, err = splitValues(values); {
+	case err != nil:
+	case axis.Name == "" || slices.Contains(axis.Values, ""):
+		err = errors.New("the name or a value is missing")
+	case len(axis.Values) > maxValues:
+		err = fmt.Errorf("it has more than %d values", maxValues)
+	case len(slices.Compact(slices.Sorted(slices.Values(axis.Values)))) < len(axis.Values):
+		err = errors.New("a value is there twice")
+	default:
+		return axis, nil
+	}
+	return Axis{}, remedy.Attach(fmt.Errorf("--sweep %.80q: %w", text, err), "write it as --sweep max-num-seqs=2,4,8 or --sweep link=nvlink,pcie")
+}
+
+func splitValues(text string) (values []string, err error) {
+	depth, start, quoted := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		case c == ',' && depth == 0:
+			values, start = append(values, strings.TrimSpace(text[start:i])), i+1
+		}
+	}
+	if depth != 0 || quoted {
+		return nil, errors.New("its brackets or quotes do not pair up")
+	}
+	return append(values, strings.TrimSpace(text[start:])), nil
+}
+
+func (a Axis) label(value string) string { return a.Name + "=" + value }
+
+// request lays a value over the original request.
+func (a Axis) request(original launch.Request, value string) launch.Request {
+	change := variant.Overrides{Set: []string{a.label(value)}}
+	if a.Name == "link" {
+		change = variant.Overrides{Link: value}
+	}
+	original.Overrides = original.Then(change)
+	return original
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"club/internal/bench"
+	"club/internal/meter"
+	"club/internal/remedy"
+	"club/internal/results"
+)
+
+// sweep is "club bench --sweep".
+func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Options, sweeps []string) error {
+	switch {
+	case flags.url != "":
+		return remedy.Attach(errors.New("--sweep restarts the server, which it cannot do to one at --url"), "leave --url out to sweep the running variant")
+	case len(sweeps) > 1:
+		return remedy.Attach(errors.New("a sweep varies one thing at a time"), "give --sweep once")
+	}
+	axis, err := bench.ParseAxis(sweeps[0])
+	if err != nil {
+		return err
+	}
+	store, err := a.resultFolder()
+	if err != nil {
+		return err
+	}
+	sweep := bench.Sweep{
+		Axis: axis,
+		Open: func(ctx context.Context) (*meter.Server, error) { return a.openServer(ctx, flags) },
+		Measure: func(ctx context.Context, server *meter.Server) results.Run {
+			return bench.Run(ctx, server, options, a.ui.Report)
+		},
+		Keep: func(run *results.Run) {
+			run.Label = strings.TrimSpace(options.Label + " " + run.Label)
+			a.keepRun(store, run)
+		},
+	}
+	if sweep.Switcher, err = a.launcher(ctx); err != nil {
+		return err
+	}
+	if err := sweep.Prepare(ctx); err != nil {
+		return err
+	}
+	a.signals.shield()
+	runs, err := sweep.Run(ctx)
+	if a.ui.Swept(runs, err); err != nil {
+		return exitCode(exitNotServing)
+	}
+	return benchExit(ctx, runs...)
+}
