@@ -61,6 +61,9 @@ func (e *engine) answer(req *request) reply {
 	default:
 		tokens = append(tokens, tokenize(content, e.say(req))...)
 	}
+	if req.IgnoreEOS {
+		tokens = append(tokens, tokenize(content, prose(req.Seed, req.MaxTokens-len(tokens)))...)
+	}
 	switch {
 	case len(tokens) >= req.MaxTokens:
 		return reply{tokens[:req.MaxTokens], "length"}

@@ -54,6 +54,9 @@ func (e *engine) prefill(ctx context.Context, req *request) bool {
 		e.cacheHits.Add(int64(req.cachedTokens))
 	}
 	defer e.promptTokens.Add(int64(req.promptTokens))
+	if e.FirstTokenDelay > 0 {
+		return waitUntil(ctx, time.Now().Add(e.FirstTokenDelay-e.TokenDelay))
+	}
 	return waitUntil(ctx, time.Now().Add(e.TokenDelay*time.Duration(req.promptTokens-req.cachedTokens)/prefillSpeedup))
 }
 

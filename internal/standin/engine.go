@@ -34,6 +34,8 @@ type Config struct {
 	// Mode is empty or a name from Modes.
 	Mode       string
 	TokenDelay time.Duration
+	// FirstTokenDelay, when set, is the time to the first token, whatever the prompt.
+	FirstTokenDelay time.Duration
 }
 
 type engine struct {

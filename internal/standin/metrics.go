@@ -40,5 +40,18 @@ func (e *engine) serveMetrics(w http.ResponseWriter, _ *http.Request) {
 		write("counter", "vllm:spec_decode_num_drafts_total", drafts)
 		write("counter", "vllm:spec_decode_num_draft_tokens_total", drafts*int64(e.DraftDepth))
 		write("counter", "vllm:spec_decode_num_accepted_tokens_total", e.acceptedTokens.Load())
+		e.writePositions(w)
+	}
+}
+
+// writePositions spreads the accepted tokens over a draft's places, the first filled first.
+func (e *engine) writePositions(w http.ResponseWriter) {
+	const name = "vllm:spec_decode_num_accepted_tokens_per_pos_total"
+	fmt.Fprintf(w, "# TYPE %s counter\n", name)
+	drafts, left := e.drafts.Load(), e.acceptedTokens.Load()
+	for position := range e.DraftDepth {
+		accepted := min(drafts, left)
+		fmt.Fprintf(w, "%s{engine=\"0\",model_name=%q,position=\"%d\"} %d\n", name, e.Models[0], position, accepted)
+		left -= accepted
 	}
 }

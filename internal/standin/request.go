@@ -22,6 +22,7 @@ type request struct {
 		} `json:"function"`
 	} `json:"tools"`
 	MaxTokens   int    `json:"max_tokens"`
+	IgnoreEOS   bool   `json:"ignore_eos"`
 	Seed        int    `json:"seed"`
 	CacheSalt   string `json:"cache_salt"`
 	CachePrompt *bool  `json:"cache_prompt"`

@@ -6,6 +6,7 @@
 //	STANDIN_MODE         a fault or oddity
 //	STANDIN_BOOT         how long it boots before it listens
 //	STANDIN_TOKEN_DELAY  how long a token takes
+//	STANDIN_FIRST_TOKEN  how long the first one takes
 //	STANDIN_LOG          text to print during the boot
 //	STANDIN_EXIT         a code to exit with at the end of the boot
 //

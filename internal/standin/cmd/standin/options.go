@@ -46,6 +46,7 @@ func parseOptions(args []string, getenv func(string) string) (options, error) {
 		set(&o.DraftDepth, "--speculative-config", flags.last("speculative-config"), parseDraftDepth),
 		set(&o.boot, "STANDIN_BOOT", getenv("STANDIN_BOOT"), time.ParseDuration),
 		set(&o.TokenDelay, "STANDIN_TOKEN_DELAY", getenv("STANDIN_TOKEN_DELAY"), time.ParseDuration),
+		set(&o.FirstTokenDelay, "STANDIN_FIRST_TOKEN", getenv("STANDIN_FIRST_TOKEN"), time.ParseDuration),
 		set(&o.exitCode, "STANDIN_EXIT", getenv("STANDIN_EXIT"), parseCount),
 	)
 }
