@@ -29,10 +29,14 @@ type reply struct {
 }
 
 // ServeProbe must be the first call in main. It returns at once, unless this
-// process is Probe's child, which answers its parent and exits.
+// process is the child of Probe or a Monitor, which answers and exits.
 func ServeProbe() {
-	if os.Getenv(childMarker) == "" {
+	switch os.Getenv(childMarker) {
+	case "":
 		return
+	case monitorRole:
+		serveUsage(openNVML(), os.Stdin, os.Stdout)
+		os.Exit(0)
 	}
 	// Nobody else would end a hung child whose parent was killed.
 	time.AfterFunc(2*ProbeDeadline, func() { os.Exit(1) })

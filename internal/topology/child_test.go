@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/NVIDIA/go-nvml/pkg/nvml"
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -34,6 +35,11 @@ func actOut(fault string) {
 	case "chatter":
 		fmt.Print("a driver's notice\nand half a line")
 		_ = writeReply(os.Stdout, queryRig(newFakeDriver(2).bridge(0, 1)))
+	case "usage":
+		fmt.Print("half a line")
+		serveUsage(newFakeDriver(2).refusing(nvml.ERROR_NOT_SUPPORTED, "draw"), os.Stdin, os.Stdout)
+	case "lost":
+		serveUsage(newFakeDriver(2).refusing(nvml.ERROR_GPU_IS_LOST, "load"), os.Stdin, os.Stdout)
 	case "hang":
 		// The FIFO stays open for as long as this process lives.
 		_, _ = syscall.Open(os.Getenv(childFIFO), syscall.O_WRONLY, 0)

@@ -1,0 +1,103 @@
+package topology
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"club/internal/remedy"
+)
+
+// Monitor reads the cards again and again, through one child process that lives
+// until Close. It is not safe for concurrent use.
+type Monitor struct {
+	host     host
+	deadline time.Duration
+
+	child     *exec.Cmd
+	questions io.Writer
+	replies   chan usageReply
+	// overdue is nil unless a question is open.
+	overdue <-chan time.Time
+	// failure is final: children stuck in a sick driver must not pile up.
+	failure error
+}
+
+// NewMonitor returns a monitor of this machine's cards. The program's main
+// function must call ServeProbe.
+func NewMonitor() *Monitor {
+	return &Monitor{host: observeHost(os.DirFS("/")), deadline: ProbeDeadline}
+}
+
+// Read returns what each card is doing, and nothing on a machine without cards.
+// If ctx ends first, the next call takes up the wait.
+func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
+	if m.child == nil && m.failure == nil && m.host.offersCards() {
+		m.failure = m.start(ctx)
+	}
+	if m.child == nil || m.failure != nil {
+		return nil, m.failure
+	}
+	if m.overdue == nil {
+		_, _ = m.questions.Write([]byte{'\n'}) // a dead child closes replies
+		m.overdue = time.After(m.deadline)
+	}
+	select {
+	case <-ctx.Done():
+		return nil, fmt.Errorf("read the cards: %w", ctx.Err())
+	case <-m.overdue:
+		m.failure = remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", m.deadline), askTheKernel)
+	case answer, alive := <-m.replies:
+		switch m.overdue = nil; {
+		case !alive:
+			m.failure = remedy.Attach(errors.New("the NVIDIA driver crashed the probe"), askTheKernel)
+		case answer.Failure != nil:
+			m.failure = explain(answer.Failure, m.host)
+		default:
+			return answer.Cards, nil
+		}
+	}
+	m.Close()
+	return nil, m.failure
+}
+
+// Close ends the child without waiting for it, as it may be stuck in the kernel.
+func (m *Monitor) Close() {
+	if m.child != nil {
+		_ = m.child.Process.Kill()
+	}
+}
+
+func (m *Monitor) start(ctx context.Context) error {
+	if os.Getenv(childMarker) != "" {
+		return errors.New("read the cards: this program does not call topology.ServeProbe first")
+	}
+	child := exec.CommandContext(context.WithoutCancel(ctx), "/proc/self/exe")
+	child.Env = append(os.Environ(), childMarker+"="+monitorRole)
+	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	questions, errIn := child.StdinPipe()
+	answers, errOut := child.StdoutPipe()
+	if err := errors.Join(errIn, errOut, child.Start()); err != nil {
+		return fmt.Errorf("start the probe of the cards: %w", err)
+	}
+	m.child, m.questions, m.replies = child, questions, make(chan usageReply, 1)
+	go func() {
+		defer close(m.replies)
+		for lines := bufio.NewScanner(answers); lines.Scan(); {
+			var answer usageReply
+			if line, ok := bytes.CutPrefix(lines.Bytes(), []byte(usagePrefix)); ok && json.Unmarshal(line, &answer) == nil {
+				m.replies <- answer
+			}
+		}
+		_ = child.Wait()
+	}()
+	return nil
+}

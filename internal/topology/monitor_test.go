@@ -1,0 +1,70 @@
+package topology
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/NVIDIA/go-nvml/pkg/nvml"
+	"github.com/google/go-cmp/cmp"
+)
+
+func (c *fakeCard) GetPowerUsage() (uint32, nvml.Return) { return 230_400, c.answer("draw") }
+
+func (c *fakeCard) GetUtilizationRates() (nvml.Utilization, nvml.Return) {
+	return nvml.Utilization{Gpu: 97}, c.answer("load")
+}
+
+func (c *fakeCard) GetTemperature(nvml.TemperatureSensors) (uint32, nvml.Return) {
+	return 71, c.answer("heat")
+}
+
+func monitorWith(t *testing.T, fault string, deadline time.Duration) *Monitor {
+	t.Helper()
+	t.Setenv(childFault, fault)
+	m := &Monitor{host: host{deviceNodes: true}, deadline: deadline}
+	t.Cleanup(m.Close)
+	return m
+}
+
+func TestMonitorKeepsOneChild(t *testing.T) {
+	m := monitorWith(t, "usage", ProbeDeadline)
+	want := Usage{Index: 1, UUID: "GPU-f1", Name: "RTX 3090", LoadPercent: new(97), Memory: 24 * GiB, Used: GiB, PowerLimitWatts: 265, Celsius: new(71)}
+	children := map[int]bool{}
+	for range 3 {
+		cards, err := m.Read(t.Context())
+		if err != nil || len(cards) != 2 {
+			t.Fatalf("got %v, %v", cards, err)
+		}
+		if diff := cmp.Diff(want, cards[1]); diff != "" {
+			t.Errorf("usage (-want +got):\n%s", diff)
+		}
+		children[m.child.Process.Pid] = true
+	}
+	if len(children) != 1 {
+		t.Errorf("%d children were started", len(children))
+	}
+}
+
+func TestMonitorFaultsAreFinal(t *testing.T) {
+	for fault, want := range map[string]string{"hang": "did not answer", "crash": "crashed", "lost": "fallen off the bus"} {
+		t.Run(fault, func(t *testing.T) {
+			m := monitorWith(t, fault, ProbeDeadline)
+			if fault == "hang" {
+				m.deadline = 200 * time.Millisecond
+				impatient, cancel := context.WithCancel(t.Context())
+				cancel()
+				if _, err := m.Read(impatient); !errors.Is(err, context.Canceled) {
+					t.Fatalf("got %v, want the cancellation", err)
+				}
+			}
+			for range 2 {
+				if _, err := m.Read(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+					t.Errorf("got %v, want %q", err, want)
+				}
+			}
+		})
+	}
+}
