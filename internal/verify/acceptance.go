@@ -29,7 +29,7 @@ makes a cup of tea, sits down by the window and waits for the boats to come home
 // acceptance is check 8: the drafter is there, and its drafts are accepted.
 func (g *gate) acceptance() check {
 	exempt := g.exemption(nameAcceptance, func(f Features) bool { return f.Speculative })
-	return check{name: nameAcceptance, exempt: exempt, parts: []part{bestOfThree(g.measureAcceptance)}}
+	return check{name: nameAcceptance, exempt: exempt, parts: []part{BestOfThree(g.measureAcceptance)}}
 }
 
 func (g *gate) measureAcceptance(ctx context.Context, seed int) (string, error) {
@@ -50,7 +50,7 @@ func (g *gate) measureAcceptance(ctx context.Context, seed int) (string, error) 
 	depth := cmp.Or(g.DraftDepth, max(1, int(math.Round(float64(work.DraftTokens)/float64(work.Drafts)))))
 	least := cmp.Or(g.MinAcceptance, minAcceptance(depth))
 	if length < least {
-		return "", wrongAnswer("acceptance length is %.2f over %d drafts, under the %.2f needed", length, work.Drafts, least)
+		return "", WrongAnswer("acceptance length is %.2f over %d drafts, under the %.2f needed", length, work.Drafts, least)
 	}
 	return fmt.Sprintf("acceptance length is %.2f over %d drafts (%.2f needed)", length, work.Drafts, least), nil
 }

@@ -11,7 +11,7 @@ const shortAnswerTokens = 48
 
 // completion is check 3: the model knows the capital of France.
 func (g *gate) completion() check {
-	return check{name: nameCompletion, parts: []part{bestOfThree(g.askCapital)}}
+	return check{name: nameCompletion, parts: []part{BestOfThree(g.askCapital)}}
 }
 
 func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
@@ -25,7 +25,7 @@ func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
 		return "", err
 	}
 	if !strings.Contains(strings.ToLower(answer.Content), "paris") {
-		return "", wrongAnswer("asked for the capital of France, it said %s", g.client.Quote(answer.Content))
+		return "", WrongAnswer("asked for the capital of France, it said %s", g.client.Quote(answer.Content))
 	}
-	return "said " + g.client.Quote(answer.Content), g.checkText("the answer", answer.Content)
+	return "said " + g.client.Quote(answer.Content), CheckProse(g.client, "the answer", answer.Content)
 }

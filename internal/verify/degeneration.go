@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"club/internal/openai"
 )
 
 const (
@@ -28,15 +30,31 @@ type flaw struct {
 	offset int
 }
 
-// checkText returns a wrong answer if the text degenerates anywhere.
-func (g *gate) checkText(what, text string) error {
-	found := findFlaw(text)
+// CheckProse returns a wrong answer if English prose degenerates anywhere.
+func CheckProse(client *openai.Client, what, text string) error {
+	return findFlaw(text).describe(client, what, text)
+}
+
+// CheckLoops is CheckProse for code and working, which have few different words
+// and repeat whole passages with good reason.
+func CheckLoops(client *openai.Client, what, text string) error {
+	const endingBytes, maxEndings = 200, 3
+	var found *flaw
+	if offset, stutters := findStutter(text); stutters {
+		found = &flaw{"loops", offset}
+	} else if ending := text[max(0, len(text)-endingBytes):]; strings.Count(text, ending) > maxEndings {
+		found = &flaw{"loops", strings.Index(text, ending)}
+	}
+	return found.describe(client, what, text)
+}
+
+func (found *flaw) describe(client *openai.Client, what, text string) error {
 	if found == nil {
 		return nil
 	}
 	// Quoted from the start of a word, so that Quote sees a key whole and hides it.
 	start := strings.LastIndexAny(text[:found.offset], " \n") + 1
-	return wrongAnswer("%s %s after %d words: %s", what, found.kind, len(strings.Fields(text[:start])), g.client.Quote(text[start:]))
+	return WrongAnswer("%s %s after %d words: %s", what, found.kind, len(strings.Fields(text[:start])), client.Quote(text[start:]))
 }
 
 func findFlaw(text string) *flaw {

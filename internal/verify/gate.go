@@ -60,7 +60,7 @@ func Probe(ctx context.Context, target Target) error {
 	if _, err := g.reachable(ctx); err != nil {
 		return fmt.Errorf("%s: %w", nameReachable, err)
 	}
-	if _, err := bestOfThree(g.askCapital)(ctx); err != nil {
+	if _, err := BestOfThree(g.askCapital)(ctx); err != nil {
 		return fmt.Errorf("%s: %w", nameCompletion, err)
 	}
 	return nil

@@ -16,7 +16,7 @@ const (
 
 // quality is check 7: long output stays sound, and so does long input.
 func (g *gate) quality() check {
-	return check{name: nameQuality, parts: []part{bestOfThree(g.writeEssay), bestOfThree(g.recallFact)}}
+	return check{name: nameQuality, parts: []part{BestOfThree(g.writeEssay), BestOfThree(g.recallFact)}}
 }
 
 // writeEssay asks for more than the budget holds. A model that stops early anyway is
@@ -37,7 +37,7 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if err := g.checkText("the essay", answer.Content); err != nil {
+		if err := CheckProse(g.client, "the essay", answer.Content); err != nil {
 			return "", err
 		}
 		if answer.Content == "" {
@@ -49,7 +49,7 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 		conversation = append(conversation, openai.Message{Role: "assistant", Content: answer.Content})
 	}
 	if written < max(1, size/2) {
-		return "", wrongAnswer("the essay ended after %d of %d tokens, though asked to go on", written, size)
+		return "", WrongAnswer("the essay ended after %d of %d tokens, though asked to go on", written, size)
 	}
 	return fmt.Sprintf("an essay of %d tokens is sound", written), nil
 }

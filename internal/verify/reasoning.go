@@ -20,7 +20,7 @@ var rightSum = regexp.MustCompile(`\b85\b`)
 // reasoning is check 6: thinking has its own field, ends, and leads to the right answer.
 func (g *gate) reasoning() check {
 	exempt := g.exemption(nameReasoning, func(f Features) bool { return f.Reasoning })
-	return check{name: nameReasoning, exempt: exempt, parts: []part{bestOfThree(g.askSum)}}
+	return check{name: nameReasoning, exempt: exempt, parts: []part{BestOfThree(g.askSum)}}
 }
 
 func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
@@ -39,11 +39,11 @@ func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
 	case thought == 0 && g.Expect == nil:
 		return "", unsupportedError("with thinking on, the model answers without reasoning")
 	case thought == 0:
-		return "", wrongAnswer("with thinking on, the reasoning field was empty and it said %s", said)
+		return "", WrongAnswer("with thinking on, the reasoning field was empty and it said %s", said)
 	case strings.TrimSpace(answer.Content) == "":
-		return "", wrongAnswer("it thought for %d words and never answered", thought)
+		return "", WrongAnswer("it thought for %d words and never answered", thought)
 	case !rightSum.MatchString(answer.Content):
-		return "", wrongAnswer("asked %q, it said %s", sumQuestion, said)
+		return "", WrongAnswer("asked %q, it said %s", sumQuestion, said)
 	}
 	return fmt.Sprintf("thought for %d words, then said %s", thought, said), nil
 }

@@ -13,7 +13,7 @@ import (
 func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 	secret := []string{"purple elephant", "silver dragon", "golden tiger"}[seed-firstSeed]
 	request := openai.Request{
-		Messages:    userSays(haystack(secret, g.shrink(g.RecallTokens, recallShare), seed)),
+		Messages:    userSays(Haystack(secret, g.shrink(g.RecallTokens, recallShare), seed)),
 		MaxTokens:   shortAnswerTokens,
 		Temperature: new(factTemperature),
 		Seed:        seed,
@@ -50,7 +50,7 @@ func (g *gate) askSecret(ctx context.Context, request openai.Request, secret, so
 		return reply{}, err
 	}
 	if !strings.Contains(strings.ToLower(answer.Content), secret) {
-		return reply{}, wrongAnswer("asked to recall %q from %s, it said %s", secret, source, g.client.Quote(answer.Content))
+		return reply{}, WrongAnswer("asked to recall %q from %s, it said %s", secret, source, g.client.Quote(answer.Content))
 	}
-	return answer, g.checkText("the answer from "+source, answer.Content)
+	return answer, CheckProse(g.client, "the answer from "+source, answer.Content)
 }

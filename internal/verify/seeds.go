@@ -14,7 +14,8 @@ type wrongAnswerError string
 
 func (e wrongAnswerError) Error() string { return string(e) }
 
-func wrongAnswer(format string, args ...any) error {
+// WrongAnswer returns an error after which BestOfThree asks again.
+func WrongAnswer(format string, args ...any) error {
 	return wrongAnswerError(fmt.Sprintf(format, args...))
 }
 
@@ -23,8 +24,8 @@ func isWrongAnswer(err error) bool {
 	return wrong
 }
 
-// bestOfThree asks once, and after a wrong answer lets two of three seeds decide.
-func bestOfThree(attempt func(ctx context.Context, seed int) (string, error)) part {
+// BestOfThree asks once, and after a wrong answer lets two of three seeds decide.
+func BestOfThree(attempt func(ctx context.Context, seed int) (string, error)) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
 		detail, miss := attempt(ctx, firstSeed)
 		if !isWrongAnswer(miss) {

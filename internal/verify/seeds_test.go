@@ -9,7 +9,7 @@ import (
 )
 
 func TestTwoOfThreeDecide(t *testing.T) {
-	wrong, fault := wrongAnswer("said Lyon"), errors.New("cut")
+	wrong, fault := WrongAnswer("said Lyon"), errors.New("cut")
 	for _, c := range []struct {
 		answers []error
 		want    string
@@ -22,7 +22,7 @@ func TestTwoOfThreeDecide(t *testing.T) {
 		{[]error{wrong, nil, fault}, "cut"},
 	} {
 		asked := 0
-		detail, err := bestOfThree(func(_ context.Context, seed int) (string, error) {
+		detail, err := BestOfThree(func(_ context.Context, seed int) (string, error) {
 			asked++
 			return "said Paris", c.answers[seed-firstSeed]
 		})(t.Context())

@@ -17,7 +17,7 @@ const (
 // streaming is check 5: text comes in several deltas. The client itself insists
 // on a finish reason, [DONE] and no error event.
 func (g *gate) streaming() check {
-	return check{name: nameStreaming, parts: []part{bestOfThree(g.askForStream)}}
+	return check{name: nameStreaming, parts: []part{BestOfThree(g.askForStream)}}
 }
 
 func (g *gate) askForStream(ctx context.Context, seed int) (string, error) {
@@ -34,5 +34,5 @@ func (g *gate) askForStream(ctx context.Context, seed int) (string, error) {
 	case answer.deltas > 0 && answer.tokens() >= tokensThatNeedSeveralDeltas:
 		return "", fmt.Errorf("%d tokens came all at once, so something holds the stream back", answer.tokens())
 	}
-	return "", wrongAnswer("asked for a paragraph, it streamed only %s", g.client.Quote(answer.Content))
+	return "", WrongAnswer("asked for a paragraph, it streamed only %s", g.client.Quote(answer.Content))
 }

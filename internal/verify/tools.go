@@ -21,6 +21,14 @@ const (
 // How vLLM, llama.cpp and Ollama refuse tools.
 var toolsRefused = regexp.MustCompile(`(?i)--enable-auto-tool-choice|--tool-call-parser|--jinja|not support\w* tool|tool.* not support`)
 
+// ToolsRefusal returns the server's words if err says that it takes no tools, or else "".
+func ToolsRefusal(err error) string {
+	if refusal, ok := errors.AsType[*openai.StatusError](err); ok && toolsRefused.MatchString(refusal.Message) {
+		return refusal.Message
+	}
+	return ""
+}
+
 // tools is check 4: a tool is called properly, in a whole reply and in a stream.
 func (g *gate) tools() check {
 	exempt := g.exemption(nameTools, func(f Features) bool { return f.Tools })
@@ -31,7 +39,7 @@ func (g *gate) tools() check {
 }
 
 func (g *gate) offerTool(how delivery) part {
-	return bestOfThree(func(ctx context.Context, seed int) (string, error) {
+	return BestOfThree(func(ctx context.Context, seed int) (string, error) {
 		answer, err := g.ask(ctx, how, openai.Request{
 			Messages:  userSays("What is the weather in Lisbon right now? Use the tool to find out."),
 			Tools:     []openai.Tool{{Name: weatherTool, Description: "Get the current weather in a city.", Parameters: json.RawMessage(weatherSchema)}},
@@ -39,9 +47,9 @@ func (g *gate) offerTool(how delivery) part {
 			MaxTokens: g.shrink(toolCallTokens, 0.25),
 			Seed:      seed,
 		})
-		if refusal, ok := errors.AsType[*openai.StatusError](err); ok && toolsRefused.MatchString(refusal.Message) {
+		if refusal := ToolsRefusal(err); refusal != "" {
 			if g.Expect == nil {
-				return "", unsupportedError("the server does not take tools: " + refusal.Message)
+				return "", unsupportedError("the server does not take tools: " + refusal)
 			}
 			return "", err
 		}
@@ -60,21 +68,21 @@ func (g *gate) checkCall(answer reply) error {
 		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", g.client.Quote(answer.Content[tag[0]:]))
 	}
 	if len(answer.ToolCalls) == 0 {
-		return wrongAnswer("it called no tool and said %s", g.client.Quote(answer.Content))
+		return WrongAnswer("it called no tool and said %s", g.client.Quote(answer.Content))
 	}
 	for _, call := range answer.ToolCalls {
 		var arguments map[string]any
 		if json.Unmarshal([]byte(call.Arguments), &arguments) != nil {
 			if answer.FinishReason == "length" {
-				return wrongAnswer("it ran out of tokens within the call")
+				return WrongAnswer("it ran out of tokens within the call")
 			}
 			return fmt.Errorf("the arguments are not a JSON object: %s", g.client.Quote(call.Arguments))
 		}
 		if call.Name != weatherTool {
-			return wrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))
+			return WrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))
 		}
 		if city, _ := arguments["city"].(string); len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
-			return wrongAnswer(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`, g.client.Quote(call.Arguments))
+			return WrongAnswer(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`, g.client.Quote(call.Arguments))
 		}
 	}
 	return nil

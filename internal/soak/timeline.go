@@ -1,0 +1,98 @@
+package soak
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"club/internal/topology"
+)
+
+const (
+	maxPeriods = 64
+	// Doubling makes this a round 15 minutes.
+	firstWidth = 15 * time.Minute / (1 << 15)
+	// Replies are compared only with others in the same tenth of the context.
+	bands = 10
+	// maxRows is as much of the timeline as a terminal shows.
+	maxRows = 12
+)
+
+// timeline is a run in periods of equal width. When it is full, neighbours merge.
+type timeline struct {
+	width   time.Duration
+	periods []period
+}
+
+type period struct {
+	replies, faults  int
+	decode, ttft     [bands]samples
+	drafts, accepted int
+	// vram is the peak, or 0 if it was not read.
+	vram topology.Bytes
+}
+
+func (t *timeline) at(elapsed time.Duration) *period {
+	for elapsed/t.width >= maxPeriods {
+		*t = t.coarser(2)
+	}
+	index := int(elapsed / t.width)
+	for len(t.periods) <= index {
+		t.periods = append(t.periods, period{})
+	}
+	return &t.periods[index]
+}
+
+func (t timeline) coarser(factor int) timeline {
+	wide := timeline{width: t.width * time.Duration(factor)}
+	for group := range slices.Chunk(t.periods, factor) {
+		wide.periods = append(wide.periods, merge(group))
+	}
+	return wide
+}
+
+func merge(periods []period) (sum period) {
+	for _, p := range periods {
+		sum.replies += p.replies
+		sum.faults += p.faults
+		sum.drafts += p.drafts
+		sum.accepted += p.accepted
+		sum.vram = max(sum.vram, p.vram)
+		for band := range bands {
+			sum.decode[band].merge(p.decode[band])
+			sum.ttft[band].merge(p.ttft[band])
+		}
+	}
+	return sum
+}
+
+// windows returns the indexes that bound the fifth of the run after a tenth for
+// warming up, and its last fifth. The early one ends before the late one begins.
+func (t timeline) windows() (early, late [2]int) {
+	n := len(t.periods)
+	return [2]int{n / 10, n/10 + n/5}, [2]int{n - n/5, n}
+}
+
+func (t timeline) spans(end float64) (spans []Span) {
+	for i := range t.periods {
+		_, span := t.between([2]int{i, i + 1}, end)
+		spans = append(spans, span)
+	}
+	return spans
+}
+
+// between adds up the periods within bounds, in a run that has lasted end seconds.
+func (t timeline) between(bounds [2]int, end float64) (period, Span) {
+	p, width := merge(t.periods[bounds[0]:bounds[1]]), t.width.Seconds()
+	span := Span{
+		From: rounded(min(float64(bounds[0])*width, end)), To: rounded(min(float64(bounds[1])*width, end)),
+		Replies: p.replies, Faults: p.faults, Decode: typical(p.decode), TTFT: typical(p.ttft), VRAM: p.vram,
+	}
+	if p.drafts > 0 {
+		span.Acceptance = rounded(1 + float64(p.accepted)/float64(p.drafts))
+	}
+	return p, span
+}
+
+// rounded keeps six decimals, so that no real time becomes zero.
+func rounded(x float64) float64 { return math.Round(x*1e6) / 1e6 }
