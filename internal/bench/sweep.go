@@ -97,6 +97,7 @@ func (s *Sweep) try(ctx context.Context, value string) (results.Run, error) {
 	if err := ctx.Err(); err != nil {
 		return results.Run{}, err
 	}
+	s.Switcher.Report.Step("Planning %s", s.label(value))
 	if err := s.launch(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
 		return results.Run{}, err
 	}
@@ -109,6 +110,9 @@ func (s *Sweep) try(ctx context.Context, value string) (results.Run, error) {
 
 func (s *Sweep) launch(ctx context.Context, request launch.Request, options switcher.Options) error {
 	result, err := s.Switcher.Switch(ctx, request, options)
+	if result.Outcome == state.Refused {
+		s.Switcher.Report(progress.Failed{})
+	}
 	s.replaced = s.replaced || result.Outcome == state.Verified || result.Outcome == state.Unverified
 	if err != nil && result.Diagnosis.Cause != "" {
 		err = fmt.Errorf("%w (%s: %s)", err, result.Diagnosis.Cause, result.Diagnosis.Summary)
@@ -121,7 +125,7 @@ func (s *Sweep) launch(ctx context.Context, request launch.Request, options swit
 
 func (s *Sweep) restore(ctx context.Context) error {
 	name, options := s.original.Launch.Variant.Name, s.options
-	s.Switcher.Report.Note("going back to %s as it was", name)
+	s.Switcher.Report.Step("Planning the way back to %s", name)
 	// A container with a like value would do, but would remember it as an override.
 	options.Restart = s.replaced
 	if err := s.launch(ctx, s.original.Launch.Request, options); err != nil {

@@ -20,10 +20,14 @@ func (e *engine) serveChat(w http.ResponseWriter, r *http.Request) {
 		<-ctx.Done()
 		return
 	}
+	decodeFrom := time.Now().Add(e.FirstTokenDelay - e.TokenDelay)
 	if !e.prefill(ctx, req) {
 		return
 	}
 	reply := e.answer(req)
+	if !waitUntil(ctx, decodeFrom) {
+		return
+	}
 	if req.Stream {
 		e.stream(ctx, w, req, reply)
 	} else if e.decode(ctx, reply.tokens, func([]token) {}) {
@@ -55,7 +59,8 @@ func (e *engine) prefill(ctx context.Context, req *request) bool {
 	}
 	defer e.promptTokens.Add(int64(req.promptTokens))
 	if e.FirstTokenDelay > 0 {
-		return waitUntil(ctx, time.Now().Add(e.FirstTokenDelay-e.TokenDelay))
+		// The reply is made up halfway, where that work delays no request's start or first token.
+		return waitUntil(ctx, time.Now().Add(e.FirstTokenDelay/2))
 	}
 	return waitUntil(ctx, time.Now().Add(e.TokenDelay*time.Duration(req.promptTokens-req.cachedTokens)/prefillSpeedup))
 }
