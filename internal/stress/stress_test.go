@@ -114,10 +114,11 @@ func TestEachFaultFailsItsProbes(t *testing.T) {
 	with := func(mode string) standin.Config { c := full; c.Mode = mode; return c }
 	saying := func(text string) func(http.ResponseWriter) { return func(w http.ResponseWriter) { say(w, text) } }
 	const agents, needles = "tool-result ide-agent multi-turn", "needle-small needle-medium needle-large needle-huge needle-full"
-	var passage string
+	var code strings.Builder
 	for i := range 40 {
-		passage += fmt.Sprintf("moves[%d] = search(%d)\n", i, i*i)
+		fmt.Fprintf(&code, "moves[%d] = search(%d)\n", i, i*i)
 	}
+	passage := code.String()
 	for name, c := range map[string]struct {
 		config        standin.Config
 		twist         twist
