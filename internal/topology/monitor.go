@@ -69,10 +69,19 @@ func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
 	return nil, m.failure
 }
 
-// Close ends the child without waiting for it, as it may be stuck in the kernel.
+// Close ends the child. It waits only briefly, as one stuck in the kernel survives.
 func (m *Monitor) Close() {
-	if m.child != nil {
-		_ = m.child.Process.Kill()
+	if m.child == nil {
+		return
+	}
+	_ = m.child.Process.Kill()
+	giveUp := time.After(time.Second)
+	for alive := true; alive; {
+		select {
+		case _, alive = <-m.replies:
+		case <-giveUp:
+			return
+		}
 	}
 }
 

@@ -46,6 +46,9 @@ func TestMonitorKeepsOneChild(t *testing.T) {
 	if len(children) != 1 {
 		t.Errorf("%d children were started", len(children))
 	}
+	if m.Close(); m.child.ProcessState == nil {
+		t.Error("the child outlived Close")
+	}
 }
 
 func TestMonitorFaultsAreFinal(t *testing.T) {
