@@ -8,17 +8,18 @@ import (
 
 	"club/internal/redact"
 	"club/internal/report"
+	"club/internal/results"
 	"club/internal/verify"
 )
 
 func (a *app) report() *cobra.Command {
 	var output string
-	var runGate, force bool
+	var runGate, runBench, force bool
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Describe this rig and its last gate result, in Markdown that is fit to post",
 		Example: `  club report
-  club report --verify --output report.md`,
+  club report --verify --bench --output report.md`,
 		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if output != "" {
@@ -26,13 +27,9 @@ func (a *app) report() *cobra.Command {
 					return err
 				}
 			}
-			gate := verify.Report{OK: true}
-			if runGate {
-				var err error
-				gate, err = a.runGate(cmd.Context(), serverFlags{}, func(*verify.Target) {})
-				if err = cmp.Or(err, cmd.Context().Err()); err != nil {
-					return err
-				}
+			passed, err := a.measureForReport(cmd.Context(), runGate, runBench)
+			if err != nil {
+				return err
 			}
 			observer, err := a.observer(cmd.Context())
 			if err != nil {
@@ -45,14 +42,28 @@ func (a *app) report() *cobra.Command {
 				}
 			}
 			a.ui.RigReport(page, output)
-			return failedUnless(gate.OK)
+			return failedUnless(passed)
 		},
 	}
 	cmd.Flags().BoolVar(&runGate, "verify", false, "put the running variant through the gate first")
+	cmd.Flags().BoolVar(&runBench, "bench", false, "run the benchmark first; without it, the last stored run is given")
 	cmd.Flags().StringVar(&output, "output", "", "write the report to this `file`")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
 	a.addRigFlag(cmd)
 	return cmd
+}
+
+// measureForReport leaves its results where the report finds them.
+func (a *app) measureForReport(ctx context.Context, runGate, runBench bool) (passed bool, err error) {
+	gate := verify.Report{OK: true}
+	if runGate {
+		gate, err = a.runGate(ctx, serverFlags{}, func(*verify.Target) {})
+	}
+	var run results.Run
+	if runBench && err == nil && ctx.Err() == nil {
+		run, err = a.runBench(ctx, serverFlags{})
+	}
+	return gate.OK && len(run.Failures) == 0, cmp.Or(err, ctx.Err())
 }
 
 // observer has looked at the machine.
