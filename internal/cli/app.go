@@ -39,14 +39,16 @@ type app struct {
 func newApp(terminal *ui.UI) *app {
 	a := &app{ui: terminal, signals: signals{report: terminal.Report}}
 	a.folders = sync.OnceValues(func() (home.Folders, error) { return home.Find(os.Getenv) })
-	a.settings = sync.OnceValues(func() (settings.Settings, error) {
-		folders, err := a.folders()
-		if err != nil {
-			return settings.Settings{}, err
-		}
-		return settings.Load(os.Environ(), cmp.Or(a.envFile, filepath.Join(folders.Config, ".env")), a.envFile != "")
-	})
+	a.settings = sync.OnceValues(a.readSettings)
 	return a
+}
+
+func (a *app) readSettings() (settings.Settings, error) {
+	folders, err := a.folders()
+	if err != nil {
+		return settings.Settings{}, err
+	}
+	return settings.Load(os.Environ(), cmp.Or(a.envFile, filepath.Join(folders.Config, ".env")), a.envFile != "")
 }
 
 func (a *app) store() (state.Store, error) {
@@ -62,8 +64,13 @@ func (a *app) rig(ctx context.Context) (topology.Rig, error) {
 	return topology.Probe(ctx)
 }
 
-func (a *app) planner() (*launch.Planner, error) {
-	s, err := a.settings()
+func (a *app) planner() (*launch.Planner, error) { return a.plannerWith(a.settings) }
+
+// freshPlanner is for a command that outlives changes to .env.
+func (a *app) freshPlanner() (*launch.Planner, error) { return a.plannerWith(a.readSettings) }
+
+func (a *app) plannerWith(load func() (settings.Settings, error)) (*launch.Planner, error) {
+	s, err := load()
 	if err != nil {
 		return nil, err
 	}

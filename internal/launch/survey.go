@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"club/internal/engine"
 	"club/internal/topology"
@@ -22,6 +23,8 @@ type Offer struct {
 	Streams     int      `json:"streams,omitempty"`
 	Port        int      `json:"port,omitempty"`
 	Runnable    bool     `json:"runnable"`
+	// HasWeights is whether a runnable variant's model is on this machine.
+	HasWeights bool `json:"has_weights,omitempty"`
 	// Reason says why it is not runnable: the rig, or a fault in its file.
 	Reason string `json:"reason,omitempty"`
 }
@@ -50,8 +53,15 @@ func (p *Planner) Survey(ctx context.Context) ([]Offer, error) {
 		}
 		if err != nil {
 			offer.Reason = err.Error()
+		} else {
+			offer.HasWeights = p.hasWeights(v)
 		}
 		offers = append(offers, offer)
 	}
 	return offers, rigErr
+}
+
+func (p *Planner) hasWeights(v variant.Variant) bool {
+	all, err := WeightsOf(v, p.Store)
+	return err == nil && !slices.ContainsFunc(all, func(w Weights) bool { return !w.Present && !w.Optional })
 }

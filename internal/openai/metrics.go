@@ -19,9 +19,14 @@ type Metrics struct {
 	byPosition map[int]float64
 }
 
+// MetricsText returns /metrics as the engine sends it.
+func (c *Client) MetricsText(ctx context.Context) ([]byte, error) {
+	return c.fetch(ctx, "/metrics", nil)
+}
+
 // Metrics reads the engine's counters. llama.cpp serves them only with --metrics.
 func (c *Client) Metrics(ctx context.Context) (Metrics, error) {
-	text, err := c.fetch(ctx, "/metrics", nil)
+	text, err := c.MetricsText(ctx)
 	if err != nil {
 		return Metrics{}, err
 	}

@@ -24,6 +24,8 @@ type (
 	Transfer struct{ Done, Total int64 }
 	// Check is a finished check of the gate.
 	Check verify.Check
+	// Done ends the current step, where no other follows.
+	Done struct{}
 	// Failed ends the current step as a failure.
 	Failed struct{}
 	// Note is something that the user should know.
@@ -36,6 +38,7 @@ func (Step) event()     {}
 func (Detail) event()   {}
 func (Transfer) event() {}
 func (Check) event()    {}
+func (Done) event()     {}
 func (Failed) event()   {}
 func (Note) event()     {}
 func (Warning) event()  {}

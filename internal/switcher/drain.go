@@ -3,6 +3,7 @@ package switcher
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"club/internal/openai"
@@ -16,16 +17,13 @@ const metricsPatience = 10 * time.Second
 func (t *transaction) drain(ctx context.Context) error {
 	for _, c := range t.plan.incumbents {
 		if c.Running && c.before.Running && t.options.Drain > 0 {
-			t.awaitIdle(ctx, c.server, t.options.Drain)
+			t.awaitIdle(ctx, t.lock, c.server, t.options.Drain)
 		}
-	}
-	if ctx.Err() == nil {
-		t.announce(ctx, Drained)
 	}
 	return context.Cause(ctx)
 }
 
-func (s *Switcher) awaitIdle(ctx context.Context, c server, limit time.Duration) {
+func (s *Switcher) awaitIdle(ctx context.Context, lock *lock, c server, limit time.Duration) {
 	client, err := openai.New(c.url(), c.apiKey())
 	if err != nil {
 		return // it publishes no port, so it has no clients to wait for
@@ -33,6 +31,9 @@ func (s *Switcher) awaitIdle(ctx context.Context, c server, limit time.Duration)
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	running := 0
+	var front sync.WaitGroup
+	defer front.Wait()
+	front.Go(func() { lock.front.drain(waiting) })
 	_ = poll(waiting, func() bool { // what still runs is reported below
 		look, cancel := context.WithTimeout(waiting, metricsPatience)
 		defer cancel()

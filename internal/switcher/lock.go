@@ -16,18 +16,32 @@ import (
 	"time"
 
 	"club/internal/launch"
+	"club/internal/progress"
 	"club/internal/remedy"
 )
 
 // Holder is the command that holds the lock.
 type Holder struct {
-	Command string      `json:"command"`
-	Slot    launch.Slot `json:"slot"`
-	Step    string      `json:"step,omitempty"`
-	PID     int         `json:"pid"`
-	User    string      `json:"user"`
-	Since   time.Time   `json:"since"`
+	Command  string      `json:"command"`
+	Slot     launch.Slot `json:"slot"`
+	Step     string      `json:"step,omitempty"`
+	PID      int         `json:"pid"`
+	User     string      `json:"user"`
+	Since    time.Time   `json:"since"`
+	Progress Progress    `json:"progress,omitzero"`
 }
+
+// Progress is what the holder's terminal shows just now.
+type Progress struct {
+	Title  string    `json:"title"`
+	Detail string    `json:"detail,omitempty"`
+	Since  time.Time `json:"since"`
+	// Estimate is in seconds, or 0.
+	Estimate float64 `json:"estimate_seconds,omitempty"`
+}
+
+// ErrBusy is wrapped when another command holds the lock.
+var ErrBusy = errors.New("another switch is in progress")
 
 func (h Holder) String() string {
 	if h.PID == 0 {
@@ -40,7 +54,9 @@ func (h Holder) String() string {
 // the machine sees it, it has no file to go stale or be unwritable, the kernel
 // frees it when its holder dies, and whoever connects is told who that is.
 type lock struct {
+	daemonID string
 	listener net.Listener
+	front    *hold
 	mu       sync.Mutex
 	holder   Holder
 }
@@ -53,7 +69,7 @@ func acquire(ctx context.Context, daemonID string, slot launch.Slot, command str
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", lockAddress(daemonID))
 	if errors.Is(err, syscall.EADDRINUSE) {
 		holder, _ := currentHolder(ctx, daemonID)
-		return nil, remedy.Attach(fmt.Errorf("another switch is in progress: %s", holder), "wait for it to end; follow it with: club status")
+		return nil, remedy.Attach(fmt.Errorf("%w: %s", ErrBusy, holder), "wait for it to end; follow it with: club status")
 	} else if err != nil {
 		return nil, fmt.Errorf("take the lock: %w", err)
 	}
@@ -61,7 +77,7 @@ func acquire(ctx context.Context, daemonID string, slot launch.Slot, command str
 	if account, err := user.Current(); err == nil {
 		name = account.Username
 	}
-	l := &lock{listener: listener, holder: Holder{Command: command, Slot: slot, PID: os.Getpid(), User: name, Since: time.Now()}}
+	l := &lock{daemonID: daemonID, listener: listener, holder: Holder{Command: command, Slot: slot, PID: os.Getpid(), User: name, Since: time.Now()}}
 	go l.answer()
 	return l, nil
 }
@@ -86,7 +102,38 @@ func (l *lock) at(step string) {
 	l.holder.Step = step
 }
 
-func (l *lock) release() { l.listener.Close() }
+// disturb marks the step from which the slot may not answer, and has its front
+// keep requests back. In that order: a front that is just starting sees one or the other.
+func (l *lock) disturb(ctx context.Context, step string) {
+	l.at(step)
+	l.front = holdFront(context.WithoutCancel(ctx), l.daemonID, l.holder.Slot)
+}
+
+func (l *lock) release() {
+	l.listener.Close()
+	l.front.release()
+}
+
+// reportingTo returns the switcher with its progress also told to whoever asks the lock.
+func (s *Switcher) reportingTo(l *lock) *Switcher {
+	reporting := *s
+	reporting.Report = func(event progress.Event) {
+		l.mu.Lock()
+		switch event := event.(type) {
+		case progress.Step:
+			l.holder.Progress = Progress{Title: event.Title, Since: time.Now(), Estimate: event.Estimate.Seconds()}
+		case progress.Detail:
+			l.holder.Progress.Detail = string(event)
+		case progress.Transfer:
+			l.holder.Progress.Detail = fmt.Sprintf("%d%%", event.Done*100/max(event.Total, 1))
+		case progress.Check:
+			l.holder.Progress.Detail = event.Name + ": " + string(event.Result)
+		}
+		l.mu.Unlock()
+		s.Report(event)
+	}
+	return &reporting
+}
 
 // currentHolder asks the lock who holds it.
 func currentHolder(ctx context.Context, daemonID string) (holder Holder, held bool) {

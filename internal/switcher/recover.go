@@ -16,6 +16,7 @@ func (s *Switcher) Recover(ctx context.Context) (Result, error) {
 		return Result{Outcome: state.Refused}, err
 	}
 	defer lock.release()
+	s = s.reportingTo(lock)
 
 	result := Result{Outcome: sc.outcomeOfSettling()}
 	if sc.trial != nil {
@@ -55,7 +56,7 @@ func (s *Switcher) Down(ctx context.Context, options Options) ([]string, error) 
 			continue
 		}
 		if c.Running && options.Drain > 0 {
-			s.awaitIdle(ctx, c.server, options.Drain)
+			s.awaitIdle(ctx, lock, c.server, options.Drain)
 		}
 		s.Report.Step("Stopping %s", c.title())
 		if err := s.Docker.Stop(ctx, c.ID); err != nil {
@@ -79,7 +80,7 @@ func (s *Switcher) observeLocked(ctx context.Context, command string) (scene, *l
 	if err != nil {
 		return scene{}, nil, err
 	}
-	lock.at(command)
+	lock.disturb(ctx, command)
 	sc, err := s.observe(ctx)
 	if err != nil {
 		lock.release()

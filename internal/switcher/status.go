@@ -69,6 +69,14 @@ func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
 	if err != nil {
 		return Status{State: Failed, Slot: s.Slot, Detail: err.Error()}, err
 	}
+	status := s.statusIn(ctx, sc, holder)
+	if current, _ := sc.current(); current.Name == status.Container {
+		status.Pool = s.pool(ctx, current.server)
+	}
+	return status, nil
+}
+
+func (s *Switcher) statusIn(ctx context.Context, sc scene, holder *Holder) Status {
 	status := Status{State: Stopped, Slot: s.Slot, Next: s.Slot.Command("up")}
 	current, found := sc.current()
 	switch {
@@ -76,11 +84,10 @@ func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
 		status = s.statusOfTrial(ctx, *sc.trial, holder != nil)
 	case found:
 		status = s.statusOf(ctx, current.server)
-		status.Pool = s.pool(ctx, current.server)
 	}
 	if status.Switch = holder; holder != nil {
 		status.Next = ""
-		if !slices.Contains([]State{Serving, Unverified}, status.State) && holder.Step != "down" {
+		if !slices.Contains([]State{Serving, Unverified}, status.State) && holder.Step != "down" && holder.Step != "suspend" {
 			status.State, status.Detail = Starting, ""
 		}
 	} else if len(sc.debris()) > 0 {
@@ -89,7 +96,7 @@ func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
 			status.Detail = "a switch was cut off, and left a container behind"
 		}
 	}
-	return status, nil
+	return status
 }
 
 func (s *Switcher) statusOfTrial(ctx context.Context, c server, inProgress bool) Status {

@@ -37,6 +37,7 @@ func (s *Switcher) Switch(ctx context.Context, request launch.Request, options O
 	}
 	defer lock.release()
 
+	s = s.reportingTo(lock)
 	t := s.begin(lock, options)
 	plan, err := s.prepare(ctx, info, request, options)
 	if err != nil {

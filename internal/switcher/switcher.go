@@ -38,32 +38,9 @@ type Switcher struct {
 	ReadyTimeout time.Duration
 	// Confirm asks the user a question. It is nil where there is nobody to ask.
 	Confirm func(ctx context.Context, question string) bool
-	// Front, if there is one, stands between clients and the slot.
-	Front Front
-
+	// daemonID is known once a front is attached.
+	daemonID  string
 	lastAsked imageAnswer
-}
-
-// Front is told when to keep requests from a slot.
-type Front interface {
-	// Announce returns once the front has acted on the notice.
-	Announce(ctx context.Context, slot launch.Slot, notice Notice)
-}
-
-// Notice is a moment of a switch.
-type Notice string
-
-// A switch announces Hold, then Drained if it gets that far, and always Release.
-const (
-	Hold    Notice = "hold"
-	Drained Notice = "drained"
-	Release Notice = "release"
-)
-
-func (s *Switcher) announce(ctx context.Context, notice Notice) {
-	if s.Front != nil {
-		s.Front.Announce(context.WithoutCancel(ctx), s.Slot, notice)
-	}
 }
 
 // Options adjust one switch.

@@ -56,8 +56,7 @@ func (s *Switcher) begin(lock *lock, options Options) *transaction {
 
 func (t *transaction) run(ctx context.Context, plan *Plan) (Result, error) {
 	t.open(plan)
-	t.announce(ctx, Hold)
-	defer t.announce(ctx, Release)
+	t.lock.disturb(ctx, phaseCreate)
 
 	for _, phase := range []struct {
 		name string

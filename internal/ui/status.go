@@ -31,7 +31,7 @@ func (p *page) status(s switcher.Status) {
 	p.line("%s%s", p.headline(s), when(s.Detail != "", ": %s", s.Detail))
 	var activity markup
 	if s.Switch != nil {
-		activity = sprintf("%s%s", s.Switch, when(s.Switch.Step != "", ", at %s", s.Switch.Step))
+		activity = sprintf("%s%s", s.Switch, when(s.Switch.Step != "", ", at %s", join(": ", text(s.Switch.Step), text(s.Switch.Progress.Detail))))
 	}
 	p.facts(
 		row{"endpoint", when(s.URL != "", "%s/v1", s.URL)},

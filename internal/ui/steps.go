@@ -50,6 +50,8 @@ func (s *stepLog) apply(event progress.Event, at time.Time) {
 			s.resumedAt = event.Done
 		}
 		s.transfer = event
+	case progress.Done:
+		s.end(true, at)
 	case progress.Failed:
 		s.end(false, at)
 	case progress.Check:

@@ -1,0 +1,59 @@
+package gateway
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"club/internal/launch"
+	"club/internal/state"
+	"club/internal/switcher"
+	"club/internal/topology"
+	"club/internal/verify"
+	"club/internal/watch"
+)
+
+// State is all that the page shows.
+type State struct {
+	Status   switcher.Status `json:"status"`
+	InFlight int             `json:"in_flight"`
+	Waiting  int             `json:"waiting"`
+	// Error is why the gateway's last switch, wake or restart failed.
+	Error    *string        `json:"error,omitempty"`
+	Checks   []verify.Check `json:"checks"`
+	Rig      topology.Rig   `json:"rig"`
+	Variants []launch.Offer `json:"variants"`
+	History  []state.Switch `json:"history"`
+	Samples  []watch.Sample `json:"samples"`
+}
+
+func (g *Gateway) serveState(w http.ResponseWriter, r *http.Request) {
+	const historyLength = 12
+	survey, now := g.surveys.get(r.Context()), g.door.state()
+	writeJSON(w, http.StatusOK, State{
+		Status: now.seen.Status, InFlight: now.inFlight, Waiting: len(now.waiting), Error: g.keeper.lastError.Load(), Checks: now.seen.Checks,
+		Rig: survey.Rig, Variants: survey.Offers, History: g.slot.History(historyLength), Samples: g.charts.recent(),
+	})
+}
+
+// serveSwitch takes a registered variant's name and nothing else.
+func (g *Gateway) serveSwitch(w http.ResponseWriter, r *http.Request) {
+	const maxBody = 1 << 10
+	var asked struct{ Variant string }
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&asked) != nil {
+		g.fail(w, apiError{http.StatusBadRequest, "bad_request", `send {"variant": "NAME"} and nothing else`})
+		return
+	}
+	offer, found := g.surveys.offer(r.Context(), asked.Variant)
+	switch {
+	case !found:
+		g.fail(w, apiError{http.StatusNotFound, "model_not_found", "there is no such variant"})
+	case !offer.Runnable:
+		g.fail(w, apiError{http.StatusConflict, "not_runnable", offer.Name + " cannot run here: " + offer.Reason})
+	case g.door.state().seen.Switch != nil || !g.keeper.take(r.Context(), offer.Name):
+		g.fail(w, apiError{http.StatusConflict, "busy", "another switch is in progress"})
+	default:
+		writeJSON(w, http.StatusAccepted, map[string]string{"variant": offer.Name})
+	}
+}

@@ -1,0 +1,49 @@
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+)
+
+// retryAfter is in seconds.
+const retryAfter = "15"
+
+// apiError is an answer in OpenAI's error shape.
+type apiError struct {
+	status        int
+	code, message string
+}
+
+func (e apiError) Error() string { return e.message }
+
+func unavailable(code, format string, args ...any) apiError {
+	return apiError{http.StatusServiceUnavailable, code, fmt.Sprintf(format, args...)}
+}
+
+var errShuttingDown = unavailable("shutting_down", "club serve is shutting down")
+
+func (g *Gateway) fail(w http.ResponseWriter, err error) {
+	answer, ok := errors.AsType[apiError](err)
+	if !ok {
+		answer = apiError{http.StatusBadGateway, "engine_failed", err.Error()}
+	}
+	kind := "invalid_request_error"
+	if answer.status >= http.StatusInternalServerError {
+		kind = "server_error"
+	}
+	if answer.status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", retryAfter)
+	}
+	g.counters.answered(answer.status)
+	writeJSON(w, answer.status, map[string]any{"error": map[string]any{"message": answer.message, "type": kind, "param": nil, "code": answer.code}})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // fails only when the client has gone
+}

@@ -1,0 +1,65 @@
+package gateway
+
+import (
+	"context"
+	"fmt"
+
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/state"
+	"club/internal/switcher"
+	"club/internal/topology"
+)
+
+// DockerSlot is a Slot of club's own.
+type DockerSlot struct {
+	*switcher.Switcher
+	// NewPlanner reads the variants and settings as they are now.
+	NewPlanner func() (*launch.Planner, error)
+	Options    switcher.Options
+}
+
+// Launch goes through the same transaction as "club switch".
+func (s DockerSlot) Launch(ctx context.Context, variant string) (err error) {
+	launcher := *s.Switcher
+	// A risky variant's first launch is for someone at the terminal to allow.
+	launcher.Confirm = func(context.Context, string) bool { return false }
+	if launcher.Planner, err = s.NewPlanner(); err != nil {
+		return err
+	}
+	result, err := launcher.Switch(ctx, launch.Request{Variant: variant}, s.Options)
+	if summary := result.Diagnosis.Summary; err != nil && summary != "" {
+		return remedy.Attach(fmt.Errorf("%w. %s", err, summary), "%s", result.Diagnosis.Remedy)
+	}
+	return err
+}
+
+// Wake starts the container that Suspend stopped.
+func (s DockerSlot) Wake(ctx context.Context) error {
+	_, err := s.Recover(ctx)
+	return err
+}
+
+// Survey reads the rig and the registry. A broken driver shows in the offers.
+func (s DockerSlot) Survey(ctx context.Context) (Survey, error) {
+	planner, err := s.NewPlanner()
+	if err != nil {
+		return Survey{}, err
+	}
+	rig, rigErr := planner.Rig(ctx)
+	planner.Rig = func(context.Context) (topology.Rig, error) { return rig, rigErr }
+	offers, _ := planner.Survey(ctx)
+	return Survey{Rig: rig, Offers: offers}, nil
+}
+
+// History returns the slot's newest switches.
+func (s DockerSlot) History(limit int) (entries []state.Switch) {
+	for entry, err := range s.State.History() {
+		if err == nil && entry.Slot == s.Slot {
+			if entries = append(entries, entry); len(entries) == limit {
+				break
+			}
+		}
+	}
+	return entries
+}

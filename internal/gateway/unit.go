@@ -1,0 +1,45 @@
+package gateway
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Unit returns a systemd unit that runs a command as a user, with NAME=value settings.
+func Unit(user string, command, environment []string) []byte {
+	var unit strings.Builder
+	fmt.Fprintf(&unit, `# Save as /etc/systemd/system/club-serve.service, then: sudo systemctl enable --now club-serve
+[Unit]
+Description=club's stable endpoint
+Wants=docker.service
+After=docker.service network.target
+
+[Service]
+User=%s
+`, user)
+	for _, setting := range environment {
+		fmt.Fprintf(&unit, "Environment=%s\n", quote(setting))
+	}
+	var words []string
+	for _, word := range command {
+		words = append(words, strings.ReplaceAll(quote(word), "$", "$$"))
+	}
+	fmt.Fprintf(&unit, `ExecStart=%s
+Restart=always
+RestartSec=5
+# A switch in progress is rolled back first, which takes a boot.
+TimeoutStopSec=30min
+
+[Install]
+WantedBy=multi-user.target
+`, strings.Join(words, " "))
+	return []byte(unit.String())
+}
+
+func quote(word string) string {
+	if quoted := strconv.Quote(word); quoted != `"`+word+`"` || word == "" || strings.ContainsAny(word, " ';") {
+		word = quoted
+	}
+	return strings.ReplaceAll(word, "%", "%%")
+}

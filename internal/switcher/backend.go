@@ -1,0 +1,49 @@
+package switcher
+
+import (
+	"context"
+
+	"club/internal/verify"
+)
+
+// Backend is a slot as its front sees it.
+type Backend struct {
+	Status
+	// Run changes whenever the engine is replaced or started again.
+	Run     string
+	APIKey  string
+	Models  []string
+	Context int
+	Checks  []verify.Check
+}
+
+// Backend looks at the slot for a front that is attached. It is Serving only if
+// requests may go to it now. The run that is trusted already is not asked for
+// its health, which a busy engine is slow to give.
+func (s *Switcher) Backend(ctx context.Context, trusted string) (Backend, error) {
+	var holder *Holder
+	if now, held := currentHolder(ctx, s.daemonID); held && now.Slot == s.Slot {
+		holder = &now
+	}
+	sc, err := s.observe(ctx)
+	if err != nil {
+		return Backend{}, err
+	}
+	current, _ := sc.current()
+	record, _ := s.State.Gate(current.ID)
+	target := current.target()
+	b := Backend{
+		Run: current.ID + current.Started.String(), APIKey: target.APIKey, Models: target.Models, Context: target.Context, Checks: record.Report.Checks,
+	}
+	if b.Run == trusted && current.Running && !current.Restarting && record.Report.OK {
+		b.Status = s.describe(current.server, Serving, "")
+		b.Switch = holder
+	} else {
+		b.Status = s.statusIn(ctx, sc, holder)
+	}
+	// A front that started in mid-switch has missed the hold.
+	if holder != nil && (holder.Step != phasePrepare || b.State != Serving) {
+		b.State = Starting
+	}
+	return b, nil
+}
