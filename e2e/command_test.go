@@ -37,7 +37,7 @@ func (o *output) String() string {
 }
 
 func (u *user) command(args ...string) *command {
-	c := &command{user: u, Cmd: exec.CommandContext(u.Context(), clubBinary, append([]string{"--slot", u.slot}, args...)...)}
+	c := &command{user: u, Cmd: exec.CommandContext(u.Context(), u.binary, append([]string{"--slot", u.slot}, args...)...)}
 	c.Env, c.Dir, c.Stdout, c.Stderr = u.env, u.home, &c.stdout, &c.stderr
 	return c
 }

@@ -22,7 +22,10 @@ type user struct {
 	testing.TB
 	home, slot, port string
 	env              []string
-	proxy            *proxy
+	// binary is club as this user runs it.
+	binary  string
+	gateway *command
+	proxy   *proxy
 }
 
 // newUser reaches Docker through a proxy, and has the variants a and b, which
@@ -37,7 +40,7 @@ func newUser(t *testing.T) *user {
 
 // newDirectUser shares the machine's one lock, so its test must run alone.
 func newDirectUser(tb testing.TB) *user {
-	u := &user{TB: tb, home: tb.TempDir(), slot: "test-" + strings.ToLower(rand.Text()[:8]), port: freePort(tb)}
+	u := &user{TB: tb, binary: clubBinary, home: tb.TempDir(), slot: "test-" + strings.ToLower(rand.Text()[:8]), port: freePort(tb)}
 	u.env = []string{"CLUB_HOME=" + u.home, "HF_HOME=" + u.path("hf"), "HF_ENDPOINT=http://127.0.0.1:" + freePort(tb), "PORT=" + u.port}
 	for _, name := range []string{"PATH", "HOME", "DOCKER_HOST"} {
 		u.env = append(u.env, name+"="+os.Getenv(name))

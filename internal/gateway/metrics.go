@@ -13,8 +13,8 @@ import (
 
 type counters struct {
 	// byStatus counts answers by their HTTP status.
-	byStatus [600]atomic.Int64
-	restarts atomic.Int64
+	byStatus         [600]atomic.Int64
+	restarts, resent atomic.Int64
 }
 
 func (c *counters) answered(status int) { c.byStatus[min(status, len(c.byStatus)-1)].Add(1) }
@@ -36,6 +36,8 @@ func (g *Gateway) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintln(w, "club_requests_waiting", len(state.waiting))
 	family("club_watchdog_restarts_total", "counter", "Restarts of a frozen engine.")
 	fmt.Fprintln(w, "club_watchdog_restarts_total", g.counters.restarts.Load())
+	family("club_requests_resent_total", "counter", "Requests queued again because their engine went away before it answered.")
+	fmt.Fprintln(w, "club_requests_resent_total", g.counters.resent.Load())
 	family("club_requests_total", "counter", "Answers, by HTTP status.")
 	for status := range g.counters.byStatus {
 		if n := g.counters.byStatus[status].Load(); n > 0 {

@@ -69,6 +69,7 @@ func (g relay) RoundTrip(out *http.Request) (*http.Response, error) {
 		}
 		if g.door.distrust(u); !errors.Is(err, errNotSent) {
 			failedOn = u
+			g.counters.resent.Add(1)
 		}
 	}
 }

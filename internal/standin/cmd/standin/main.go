@@ -10,6 +10,8 @@
 //	STANDIN_LOG          text to print during the boot
 //	STANDIN_EXIT         a code to exit with at the end of the boot
 //
+// SIGUSR1 freezes it: completions hang, and all else answers.
+//
 // GET /standin/args returns {"args": […], "env": {…}}, without the program's name.
 package main
 
@@ -21,6 +23,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -58,7 +61,7 @@ func run() error {
 	fmt.Printf("(APIServer pid=1) INFO:     Starting vLLM server on http://%s\n", listener.Addr())
 	fmt.Println("(APIServer pid=1) INFO:     Application startup complete.")
 	mux := http.NewServeMux()
-	mux.Handle("/", engine)
+	mux.Handle("/", freezable(engine))
 	mux.HandleFunc("GET /standin/args", serveArgs)
 	return http.Serve(listener, mux)
 }
@@ -75,6 +78,24 @@ func boot(options options) {
 	if options.exits {
 		os.Exit(options.exitCode)
 	}
+}
+
+func freezable(engine http.Handler) http.Handler {
+	var frozen atomic.Bool
+	freeze := make(chan os.Signal, 1)
+	signal.Notify(freeze, syscall.SIGUSR1)
+	go func() {
+		<-freeze
+		frozen.Store(true)
+		fmt.Println("standin: frozen")
+	}()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && frozen.Load() {
+			<-r.Context().Done()
+			return
+		}
+		engine.ServeHTTP(w, r)
+	})
 }
 
 func serveArgs(w http.ResponseWriter, _ *http.Request) {

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"club/internal/openai"
+)
+
+func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
+	const clients, switches, tokens = 32, 20, 40
+	u := newUser(t)
+	// A broken engine answers at once and in "!", so any answer of its would show.
+	u.variant("broken", "extends: a\nenv: {STANDIN_MODE: exclamations}")
+	u.write("override.yaml", "env: {STANDIN_TOKEN_DELAY: 2ms}\nargs: {max-num-seqs: 64}\nverify: {essay-tokens: 150, recall-tokens: 400}")
+	u.run(0, "up", "a")
+	u.binary = u.path("club-race")
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-race", "-o", u.binary, "club/cmd/club").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	url := u.serve() // a race makes it exit with 66
+	u.binary = clubBinary
+
+	client := must(openai.New(url, ""))(t)
+	request := openai.Request{Model: "default", MaxTokens: tokens, Seed: 1, Messages: []openai.Message{{Role: "user", Content: "Write a long essay."}}}
+	want := must(client.Stream(t.Context(), request, func(openai.Delta) {}))(t)
+	var answered atomic.Int64
+	var stop atomic.Bool
+	var group sync.WaitGroup
+	defer group.Wait()
+	defer stop.Store(true)
+	for range clients {
+		group.Go(func() {
+			for !stop.Load() {
+				got, err := client.Stream(context.Background(), request, func(openai.Delta) {})
+				if answered.Add(1); err != nil || got.Content != want.Content || got.Usage != want.Usage {
+					t.Errorf("got %q, %v", got.Content, err)
+					return
+				}
+			}
+		})
+	}
+	for i := range switches {
+		before := answered.Load()
+		if i%4 == 3 {
+			u.run(1, "switch", "broken")
+		} else {
+			u.run(0, "switch", []string{"b", "a"}[i%2], "--restart")
+		}
+		u.eventually("requests are answered", func() bool { return answered.Load() > before+clients || t.Failed() })
+	}
+	stop.Store(true)
+	group.Wait()
+
+	metrics := must(u.get(url + "/metrics"))(t)
+	for _, line := range []string{fmt.Sprintf(`club_requests_total{code="200"} %d`, answered.Load()+1), "club_requests_resent_total 0"} {
+		if !strings.Contains(metrics, "\n"+line+"\n") {
+			t.Errorf("want %q in %s", line, metrics)
+		}
+	}
+	t.Log(answered.Load(), "requests")
+}
