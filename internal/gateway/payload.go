@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 	"unsafe"
@@ -44,15 +45,37 @@ func readPayload(r *http.Request, limit int64) (*payload, error) {
 	return p, nil
 }
 
-// naming returns the payload for a model, every other byte untouched. With "" it stays as it is.
-func (p *payload) naming(model string) *payload {
-	if model == "" || model == p.model || p.start == 0 {
-		return p
-	}
-	quoted, _ := json.Marshal(model) // a string always can be
-	return &payload{data: slices.Concat(p.data[:p.start], quoted, p.data[p.end:])}
-}
-
 func (p *payload) size() int64 { return int64(len(p.data)) }
 
-func (p *payload) open() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(p.data)), nil }
+// naming returns the payload for a model, every other byte untouched. With "" it stays as it is.
+func (p *payload) naming(model string) pieces {
+	// Go sends a single piece along with the headers, but to copy a megabyte takes a millisecond.
+	const worthJoining = 32 << 10
+	if model == "" || model == p.model || p.start == 0 {
+		return pieces{p.data}
+	}
+	quoted, _ := json.Marshal(model) // a string always can be
+	named := pieces{p.data[:p.start], quoted, p.data[p.end:]}
+	if len(p.data) <= worthJoining {
+		return pieces{slices.Concat(named...)}
+	}
+	return named
+}
+
+// pieces are a body as it is sent.
+type pieces [][]byte
+
+func (p pieces) size() (total int64) {
+	for _, piece := range p {
+		total += int64(len(piece))
+	}
+	return total
+}
+
+func (p pieces) open() (io.ReadCloser, error) {
+	if len(p) == 1 {
+		return io.NopCloser(bytes.NewReader(p[0])), nil
+	}
+	unread := net.Buffers(slices.Clone(p)) // reading uses it up
+	return io.NopCloser(&unread), nil
+}

@@ -74,7 +74,7 @@ func (g relay) RoundTrip(out *http.Request) (*http.Response, error) {
 	}
 }
 
-func (u *upstream) send(ctx context.Context, template *http.Request, body *payload) (*http.Response, error) {
+func (u *upstream) send(ctx context.Context, template *http.Request, body pieces) (*http.Response, error) {
 	out, url := template.WithContext(ctx), *template.URL
 	url.Scheme, url.Host = "http", u.host
 	out.URL, out.Host, out.TransferEncoding = &url, u.host, nil
