@@ -3,8 +3,10 @@ package gateway
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"club/internal/launch"
+	"club/internal/remedy"
 	"club/internal/state"
 	"club/internal/switcher"
 	"club/internal/topology"
@@ -18,7 +20,7 @@ type State struct {
 	InFlight int             `json:"in_flight"`
 	Waiting  int             `json:"waiting"`
 	// Error is why the gateway's last switch, wake or restart failed.
-	Error    *string        `json:"error,omitempty"`
+	Error    string         `json:"error,omitempty"`
 	Checks   []verify.Check `json:"checks"`
 	Rig      topology.Rig   `json:"rig"`
 	Variants []launch.Offer `json:"variants"`
@@ -29,10 +31,15 @@ type State struct {
 func (g *Gateway) serveState(w http.ResponseWriter, r *http.Request) {
 	const historyLength = 12
 	survey, now := g.surveys.get(r.Context()), g.door.state()
-	writeJSON(w, http.StatusOK, State{
-		Status: now.seen.Status, InFlight: now.inFlight, Waiting: len(now.waiting), Error: g.keeper.lastError.Load(), Checks: now.seen.Checks,
+	shown := State{
+		Status: now.seen.Status, InFlight: now.inFlight, Waiting: len(now.waiting), Checks: now.seen.Checks,
 		Rig: survey.Rig, Variants: survey.Offers, History: g.slot.History(historyLength), Samples: g.charts.recent(),
-	})
+	}
+	// A later switch, from wherever, makes it old news.
+	if last := g.keeper.lastError.Load(); last != nil && (len(shown.History) == 0 || shown.History[0].Time.Before(last.at)) {
+		shown.Error = strings.TrimSpace(last.err.Error() + "\n" + remedy.Of(last.err))
+	}
+	writeJSON(w, http.StatusOK, shown)
 }
 
 // serveSwitch takes a registered variant's name and nothing else.

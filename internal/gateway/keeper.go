@@ -24,7 +24,7 @@ type keeper struct {
 	orders chan order
 	done   chan outcome
 	// lastError is why its last action failed, for the page.
-	lastError atomic.Pointer[string]
+	lastError atomic.Pointer[failure]
 
 	acting   bool
 	demand   demand
@@ -143,7 +143,7 @@ func (k *keeper) conclude(result outcome) {
 	k.acting = false
 	k.report(progress.Done{})
 	if result.err != nil {
-		k.lastError.Store(new(result.err.Error()))
+		k.lastError.Store(&failure{time.Now(), result.err})
 		k.report.Warn("%v %s", result.err, remedy.Of(result.err))
 	}
 	if errors.Is(result.err, switcher.ErrBusy) {
