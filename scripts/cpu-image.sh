@@ -6,7 +6,7 @@ source "$(dirname "$0")/lib.sh"
 source "$(dirname "$0")/lib-image.sh"
 
 readonly build=9222
-readonly installed=$tools/llama.cpp
+readonly installed=$tools/llama.cpp-b$build
 
 main() {
 	(($# == 0)) || die "unexpected argument $1" "Usage: scripts/cpu-image.sh"
@@ -18,7 +18,7 @@ main() {
 
 	say "Building a local stand-in for $image from conda-forge's llama.cpp, build $build." \
 		"To get the official image later: docker image rm $image"
-	conda_env llama.cpp "llama.cpp=$build=cpu*"
+	"$repo/scripts/engine-path.sh" "llama.cpp-b$build" >/dev/null
 	new_root cpu-image
 	add_server
 	quietly cpu-image pack_image "$image" \

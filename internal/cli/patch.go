@@ -42,6 +42,7 @@ func (a *app) patchList() *cobra.Command {
 
 func (a *app) patchCheck() *cobra.Command {
 	var sitePackages, image string
+	var applied bool
 	cmd := &cobra.Command{
 		Use:   "check [VARIANT|PATCH...]",
 		Short: "Say whether patches apply to a variant's image, any image, or a venv",
@@ -53,12 +54,16 @@ func (a *app) patchCheck() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if applied {
+				patch.RequireApplied(standings)
+			}
 			a.ui.PatchStandings(standings)
 			return failedUnless(patch.Sound(standings))
 		},
 	}
 	addSitePackagesFlag(cmd, &sitePackages)
 	cmd.Flags().StringVar(&image, "image", "", "check against this `image`")
+	cmd.Flags().BoolVar(&applied, "applied", false, "fail unless they are in effect in the venv")
 	cmd.MarkFlagsMutuallyExclusive("image", "site-packages")
 	return cmd
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"club/internal/engine"
-	"club/internal/variant"
 )
 
 const (
@@ -33,7 +32,7 @@ func (in Input) deploy() map[string]any {
 // pinCards names the cards to CUDA as well as to Docker: the classic runtime
 // renumbers them, and CDI ignores NVIDIA_VISIBLE_DEVICES.
 func (in Input) pinCards(env map[string]any) {
-	byUUID := in.Placement.Cards[0].UUID != "" && takesUUIDs(in.Variant)
+	byUUID := in.Placement.Cards[0].UUID != "" && engine.TakesUUIDs(in.Variant)
 	var ids, indexes []string
 	for position, card := range in.Placement.Cards {
 		indexes = append(indexes, strconv.Itoa(card.Index))
@@ -50,9 +49,4 @@ func (in Input) pinCards(env map[string]any) {
 	if !byUUID {
 		env["CUDA_DEVICE_ORDER"] = commented{"PCI_BUS_ID", "numbers cards as nvidia-smi does"}
 	}
-}
-
-func takesUUIDs(v variant.Variant) bool {
-	version, known := engine.VersionOf(v)
-	return v.Engine != variant.VLLM || !known || !version.Before(engine.Version{0, 24, 0})
 }

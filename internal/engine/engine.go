@@ -12,6 +12,8 @@ import (
 
 // Engine is one inference server.
 type Engine struct {
+	// Program starts it where it is installed on the host.
+	Program []string
 	// Port is where it listens inside its container.
 	Port int
 	// KeyVariable is the environment variable it reads its API key from.

@@ -9,6 +9,7 @@ import (
 )
 
 var llamaCpp = Engine{
+	Program:      []string{"llama-server"},
 	Port:         8080,
 	KeyVariable:  "LLAMA_API_KEY",
 	listsOneName: true,

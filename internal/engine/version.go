@@ -74,3 +74,9 @@ func (r Range) String() string {
 	}
 	return r.From.String() + " to " + r.To.String()
 }
+
+// TakesUUIDs reports whether a variant's engine can be given its cards by UUID.
+func TakesUUIDs(v variant.Variant) bool {
+	version, known := VersionOf(v)
+	return !known || !version.Before(Version{0, 24, 0})
+}

@@ -20,6 +20,7 @@ const (
 )
 
 var vllm = Engine{
+	Program:      []string{"vllm", "serve"},
 	Port:         8000,
 	KeyVariable:  variant.APIKey,
 	Caches:       map[string]string{"vllm": "/root/.cache/vllm", "triton": "/root/.triton", "flashinfer": "/root/.cache/flashinfer"},

@@ -130,7 +130,9 @@ func TestWaitingIsBounded(t *testing.T) {
 		g, url := before(t, echo, Options{Limits: limits})
 		g.door.hold(+1)
 		status, header, body := post(t.Context(), url+"/v1/embeddings", "{}")
-		var answer struct{ Error struct{ Code, Message string } }
+		var answer struct {
+			Error struct{ Code, Message string }
+		}
 		if json.Unmarshal([]byte(body), &answer) != nil || answer.Error.Message == "" || !strings.HasPrefix(code, answer.Error.Code) ||
 			(status == http.StatusServiceUnavailable) != (header.Get("Retry-After") != "") || len(g.door.state().waiting) > 0 {
 			t.Errorf("%s: got %d %s", code, status, body)

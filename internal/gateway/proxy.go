@@ -56,6 +56,9 @@ func (g relay) RoundTrip(out *http.Request) (*http.Response, error) {
 			return nil, refusal
 		}
 		if u != failedOn {
+			if failedOn != nil {
+				g.counters.resent.Add(1)
+			}
 			var response *http.Response
 			if response, err = u.send(ctx, out, body.naming(wish.modelOn(u))); err == nil {
 				g.counters.answered(response.StatusCode)
@@ -69,7 +72,6 @@ func (g relay) RoundTrip(out *http.Request) (*http.Response, error) {
 		}
 		if g.door.distrust(u); !errors.Is(err, errNotSent) {
 			failedOn = u
-			g.counters.resent.Add(1)
 		}
 	}
 }

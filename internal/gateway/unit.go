@@ -2,8 +2,9 @@ package gateway
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
+
+	"club/internal/systemd"
 )
 
 // Unit returns a systemd unit that runs a command as a user, with NAME=value settings.
@@ -19,11 +20,7 @@ After=docker.service network.target
 User=%s
 `, user)
 	for _, setting := range environment {
-		fmt.Fprintf(&unit, "Environment=%s\n", quote(setting))
-	}
-	var words []string
-	for _, word := range command {
-		words = append(words, strings.ReplaceAll(quote(word), "$", "$$"))
+		fmt.Fprintf(&unit, "Environment=%s\n", systemd.Quote(setting))
 	}
 	fmt.Fprintf(&unit, `ExecStart=%s
 Restart=always
@@ -33,13 +30,6 @@ TimeoutStopSec=30min
 
 [Install]
 WantedBy=multi-user.target
-`, strings.Join(words, " "))
+`, systemd.Command(command...))
 	return []byte(unit.String())
-}
-
-func quote(word string) string {
-	if quoted := strconv.Quote(word); quoted != `"`+word+`"` || word == "" || strings.ContainsAny(word, " ';") {
-		word = quoted
-	}
-	return strings.ReplaceAll(word, "%", "%%")
 }

@@ -33,6 +33,9 @@ type Planner struct {
 	// Rig and Host are asked only for variants that need cards.
 	Rig  func(context.Context) (topology.Rig, error)
 	Host func(context.Context) Host
+
+	// onHost plans for an engine that runs without a container.
+	onHost bool
 }
 
 // Launch is a variant made ready for one rig.
@@ -51,6 +54,8 @@ type Launch struct {
 	Spec docker.Spec
 	// Findings may hold refusals, to be reported with those that need Docker.
 	Findings
+
+	cpus string
 }
 
 // Plan works a request out. It fails only where it cannot go on; the refusals
@@ -75,6 +80,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 		l.Refuse(err)
 		return nil, l.Err()
 	}
+	l.cpus = l.pinnedCPUs()
 	if err = l.configure(); err == nil {
 		l.checkFit() // the container's label holds the prediction
 		err = l.render(ctx)
@@ -193,7 +199,7 @@ func (l *Launch) render(ctx context.Context) error {
 		Project: l.Slot.Project(), Variant: l.Variant, Placement: l.Placement, Setup: l.Setup,
 		ModelPath: l.Weights[0].path(), Mounts: append(l.mounts(), l.Patching.mounts()...), Labels: labels,
 		PatchDigest: patch.Digest(l.Patching.Patches),
-		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), CPUs: l.pinnedCPUs(), Notes: l.notes(),
+		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), CPUs: l.cpus, Notes: l.notes(),
 	})
 	if err != nil {
 		return err
@@ -217,15 +223,7 @@ func (l *Launch) notes() []string {
 	if len(l.Cards) > 1 && l.Variant.Engine == variant.VLLM {
 		notes = append(notes, fmt.Sprintf("Link: %s. Custom all-reduce: %s, as %s.", l.Link, l.Placement.AllReduce.Mode, l.Placement.AllReduce.Reason))
 	}
-	for _, w := range l.Weights {
-		switch {
-		case w.Present:
-		case w.Optional:
-			notes = append(notes, fmt.Sprintf("Not fetched yet, so left out: %s from %s.", w.Name, w.Source))
-		default:
-			notes = append(notes, fmt.Sprintf("Not fetched yet: %s. Run \"club pull\" and render again.", w.Source))
-		}
-	}
+	notes = append(notes, l.weightNotes()...)
 	if len(l.Patching.Patches) > 0 && l.PatchedFiles == nil {
 		notes = append(notes, fmt.Sprintf("Not applied yet: %s. Run \"club pull\" and render again.", strings.Join(l.Variant.Patches, ", ")))
 	}

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -28,6 +29,7 @@ type Weights struct {
 	Optional bool
 	Source   weights.Source
 	weights.Location
+	onHost bool
 }
 
 // WeightsOf locates the model of a variant, then its further files.
@@ -68,6 +70,9 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 
 func (p *Planner) locateWeights(l *Launch) (err error) {
 	l.Weights, err = WeightsOf(l.Variant, p.Store)
+	for i := range l.Weights {
+		l.Weights[i].onHost = p.onHost
+	}
 	return err
 }
 
@@ -82,7 +87,12 @@ func (w Weights) mount() compose.Mount {
 }
 
 // path is where the engine finds the weights.
-func (w Weights) path() string { return path.Join(w.mount().Target, w.Rel) }
+func (w Weights) path() string {
+	if w.onHost {
+		return filepath.Join(w.Root, w.Rel)
+	}
+	return path.Join(w.mount().Target, w.Rel)
+}
 
 func (l *Launch) mounts() []compose.Mount {
 	var mounts []compose.Mount
@@ -160,4 +170,17 @@ func (l *Launch) pathOf(text string) (string, error) {
 		return "", errLeftOut
 	}
 	return l.Weights[i].path(), nil
+}
+
+func (l *Launch) weightNotes() (notes []string) {
+	for _, w := range l.Weights {
+		switch {
+		case w.Present:
+		case w.Optional:
+			notes = append(notes, fmt.Sprintf("Not fetched yet, so left out: %s from %s.", w.Name, w.Source))
+		default:
+			notes = append(notes, fmt.Sprintf("Not fetched yet: %s. Run \"club pull\" and render again.", w.Source))
+		}
+	}
+	return notes
 }

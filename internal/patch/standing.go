@@ -35,6 +35,15 @@ func Sound(standings []Standing) bool {
 	return !slices.ContainsFunc(standings, func(s Standing) bool { return s.State == Dropped || s.State == Fails })
 }
 
+// RequireApplied fails the patches that would apply, but are not in effect.
+func RequireApplied(standings []Standing) {
+	for i, s := range standings {
+		if s.State == Applies {
+			standings[i] = Standing{Name: s.Name, State: Fails, Detail: "it is not applied", Remedy: "apply it with: club patch apply NAME --site-packages DIR"}
+		}
+	}
+}
+
 func (p Patch) standing(version engine.Version, read func(string) ([]byte, error)) Standing {
 	_, err := Apply([]Patch{p}, version, read)
 	if unsuited := p.Suits(version); err == nil && unsuited != nil {

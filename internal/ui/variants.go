@@ -93,6 +93,11 @@ func (u *UI) YAML(file []byte) error {
 	return nil
 }
 
+// Rendered shows a file that has no JSON form of its own.
+func (u *UI) Rendered(file []byte) {
+	u.show(map[string]string{"file": string(file)}, func(p *page) { p.write(string(file)) })
+}
+
 // Pulled shows where a variant's downloads are.
 func (u *UI) Pulled(pulled launch.Pulled) {
 	u.show(pulled, func(p *page) {

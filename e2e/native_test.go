@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"club/internal/topology/rigtest"
+)
+
+func (u *user) shell(script string) *exec.Cmd {
+	cmd := exec.CommandContext(u.Context(), "sh", u.write("run.sh", script))
+	cmd.Env = u.env
+	return cmd
+}
+
+func TestTheShellFormStartsTheRealEngine(t *testing.T) {
+	u := newRealUser(t)
+	u.env = append(u.env, "VLLM_API_KEY=the-key")
+	installed := filepath.Dir(script(t, "engine-path.sh", "llama.cpp-b9222"))
+	engine, log := u.shell(u.run(0, "render", "cpu", "--format", "shell", "--venv", installed).stdout.String()), &output{}
+	engine.Stdout, engine.Stderr = log, log
+	u.check(engine.Start())
+	t.Cleanup(func() {
+		_ = engine.Process.Signal(syscall.SIGTERM)
+		_ = engine.Wait()
+	})
+	u.eventually("it has loaded", func() bool { return strings.Contains(log.String(), "model loaded") })
+	u.run(0, "verify", "--url", u.url(), "--expect", "").says("pass  quality")
+	u.run(1, "verify", "--url", u.url(), "--api-key", "wrong")
+	u.run(0, "diagnose", u.write("engine.log", log.String()))
+}
+
+// newVenvUser has a vllm that prints what it was given, and a variant with a patch for it.
+func newVenvUser(t *testing.T) (u *user, render []string) {
+	u = newUser(t)
+	u.check(os.Chmod(u.write("my venv/bin/vllm", "#!/bin/sh\nprintf '%s\\n' \"$@\" \"$AWKWARD\" \"$NCCL_P2P_LEVEL\"\ngrep Cpus_allowed_list /proc/self/status\n"), 0o755))
+	u.write("my venv/lib/python3.12/site-packages/"+greeting, "WORD = 'oi'\n")
+	u.write("patches/polite/patch.yaml", "edits: [{file: "+greeting+", find: oi, replace: good morning}]")
+	u.variant("pair", "extends: a\ngpus: 2\npatches: [polite]\ndescription: \"two\\nlines\\\\\"")
+	rig := rigtest.NVLink()
+	rig.Cards[0].CPUAffinity, rig.Cards[1].CPUAffinity = "0", "0"
+	return u, []string{
+		"render", "pair", "--rig", u.rigFile(rig), "--venv", u.path("my venv"), "--pin-cpus",
+		"--set", "chat-template-kwargs=" + awkwardValue, "--env", "AWKWARD=" + awkwardValue + " 50%", "--format",
+	}
+}
+
+func TestTheShellFormChecksItsPatchesAndKeepsItsWords(t *testing.T) {
+	u, render := newVenvUser(t)
+	script := u.run(0, append(render, "shell")...).stdout.String()
+	if output, err := u.shell(script).CombinedOutput(); err == nil || !strings.Contains(string(output), "club patch apply") {
+		t.Errorf("unpatched, it gave %v: %s", err, output)
+	}
+	u.run(0, "patch", "apply", "pair", "--site-packages", u.path("my venv"))
+	lines := strings.Split(string(must(u.shell(script).Output())(t)), "\n")
+	for _, want := range []string{"serve", u.path("model"), awkwardValue, awkwardValue + " 50%", "NVL", u.port, "Cpus_allowed_list:\t0"} {
+		if !slices.Contains(lines, want) {
+			t.Errorf("%q is not among %q", want, lines)
+		}
+	}
+}
+
+func TestSystemdAcceptsTheUnits(t *testing.T) {
+	u, render := newVenvUser(t)
+	u.write(".env", "VLLM_API_KEY=the-key")
+	units := []string{
+		u.write("engine.service", u.run(0, append(render, "systemd")...).stdout.String()),
+		u.write("gateway.service", u.run(0, "serve", "--print-unit", "--idle", "30m").stdout.String()),
+	}
+	analyze := script(t, "systemd-analyze.sh")
+	if output, err := exec.CommandContext(t.Context(), analyze, append([]string{"verify"}, units...)...).CombinedOutput(); err != nil ||
+		strings.Contains(string(output), "engine.service") || strings.Contains(string(output), "gateway.service") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
