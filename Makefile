@@ -6,13 +6,23 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build install up test test-vllm bench lint catalogs docs
+.PHONY: build install uninstall dist vulncheck up test test-vllm bench lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
 
 install: build
-	install -D bin/club $(DESTDIR)$(PREFIX)/bin/club
+	@scripts/install.sh install "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	@scripts/install.sh uninstall "$(DESTDIR)$(PREFIX)"
+
+# Writes archives and .deb packages to dist/, and builds the gate's image. Nothing is published.
+dist:
+	scripts/dist.sh
+
+vulncheck:
+	scripts/vulncheck.sh
 
 # Sets up what is missing, then starts VARIANT, or the best one for this machine.
 up: build

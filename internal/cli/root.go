@@ -36,6 +36,7 @@ Begin with "club list", then "club up".`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(flagError)
+	a.addVersionFlag(root)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.ui.JSON, "json", false, "print the result as JSON")
 	flags.StringVar(&a.envFile, "env-file", "", "read settings from this `file`, not from club's .env")
@@ -46,7 +47,7 @@ Begin with "club list", then "club up".`,
 	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.fit(), a.pull(), a.patch())
 	addGroup(root, "Your own variants", a.newVariant(), a.importVariant(), a.edit(), a.diff(), a.lint(), a.share(), a.schema())
 	addGroup(root, "Measuring", a.bench(), a.compare(), a.stress(), a.soak(), a.top())
-	addGroup(root, "Checking", a.verify(), a.diagnose(), a.doctor(), a.report(), a.topology(), a.prune(), a.showFolders())
+	addGroup(root, "Checking", a.verify(), a.diagnose(), a.doctor(), a.report(), a.topology(), a.prune(), a.showFolders(), a.showVersion())
 	return root
 }
 
