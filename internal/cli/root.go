@@ -18,7 +18,7 @@ func Main() int {
 	topology.ServeProbe()
 	a := newApp(ui.New(os.Stdin, os.Stdout, os.Stderr))
 	ctx := a.signals.watch(context.Background())
-	return a.finish(ctx, a.rootCommand().ExecuteContext(ctx))
+	return a.finish(ctx, a.execute(ctx, os.Args[1:]))
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -40,6 +40,7 @@ Begin with "club list", then "club up".`,
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.ui.JSON, "json", false, "print the result as JSON")
 	flags.StringVar(&a.envFile, "env-file", "", "read settings from this `file`, not from club's .env")
+	flags.String("host", "", "run the command on this `machine`, over ssh")
 	a.slot = launch.DefaultSlot
 	flags.Var(slotFlag{&a.slot}, "slot", "a second slot runs beside the first")
 

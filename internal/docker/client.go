@@ -42,7 +42,7 @@ func Connect(ctx context.Context) (*Client, error) {
 	}
 	if !isLocal(host) {
 		return nil, remedy.Attach(fmt.Errorf("the Docker engine at %s is on another machine, whose cards, files and ports club cannot see", host),
-			"run club on that machine, or unset DOCKER_HOST and run: docker context use default")
+			"run club there with: club --host NAME …, or unset DOCKER_HOST and run: docker context use default")
 	}
 	api, err := client.NewClientWithOpts(client.FromEnv, client.WithHost(host), client.WithAPIVersionNegotiation())
 	if err != nil {
