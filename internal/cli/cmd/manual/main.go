@@ -61,7 +61,8 @@ var escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "<", `
 // which drops <think> and the like, and lists options as --now[=false].
 func describeAsHelpDoes(cmd *cobra.Command) {
 	cmd.InitDefaultHelpFlag()
-	options := cmd.LocalFlags().FlagUsages() + cmd.InheritedFlags().FlagUsages()
+	cmd.Flags().AddFlagSet(cmd.InheritedFlags())
+	options := cmd.Flags().FlagUsages()
 	cmd.Long = escapeMarkdown(cmp.Or(cmd.Long, cmd.Short)) + "\n\n# OPTIONS\n```\n" + options + "```\n"
 	cmd.Short = escapeMarkdown(cmd.Short)
 	for _, child := range cmd.Commands() {

@@ -24,8 +24,9 @@ func TestPagesKeepHelpAsWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	text := strings.ReplaceAll(string(page), `\&`, "") // roff prints nothing for it
 	for _, want := range []string{"It " + help, "this file " + help} {
-		if !strings.Contains(string(page), want) {
+		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in:\n%s", want, page)
 		}
 	}
