@@ -6,7 +6,7 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build install uninstall dist vulncheck up test test-vllm bench lint catalogs docs
+.PHONY: build install uninstall dist vulncheck up test test-vllm test-k8s bench lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
@@ -41,6 +41,11 @@ test-vllm: build
 	bin/club pull cpu-vllm
 	go test -count 1 -tags vllm -timeout 60m -run '^TestVLLM[A-Z]' ./...
 
+# Every variant's manifests against a real kube-apiserver. The first run downloads it.
+test-k8s:
+	@scripts/kube-apiserver.sh >/dev/null
+	go test -count 1 -tags k8s -run '^TestAPIServer' ./internal/kube
+
 # Rewrites the embedded flag catalogs from the engines' own parsers. The first run downloads several gigabytes.
 catalogs:
 	scripts/catalogs.sh
@@ -56,6 +61,6 @@ bench: build
 lint: build
 	bin/club lint variants/
 	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
-	go vet -tags vllm ./...
+	go vet -tags k8s,vllm ./...
 	scripts/tool.sh golangci-lint run
 	scripts/lint-scripts.sh

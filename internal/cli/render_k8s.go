@@ -2,19 +2,48 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
+	"club/internal/kube"
 	"club/internal/launch"
+	"club/internal/progress"
+	"club/internal/topology"
+	"club/internal/version"
 )
 
-type clusterFlags struct{ replicas int }
+// clusterFlags are those of "render --format k8s".
+type clusterFlags struct{ kube.Options }
 
 func (f *clusterFlags) add(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.replicas, "replicas", 1, "k8s: run this many servers")
+	flags := cmd.Flags()
+	flags.IntVar(&f.Replicas, "replicas", 1, "k8s: run this `number` of servers")
+	flags.IntVar(&f.Nodes, "nodes", 1, "k8s: divide each server's cards among this `number` of machines")
+	flags.StringVar(&f.ClubImage, "club-image", "club:"+version.String(), "k8s: the `image` that fetches the weights and runs the gate")
+	flags.StringVar(&f.VolumeSize, "volume-size", "100Gi", "k8s: the `size` of the weights volume")
+	flags.StringVar(&f.StorageClass, "storage-class", "", "k8s: the storage `class` of the weights volume")
+	flags.StringVar(&f.Secret, "secret", "club", "k8s: the `name` of the Secret that holds HF_TOKEN and VLLM_API_KEY")
 }
 
-func (a *app) renderCluster(context.Context, launch.Request, clusterFlags) ([]byte, error) {
-	return nil, errors.New("--format k8s is not built yet")
+func (a *app) renderCluster(ctx context.Context, request launch.Request, f clusterFlags) ([]byte, error) {
+	planner, err := a.planner()
+	if err != nil {
+		return nil, err
+	}
+	var node *topology.Rig
+	if a.rigFile != "" {
+		rig, err := planner.Rig(ctx)
+		if err != nil {
+			return nil, err
+		}
+		node = &rig
+	}
+	l, err := planner.PlanCluster(ctx, request, node, f.Options)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range l.Warnings {
+		a.ui.Report(progress.Warning(warning))
+	}
+	return l.File, l.Err()
 }

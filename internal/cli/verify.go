@@ -3,13 +3,16 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"club/internal/launch"
 	"club/internal/openai"
 	"club/internal/progress"
+	"club/internal/remedy"
 	"club/internal/variant"
 	"club/internal/verify"
 )
@@ -17,7 +20,8 @@ import (
 func (a *app) verify() *cobra.Command {
 	var server serverFlags
 	var expect []string
-	var timeout time.Duration
+	var timeout, wait time.Duration
+	var like string
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Run the gate's eight checks on the running variant, or any server",
@@ -29,13 +33,27 @@ func (a *app) verify() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if server.url == "" && (like != "" || wait > 0) {
+				return remedy.Attach(errors.New("--variant and --wait are for a server that club did not start"), "name it with --url")
+			}
 			ctx := cmd.Context()
 			if timeout > 0 {
 				var cancel context.CancelFunc
 				ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("out of time after %s (--timeout)", timeout))
 				defer cancel()
 			}
+			terms, err := a.termsOf(ctx, like)
+			if err == nil && wait > 0 {
+				err = a.await(ctx, server.url, wait)
+			}
+			if err != nil {
+				return err
+			}
 			report, err := a.runGate(ctx, server, func(target *verify.Target) {
+				if like != "" {
+					terms.URL, terms.APIKey = target.URL, target.APIKey
+					*target = terms
+				}
 				server.adjust(target)
 				if cmd.Flags().Changed("expect") {
 					target.Expect = &features
@@ -51,7 +69,33 @@ func (a *app) verify() *cobra.Command {
 	server.add(cmd)
 	cmd.Flags().StringSliceVar(&expect, "expect", nil, "features that must work: `tools,reasoning,speculative`")
 	cmd.Flags().Var(durationFlag{&timeout}, "timeout", "give up after this long")
+	cmd.Flags().StringVar(&like, "variant", "", "with --url: hold the server to the names, context, features and thresholds of this `variant`")
+	cmd.Flags().Var(durationFlag{&wait}, "wait", "with --url: wait this long for the server to boot")
 	return cmd
+}
+
+func (a *app) termsOf(ctx context.Context, name string) (verify.Target, error) {
+	if name == "" {
+		return verify.Target{}, nil
+	}
+	planner, err := a.planner()
+	if err != nil {
+		return verify.Target{}, err
+	}
+	v, err := planner.Resolve(ctx, launch.Request{Variant: name})
+	if err != nil {
+		return verify.Target{}, err
+	}
+	return launch.GateTarget(v), nil
+}
+
+func (a *app) await(ctx context.Context, url string, patience time.Duration) error {
+	client, err := openai.New(url, "")
+	if err == nil {
+		a.ui.Report(progress.Step{Title: "Waiting for the server"})
+		launch.Await(ctx, client, patience)
+	}
+	return err
 }
 
 func (a *app) runGate(ctx context.Context, server serverFlags, adjust func(*verify.Target)) (verify.Report, error) {

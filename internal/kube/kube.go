@@ -1,0 +1,120 @@
+// Package kube turns a variant into Kubernetes manifests. Rendering is a pure
+// function, and links none of Kubernetes' own modules.
+package kube
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"club/internal/engine"
+	"club/internal/patch"
+	"club/internal/remedy"
+	"club/internal/variant"
+	"club/internal/weights"
+)
+
+const maxPods = 1000
+
+var (
+	dnsName    = regexp.MustCompile(`^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$`)
+	volumeSize = regexp.MustCompile(`^[1-9]\d{0,5}[MGT]i?$`)
+	imageName  = regexp.MustCompile(`^\w[\w.:/@-]*$`)
+)
+
+// Options are what the user says about the cluster.
+type Options struct {
+	// Replicas is the number of servers, and Nodes the machines under each.
+	Replicas, Nodes int
+	// ClubImage fetches the weights and runs the gate.
+	ClubImage                string
+	VolumeSize, StorageClass string
+	// Secret names the Secret that holds tokens and keys.
+	Secret string
+}
+
+// Validate refuses what the API server would, in the words of the flags.
+func (o Options) Validate() error {
+	switch {
+	case o.Replicas < 1 || o.Replicas > maxPods:
+		return fmt.Errorf("--replicas must be from 1 to %d, not %d", maxPods, o.Replicas)
+	case o.Nodes < 1 || o.Nodes > maxPods:
+		return fmt.Errorf("--nodes must be from 1 to %d, not %d", maxPods, o.Nodes)
+	case !imageName.MatchString(o.ClubImage):
+		return remedy.Attach(fmt.Errorf("--club-image: %.80q is not an image's name", o.ClubImage), "write it as REGISTRY/club:TAG")
+	case !volumeSize.MatchString(o.VolumeSize):
+		return remedy.Attach(fmt.Errorf("--volume-size: %.80q is not a size that Kubernetes reads", o.VolumeSize), "write it as 100Gi")
+	case o.StorageClass != "" && !dnsName.MatchString(o.StorageClass):
+		return remedy.Attach(fmt.Errorf("--storage-class: %.80q is not a class's name", o.StorageClass), "see them with: kubectl get storageclass")
+	case !dnsName.MatchString(o.Secret):
+		return remedy.Attach(fmt.Errorf("--secret: %.80q is not a Secret's name", o.Secret), "use lower-case letters, digits and dashes")
+	}
+	return nil
+}
+
+// Input is everything that the manifests are rendered from.
+type Input struct {
+	Options
+	Variant variant.Variant
+	Setup   engine.Setup
+	// Downloads holds the model, then the further files.
+	Downloads []Download
+	Patches   []patch.Patch
+	// EngineVersion chooses among a patch's edits.
+	EngineVersion engine.Version
+	// Expect names the features that the gate must find working.
+	Expect []string
+	// Notes go into the comment at the top.
+	Notes []string
+}
+
+// Download is something from the Hub, and the path where the engine expects it.
+type Download struct {
+	Source weights.Source
+	Path   string
+}
+
+// Render returns the manifests, in the order in which they are to be applied.
+func Render(in Input) ([]byte, error) {
+	files, err := in.files()
+	if err != nil {
+		return nil, err
+	}
+	r := release{Input: in, engine: engine.Of(in.Variant), name: nameOf(in.Variant.Name)}
+	r.configName = r.name + "-" + digest(files)
+	r.revision = digest(r.pod(leader))
+
+	config := r.resource("v1", "ConfigMap", r.configName)
+	config["immutable"], config["data"] = true, files
+	workload := r.deployment
+	if in.Nodes > 1 {
+		workload = r.leaderWorkerSet
+	}
+	header := append([]string{"The variant " + in.Variant.Name + ", rendered by club.", in.Variant.Description}, in.Notes...)
+	return encode(header, config, r.claim(), r.service(), workload(), r.gate())
+}
+
+// release is an Input with the names that its objects know each other by.
+type release struct {
+	Input
+	engine           *engine.Engine
+	name, configName string
+	// revision changes whenever the pods do.
+	revision string
+}
+
+// maxName leaves room for the suffixes that club and the controllers add.
+const maxName = 36
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// nameOf makes a DNS label. Two variants never share one, however they are spelled.
+func nameOf(variantName string) string {
+	name := "club-" + variantName
+	clean := notInName.ReplaceAllString(strings.ToLower(name), "-")
+	if clean == name && len(name) <= maxName && !strings.HasSuffix(name, "-") {
+		return name
+	}
+	suffix := "-" + digest(variantName)
+	return strings.TrimRight(clean[:min(len(clean), maxName-len(suffix))], "-") + suffix
+}

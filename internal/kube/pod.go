@@ -1,0 +1,131 @@
+package kube
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"club/internal/patch"
+	"club/internal/variant"
+)
+
+const (
+	probePeriod = 10 * time.Second
+	// bootPatience is about three times a seven-minute boot.
+	bootPatience = 20 * time.Minute
+	// firstStart adds the time to pull the image and download the weights.
+	firstStart = 2 * time.Hour
+	// A long prefill can keep a sound server from answering for a while.
+	livenessPatience = 3 * time.Minute
+)
+
+func (r release) pod(of role) object {
+	volumes := []object{
+		r.configVolume(),
+		{"name": "weights", "persistentVolumeClaim": object{"claimName": r.claimName()}},
+		{"name": "scratch", "emptyDir": object{}},
+	}
+	if r.engine.SharedMemory {
+		volumes = append(volumes, object{"name": "shm", "emptyDir": object{"medium": "Memory", "sizeLimit": "16Gi"}})
+	}
+	pod := object{
+		// A Service named vllm would set VLLM_PORT to an address, which stops the boot.
+		"enableServiceLinks":           false,
+		"automountServiceAccountToken": false,
+		"initContainers":               []object{r.fetcher(), r.linker()},
+		"containers":                   []object{r.server(of)},
+		"volumes":                      volumes,
+		// Whichever user club's image runs as can then write to the claim.
+		"securityContext": object{"fsGroup": 65532, "fsGroupChangePolicy": "OnRootMismatch"},
+	}
+	if r.Variant.GPUs.Count > 0 {
+		pod["tolerations"] = []object{{"key": "nvidia.com/gpu", "operator": "Exists", "effect": "NoSchedule"}}
+	}
+	return pod
+}
+
+func (r release) server(of role) object {
+	container := object{"name": "engine", "image": r.Variant.Image, "args": r.args(of), "env": r.environment(), "volumeMounts": r.serverMounts()}
+	if len(r.Patches) > 0 {
+		container["command"] = []string{"python3", configDir + "/apply_edits.py", configDir + "/edits.json", "vllm", "serve"}
+	}
+	if cards := r.Variant.GPUs.Count / r.Nodes; cards > 0 {
+		container["resources"] = object{"limits": object{"nvidia.com/gpu": cards}}
+	}
+	if of == worker {
+		return container // it serves no HTTP, and its exit restarts the group
+	}
+	patience := bootPatience
+	if r.Nodes > 1 {
+		patience = firstStart // a worker may still be pulling its image
+	}
+	container["ports"] = []object{{"name": "http", "containerPort": r.engine.Port}}
+	container["startupProbe"] = probe(patience)
+	container["readinessProbe"] = probe(time.Minute)
+	container["livenessProbe"] = probe(livenessPatience)
+	return container
+}
+
+// probe asks /health, which neither engine wants a key for.
+func probe(patience time.Duration) object {
+	period := int(probePeriod.Seconds())
+	return object{
+		"httpGet":       object{"path": "/health", "port": "http"},
+		"periodSeconds": period, "timeoutSeconds": period, "failureThreshold": int(patience / probePeriod),
+	}
+}
+
+func (r release) args(of role) []string {
+	args := maps.Clone(r.Setup.Args)
+	args["host"], args["port"] = "0.0.0.0", strconv.Itoa(r.engine.Port)
+	words := literals(r.engine.Command(r.Downloads[0].Path, r.Variant.ServedNames, args)...)
+	if r.Nodes > 1 {
+		words = append(words, "--nnodes", strconv.Itoa(r.Nodes), "--node-rank", "$(LWS_WORKER_INDEX)", "--master-addr", "$(LWS_LEADER_ADDRESS)")
+	}
+	if of == worker {
+		words = append(words, "--headless")
+	}
+	return words
+}
+
+func (r release) environment() []object {
+	var env []object
+	for _, name := range slices.Sorted(maps.Keys(r.Setup.Env)) {
+		if value := r.Setup.Env[name]; variant.IsSecretReference(name, value) {
+			key, _, _ := strings.Cut(strings.Trim(value, "${}"), ":")
+			env = append(env, r.fromSecret(name, key, false))
+		} else {
+			env = append(env, object{"name": name, "value": literal(value)})
+		}
+	}
+	if _, set := r.Setup.Env[r.engine.KeyVariable]; !set {
+		env = append(env, r.fromSecret(r.engine.KeyVariable, variant.APIKey, true))
+	}
+	if _, set := r.Setup.Env["VLLM_HOST_IP"]; !set && r.Nodes > 1 {
+		env = append(env, object{"name": "VLLM_HOST_IP", "valueFrom": object{"fieldRef": object{"fieldPath": "status.podIP"}}})
+	}
+	return env
+}
+
+func (r release) fromSecret(name, key string, optional bool) object {
+	return object{"name": name, "valueFrom": object{"secretKeyRef": object{"name": r.Secret, "key": key, "optional": optional}}}
+}
+
+func (r release) serverMounts() []object {
+	mounts := r.weightMounts()
+	if r.engine.SharedMemory {
+		mounts = append(mounts, object{"name": "shm", "mountPath": "/dev/shm"})
+	}
+	volume := "weights"
+	if r.shared() {
+		volume = "scratch" // pods that compile at once would write over each other
+	}
+	// Kernels compiled from one image, or from unpatched code, are wrong for another.
+	folder := "cache/" + digest([]string{r.Variant.Image, patch.Digest(r.Patches)}) + "/"
+	for _, cache := range slices.Sorted(maps.Keys(r.engine.Caches)) {
+		mounts = append(mounts, object{"name": volume, "subPath": folder + cache, "mountPath": r.engine.Caches[cache]})
+	}
+	return mounts
+}

@@ -1,0 +1,38 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"club/internal/openai"
+)
+
+const (
+	awaitInterval = 500 * time.Millisecond
+	// A Service without pods may drop packets rather than refuse them.
+	awaitAttempt = 10 * time.Second
+)
+
+// Await returns once a server that club did not start has booted, or patience
+// has run out. Whatever is wrong then is for the gate to say.
+func Await(ctx context.Context, client *openai.Client, patience time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for ctx.Err() == nil && !answers(ctx, client) {
+		select {
+		case <-ctx.Done():
+		case <-time.After(awaitInterval):
+		}
+	}
+}
+
+// answers counts a refusal as an answer, since waiting mends no wrong key.
+func answers(ctx context.Context, client *openai.Client) bool {
+	ctx, cancel := context.WithTimeout(ctx, awaitAttempt)
+	defer cancel()
+	_, err := client.Models(ctx)
+	refusal, refused := errors.AsType[*openai.StatusError](err)
+	return err == nil || refused && refusal.Code < http.StatusInternalServerError
+}

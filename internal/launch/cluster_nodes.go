@@ -1,0 +1,88 @@
+package launch
+
+import (
+	"fmt"
+	"slices"
+
+	"club/internal/remedy"
+	"club/internal/topology"
+	"club/internal/variant"
+)
+
+// placeOnNodes divides the variant's cards evenly among machines that are alike.
+func (l *Launch) placeOnNodes(node *topology.Rig, nodes int) (err error) {
+	v := l.Variant
+	if err := checkSpread(v, nodes); err != nil || v.GPUs.Count == 0 {
+		return err
+	}
+	need := NeedOf(v, nil)
+	need.Count /= nodes
+	if l.Rig = assumedNode(need); node != nil {
+		l.Rig = *node
+	}
+	if l.Placement, err = topology.Place(l.Rig, need); err != nil {
+		return fmt.Errorf("%s cannot run on such a node: %w", v.Name, err)
+	}
+	if l.Link = l.Placement.Link; node != nil {
+		l.Warnings = append(l.Warnings, l.Placement.Warnings...)
+	}
+	if nodes > 1 {
+		l.Placement.Cards = slices.Repeat(l.Placement.Cards, nodes)
+		l.Placement.AllReduce = topology.AllReduce{Mode: topology.AllReduceOff, Reason: "it does not cross machines"}
+	}
+	return nil
+}
+
+func checkSpread(v variant.Variant, nodes int) error {
+	switch {
+	case nodes == 1:
+		return nil
+	case v.Engine != variant.VLLM:
+		return remedy.Attach(fmt.Errorf("--nodes is for vLLM, and %s runs %s", v.Name, v.Engine), "for more servers, use --replicas")
+	case v.GPUs.Count == 0 || v.GPUs.Count%nodes != 0:
+		return remedy.Attach(v.Errorf("gpus.count", "gpus.count is %d, which cannot be divided among %d nodes", v.GPUs.Count, nodes),
+			"set gpus.count to the cards of all nodes together; for more servers, use --replicas")
+	case v.GPUs.Link != "":
+		return remedy.Attach(v.Errorf("gpus.link", "%s needs NVLink between all its cards, so they must be in one machine", v.Name), "drop --nodes")
+	}
+	for _, name := range []string{"nnodes", "node-rank", "master-addr", "headless", "data-parallel-size", "distributed-executor-backend"} {
+		if _, set := v.Args[name]; set {
+			return remedy.Attach(v.Errorf("args."+name, "%s cannot go with --nodes, which sets up the machines itself", name), "add: --set %s=null", name)
+		}
+	}
+	return nil
+}
+
+// assumedNode has plain PCIe, whose settings work anywhere, unless more is asked for.
+func assumedNode(need topology.Need) topology.Rig {
+	kind := "pcie"
+	if need.NVLink || need.Link == topology.LinkNVLink {
+		kind = "nvlink"
+	}
+	examples := topology.Examples(need.Count, max(need.MinMemory, 24*topology.GiB))
+	rig := examples[slices.IndexFunc(examples, func(e topology.Example) bool { return e.Name == kind })].Rig
+	if need.Link == topology.LinkP2P {
+		for i := range rig.Pairs {
+			rig.Pairs[i].PeerAccess = new(true)
+		}
+	}
+	return rig
+}
+
+// nodeNotes says what the scheduler does not know to look for.
+func (l *Launch) nodeNotes(nodes int) []string {
+	var notes []string
+	if gpus := l.Variant.GPUs; gpus.Count > 0 && gpus.MinMemoryGiB > 0 {
+		notes = append(notes, fmt.Sprintf("Each card must have %g GiB. The scheduler does not check that.", gpus.MinMemoryGiB))
+	}
+	switch {
+	case l.Variant.GPUs.Count/nodes < 2 || l.Variant.Engine != variant.VLLM:
+	case l.Link == topology.LinkKindPCIe:
+		notes = append(notes, "Link: pcie, which is safe on any node. For a faster one, render with --link or --rig.")
+	case l.Link == topology.LinkKindP2P:
+		notes = append(notes, "Link: p2p. The nodes must have working peer access between a pod's cards; keep it on those with a nodeSelector.")
+	default:
+		notes = append(notes, fmt.Sprintf("Link: %s. The nodes must have NVLink between a pod's cards; keep it on those with a nodeSelector.", l.Link))
+	}
+	return notes
+}

@@ -1,0 +1,21 @@
+package launch
+
+import (
+	"club/internal/engine"
+	"club/internal/variant"
+	"club/internal/verify"
+)
+
+// GateTarget returns what the gate holds a variant's server to, wherever it runs.
+func GateTarget(v variant.Variant) verify.Target {
+	eng := engine.Of(v)
+	traits, _ := eng.Traits(v) // an argument that cannot be read promises nothing
+	return verify.Target{
+		Models: eng.ListedNames(v.ServedNames), Context: traits.Context, Streams: traits.Streams,
+		Expect:      &verify.Features{Tools: traits.Tools, Reasoning: traits.Reasoning, Speculative: traits.Speculative},
+		PrefixCache: traits.PrefixCache, DraftDepth: traits.DraftDepth,
+		EssayTokens: v.Verify.EssayTokens, RecallTokens: v.Verify.RecallTokens,
+		MinAcceptance: v.Verify.MinAcceptance, Skip: v.Verify.Skip,
+		FirstToken: v.Verify.FirstToken.Duration(), NextToken: v.Verify.NextToken.Duration(),
+	}
+}
