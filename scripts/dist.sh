@@ -4,7 +4,7 @@
 
 source "$(dirname "$0")/lib.sh"
 
-readonly -A triplets=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
+declare -rA triplets=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
 
 # Not /etc/ssl, which also holds the authorities that this machine's owner added.
 readonly public_authorities=/usr/share/ca-certificates/mozilla
