@@ -1,0 +1,96 @@
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestAnyArgumentsArriveWhole(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{8})
+	for size := range 100 {
+		word := make([]byte, size)
+		_, _ = random.Read(word)
+		want := []string{string(word), "", "-"}
+		var sent Request
+		sent.Add(want...)
+		encoded, err := sent.encode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		received, err := decode(encoded)
+		got, _ := received.Unpack(t.TempDir())
+		if diff := cmp.Diff(want, got); diff != "" || err != nil {
+			t.Fatal(diff, err)
+		}
+	}
+}
+
+func TestTheStarterNeedsNoEscaping(t *testing.T) {
+	if strings.ContainsAny(starter, "'\\!\n") {
+		t.Errorf("fish or csh would change %s", starter)
+	}
+}
+
+func TestChatterIsKeptFromTheOutput(t *testing.T) {
+	var chatter bytes.Buffer
+	from := bufio.NewReader(strings.NewReader("hello\x00\n" + greeting + "{}"))
+	greeted := awaitGreeting(from, &chatter)
+	if rest, _ := io.ReadAll(from); !greeted || chatter.String() != "hello\x00\n" || string(rest) != "{}" {
+		t.Errorf("got %v, %q, %q", greeted, &chatter, rest)
+	}
+}
+
+func TestAddVariant(t *testing.T) {
+	for text, test := range map[string]struct {
+		sent    []string
+		refusal string
+	}{
+		"extends: dual":              {sent: []string{"extends: dual"}},
+		"extends: /only/there.yaml":  {sent: []string{"extends: /only/there.yaml"}},
+		"# own\nextends: own # own":  {sent: []string{"# own\nextends: ./parent/parent.yaml # own", "extends: own"}},
+		`{extends: "./own.yaml"}`:    {sent: []string{"{extends: ./parent/parent.yaml}", "extends: own"}},
+		"args: {template: ./t}":      {sent: []string{"args: {template: ./t}"}},
+		"broken: [":                  {sent: []string{"broken: ["}},
+		"extends: ./v.yaml":          {refusal: "loop"},
+		"extends: ./gone.yaml":       {refusal: "gone.yaml"},
+		"model: ./weights":           {refusal: "would mean nothing on rig"},
+		"compose: {volumes: [.:/w]}": {refusal: "would mean nothing on rig"},
+	} {
+		dir := t.TempDir()
+		for name, content := range map[string]string{"v.yaml": text, "own.yaml": "extends: own"} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		r := Request{Host: "rig"}
+		err := r.AddVariant(filepath.Join(dir, "v.yaml"), dir)
+		if test.refusal != "" {
+			if err == nil || !strings.Contains(err.Error(), test.refusal) {
+				t.Errorf("%s: got %v, want %s", text, err, test.refusal)
+			}
+			continue
+		}
+		var sent []string
+		for _, file := range r.Files {
+			sent = append(sent, string(file.Data))
+		}
+		if diff := cmp.Diff(test.sent, sent); diff != "" || err != nil {
+			t.Errorf("%s: %v %s", text, err, diff)
+		}
+	}
+}
+
+func TestSentFilesStayInTheirFolder(t *testing.T) {
+	r := Request{Files: []File{{Path: "../outside"}}}
+	if _, err := r.Unpack(filepath.Join(t.TempDir(), "sent")); err == nil {
+		t.Error("it was written")
+	}
+}
