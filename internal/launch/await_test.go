@@ -1,0 +1,28 @@
+package launch_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"club/internal/launch"
+	"club/internal/openai"
+)
+
+func TestAwaitOutlastsABootButNotARefusal(t *testing.T) {
+	var asked atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if asked.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	defer server.Close()
+	client, err := openai.New(server.URL, "")
+	must(t, err)
+	launch.Await(t.Context(), client, 10*time.Second)
+	equal(t, 2, asked.Load())
+}
