@@ -59,22 +59,16 @@ nfpms:
       - {src: README.md, dst: /usr/share/doc/club/README.md}
       - {src: docs, dst: /usr/share/doc/club/docs, type: tree}
 
-# club:VERSION is the image of the machine that builds them.
+# Only this machine's image is built: Docker cannot label one for another architecture without BuildKit.
 dockers:
   - goarch: amd64
     dockerfile: packaging/Dockerfile
-    extra_files: [build/image/amd64]
-    build_flag_templates: [--platform=linux/amd64, --build-arg=ARCH=amd64]
-    image_templates:
-      - club:{{ .Version }}-amd64
-      - '{{ if eq .Runtime.Goarch "amd64" }}club:{{ .Version }}{{ end }}'
+    extra_files: [build/image]
+    image_templates: ['{{ if eq .Runtime.Goarch "amd64" }}club:{{ .Version }}{{ end }}']
   - goarch: arm64
     dockerfile: packaging/Dockerfile
-    extra_files: [build/image/arm64]
-    build_flag_templates: [--platform=linux/arm64, --build-arg=ARCH=arm64]
-    image_templates:
-      - club:{{ .Version }}-arm64
-      - '{{ if eq .Runtime.Goarch "arm64" }}club:{{ .Version }}{{ end }}'
+    extra_files: [build/image]
+    image_templates: ['{{ if eq .Runtime.Goarch "arm64" }}club:{{ .Version }}{{ end }}']
 
 checksum:
   name_template: checksums.txt

@@ -1,7 +1,6 @@
 # The image for the gate Job. `make dist` gathers its files, so building it needs no registry.
 FROM scratch
-ARG ARCH
-COPY build/image/${ARCH}/ /
+COPY build/image/ /
 COPY bin/club /usr/bin/club
 # A number, so that Kubernetes can check runAsNonRoot.
 USER 65532:65532

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: scripts/dist.sh
-# Writes archives and .deb packages to dist/ and builds the gate's image, for amd64 and arm64. Nothing is published.
+# Writes archives and .deb packages for amd64 and arm64 to dist/, and builds the gate's image. Nothing is published.
 
 source "$(dirname "$0")/lib.sh"
 
@@ -12,9 +12,10 @@ readonly public_authorities=/usr/share/ca-certificates/mozilla
 main() {
 	cd "$repo"
 	[[ -d $public_authorities ]] || die "$public_authorities is missing" "On Debian or Ubuntu: sudo apt-get install ca-certificates"
+	for arch in "${!triplets[@]}"; do need_compiler "$arch"; done
 	umask 022
 	rm -rf build
-	for arch in "${!triplets[@]}"; do image_root "$arch"; done
+	fill_image build/image "${triplets[$(go env GOHOSTARCH)]}"
 
 	SOURCE_DATE_EPOCH=$(git log -1 --format=%ct) go run ./internal/cli/cmd/manual build/share
 	gzip --best --no-name build/share/man/man1/*
@@ -25,13 +26,15 @@ main() {
 	scripts/tool.sh goreleaser release --snapshot --clean
 }
 
-# image_root ARCH gathers what the image holds besides club: the C library that it is linked with, and certificates.
-image_root() {
-	local root=build/image/$1 triplet=${triplets[$1]} loader library
-	local cc=$triplet-gcc
-	have "$cc" || die "$cc is needed to build for $1" \
+need_compiler() {
+	local triplet=${triplets[$1]}
+	have "$triplet-gcc" || die "$triplet-gcc is needed to build for $1" \
 		"On Debian or Ubuntu: sudo apt-get install gcc-${triplet//_/-} libc6-dev-$1-cross"
+}
 
+# fill_image ROOT TRIPLET gathers what the image holds besides club: the C library that it is linked with, and certificates.
+fill_image() {
+	local root=$1 triplet=$2 cc=$2-gcc loader library
 	loader=$("$cc" -### -x c /dev/null 2>&1 | grep -o -- '-dynamic-linker [^ ]*' | cut -d ' ' -f 2)
 	install -D "$("$cc" -print-file-name="${loader##*/}")" "$root$loader"
 	for library in libc.so.6 libresolv.so.2; do
