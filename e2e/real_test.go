@@ -15,6 +15,8 @@ func newRealUser(tb testing.TB) *user {
 		path := must(exec.CommandContext(tb.Context(), clubBinary, "folders", folder).Output())(tb)
 		u.env = append(u.env, setting+"="+strings.TrimSpace(string(path)))
 	}
+	// Two threads that share busy cores spin on each other, and are many times slower than one.
+	u.write("override.yaml", "env: {LLAMA_ARG_THREADS: 1}")
 	return u
 }
 

@@ -87,7 +87,7 @@ func DraftRevision(args variant.Args) string {
 func configureVLLM(setup *Setup, v variant.Variant, placement topology.Placement) error {
 	if _, chosen := setup.Env["HF_HUB_OFFLINE"]; !chosen {
 		setup.Env["HF_HUB_OFFLINE"] = "1"
-		setup.Reasons["HF_HUB_OFFLINE"] = "the weights are mounted read-only, so nothing is downloaded at boot"
+		setup.Reasons["HF_HUB_OFFLINE"] = "the weights are here already, so nothing is downloaded at boot"
 	}
 	if len(placement.Cards) == 0 {
 		return setup.setNCCL(v, topology.Setting{})
