@@ -38,6 +38,7 @@ nfpms:
     maintainer: The club maintainers
     license: Apache-2.0
     section: utils
+    bindir: /usr # The binary is named bin/club.
     description: |-
       serve LLMs on your own GPUs, and switch between variants safely
       club starts vLLM or llama.cpp in Docker with the right settings for your
