@@ -93,7 +93,9 @@ func (a *app) await(ctx context.Context, url string, patience time.Duration) err
 	client, err := openai.New(url, "")
 	if err == nil {
 		a.ui.Report(progress.Step{Title: "Waiting for the server"})
-		launch.Await(ctx, client, patience)
+		if !launch.Await(ctx, client, patience) {
+			a.ui.Report(progress.Failed{})
+		}
 	}
 	return err
 }

@@ -25,7 +25,9 @@ def main() -> None:
         path, anchor = locate(edit["file"]), edit["find"].encode()
         source = sources.get(path) or path.read_bytes()
         if anchor not in source or source.find(anchor) != source.rfind(anchor):
-            sys.exit(f"club: the patch {edit['patch']} does not apply: {path} must have its anchor exactly once")
+            sys.exit(
+                f"club: the patch {edit['patch']} does not apply: {path} must have its anchor exactly once"
+            )
         sources[path] = source.replace(anchor, edit["replace"].encode())
     for path, source in sources.items():
         for stale in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):

@@ -113,7 +113,7 @@ func TestRefusals(t *testing.T) {
 		{"extends: dual\nargs: {nnodes: 2}", 1, 2, "cannot go with --nodes"},
 		{"extends: dual\nmodel: /models/mine", 1, 1, "cannot see a path"},
 		{"extends: dual\ncompose: {volumes: ['/a:/b']}", 1, 1, "compose.volumes has no Kubernetes form"},
-		{"extends: dual\nargs: {max-modle-len: 1}", 1, 1, "max-model-len"},
+		{"extends: dual\nargs: {max-model-lenn: 1}", 1, 1, "did you mean"},
 	} {
 		if _, err := plan(t, planner(t), own(t, test.text), options(test.replicas, test.nodes)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%q gives %v, want %q", test.text, err, test.want)

@@ -15,17 +15,19 @@ const (
 	awaitAttempt = 10 * time.Second
 )
 
-// Await returns once a server that club did not start has booted, or patience
-// has run out. Whatever is wrong then is for the gate to say.
-func Await(ctx context.Context, client *openai.Client, patience time.Duration) {
+// Await reports whether a server that club did not start has booted before
+// patience runs out. Whatever is wrong with it is for the gate to say.
+func Await(ctx context.Context, client *openai.Client, patience time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for ctx.Err() == nil && !answers(ctx, client) {
+	for !answers(ctx, client) {
 		select {
 		case <-ctx.Done():
+			return false
 		case <-time.After(awaitInterval):
 		}
 	}
+	return true
 }
 
 // answers counts a refusal as an answer, since waiting mends no wrong key.

@@ -23,6 +23,9 @@ func TestAwaitOutlastsABootButNotARefusal(t *testing.T) {
 	defer server.Close()
 	client, err := openai.New(server.URL, "")
 	must(t, err)
-	launch.Await(t.Context(), client, 10*time.Second)
+	equal(t, true, launch.Await(t.Context(), client, 10*time.Second))
 	equal(t, 2, asked.Load())
+
+	server.Close()
+	equal(t, false, launch.Await(t.Context(), client, time.Millisecond))
 }
