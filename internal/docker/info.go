@@ -3,6 +3,8 @@ package docker
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,12 +35,24 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	_, noHook := exec.LookPath("nvidia-container-runtime-hook")
 	_, hasRuntime := info.Runtimes["nvidia"]
 	return Info{
-		ID:          info.ID,
+		ID:          c.steadyID(ctx, info),
 		Version:     info.ServerVersion,
 		RootDir:     info.DockerRootDir,
 		ClassicGPUs: hasRuntime || noHook == nil,
 		CDIGPUs:     offersCDI(info),
 	}, nil
+}
+
+// steadyID names the engine the same way each time, as its lock needs. Podman
+// makes up a new ID for every answer.
+func (c *Client) steadyID(ctx context.Context, info system.Info) string {
+	version, _ := c.api.ServerVersion(ctx) // with no answer, it is taken for Docker
+	for _, component := range version.Components {
+		if strings.HasPrefix(component.Name, "Podman") {
+			return fmt.Sprintf("podman-%.8x", sha256.Sum256([]byte(info.DockerRootDir)))
+		}
+	}
+	return info.ID
 }
 
 func offersCDI(info system.Info) bool {

@@ -1,6 +1,7 @@
 package docker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	cerrdefs "github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/network"
+
+	"club/internal/remedy"
 )
 
 // NoRestart is the policy under which a container that exits stays down.
@@ -28,6 +31,10 @@ func (c *Client) Create(ctx context.Context, spec Spec, name string, labels map[
 	config := spec.config
 	config.Labels = maps.Clone(config.Labels)
 	maps.Copy(config.Labels, labels)
+
+	if spec.host.IpcMode.IsHost() {
+		spec.host.ShmSize = 0 // Docker ignores it then, and Podman refuses it
+	}
 
 	// Older engines take only one network at creation.
 	first, others := &network.NetworkingConfig{}, spec.networks
@@ -70,6 +77,16 @@ func (c *Client) Rename(ctx context.Context, id, name string) error {
 // SetRestart sets a container's restart policy, given as Compose writes it.
 func (c *Client) SetRestart(ctx context.Context, id, policy string) error {
 	_, err := c.api.ContainerUpdate(ctx, id, container.UpdateConfig{RestartPolicy: parseRestart(policy)})
+	if cerrdefs.IsNotFound(err) {
+		// A container that exists was not found: Podman 4 lacks this call.
+		if now, missing := c.api.ContainerInspect(ctx, id); missing == nil {
+			if formatRestart(now.HostConfig.RestartPolicy) == cmp.Or(policy, NoRestart) {
+				return nil
+			}
+			return remedy.Attach(errors.New("this engine cannot change a container's restart policy, as in Podman 4"),
+				`use a newer one, or put this in override.yaml: compose: {restart: "no"}`)
+		}
+	}
 	return failed("set the restart policy", err)
 }
 

@@ -107,7 +107,11 @@ func Run(ctx context.Context, r *Request, streams Streams) (int, error) {
 			if gaveUp && !began {
 				return 0, ErrInterrupted
 			}
-			return r.outcome(ssh.ProcessState.ExitCode(), began)
+			code, err := r.outcome(ssh.ProcessState.ExitCode(), began)
+			if r.Terminal && errors.Is(err, ErrLost) {
+				_, _ = io.WriteString(streams.Err, "\r\n") // it may have ended in mid-line
+			}
+			return code, err
 		}
 	}
 }
