@@ -32,7 +32,8 @@ up: build
 
 test: build
 	@scripts/prepare.sh cpu
-	go test -count 1 -timeout 14m ./...
+	go test ./cmd/... ./internal/... ./patches/... ./variants/...
+	go test -count 1 -parallel 4 -timeout 20m ./e2e
 
 # Real vLLM on the CPU. The first run downloads several gigabytes.
 test-vllm: build

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -55,8 +56,11 @@ func (a *app) render() *cobra.Command {
 
 // checkFormatFlags refuses a flag that the format would pass over.
 func checkFormatFlags(cmd *cobra.Command, format string) error {
-	for flag, applies := range map[string]bool{"venv": format == "shell" || format == "systemd", "replicas": format == "k8s", "nodes": format == "k8s"} {
-		if cmd.Flags().Changed(flag) && !applies {
+	cluster := []string{"k8s"}
+	for flag, formats := range map[string][]string{
+		"venv": {"shell", "systemd"}, "replicas": cluster, "nodes": cluster, "club-image": cluster, "volume-size": cluster, "storage-class": cluster, "secret": cluster,
+	} {
+		if cmd.Flags().Changed(flag) && !slices.Contains(formats, format) {
 			return usageError(cmd, fmt.Errorf("--%s does not go with --format %.40s", flag, format))
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-
-	"club/internal/patch"
 )
 
 const (
@@ -69,7 +67,7 @@ func (in Input) edits() ([]object, error) {
 		before := len(edits)
 		for _, e := range p.Edits {
 			if e.Versions.Holds(in.EngineVersion) {
-				edits = append(edits, object{"patch": p.Name, "file": e.File, "find": e.Find, "replace": replacement(e)})
+				edits = append(edits, object{"patch": p.Name, "file": e.File, "find": e.Find, "replace": e.Replacement()})
 			}
 		}
 		if len(edits) == before {
@@ -77,13 +75,6 @@ func (in Input) edits() ([]object, error) {
 		}
 	}
 	return edits, nil
-}
-
-func replacement(e patch.Edit) string {
-	if e.Replace != nil {
-		return e.Before + *e.Replace + e.After
-	}
-	return e.Before + e.Find + e.After
 }
 
 func asJSON(value any) string {

@@ -18,7 +18,7 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 	const (
 		turbo  = "args: {kv-cache-dtype: turboquant_3bit_nc, speculative-config: null}\n"
 		cached = "args: {enable-prefix-caching: true}\n"
-		int8   = "env: {VLLM_MARLIN_INPUT_DTYPE: int8}\n"
+		w4a8   = "env: {VLLM_MARLIN_INPUT_DTYPE: int8}\n"
 		mamba  = "patches: [mamba-drop-eagle-block]\n"
 	)
 	image := func(tag string) string { return "image: vllm/vllm-openai:" + tag + "\n" }
@@ -41,9 +41,9 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 		{text: "args: {enable-prefix-caching: null}"},
 		{text: "args: {enable-prefix-caching: null}\n" + image("v0.29.0"), rule: "mtp-prefix-cache"},
 		{text: cached + mamba + image("v0.27.1"), rule: "mtp-async-scheduling"},
-		{text: int8, rule: "int8-autoround"},
-		{text: int8 + "patches: [negscale-fold]", rule: "int8-autoround"},
-		{text: int8 + "patches: [negscale-fold, inc-w4a8]"},
+		{text: w4a8, rule: "int8-autoround"},
+		{text: w4a8 + "patches: [negscale-fold]", rule: "int8-autoround"},
+		{text: w4a8 + "patches: [negscale-fold, inc-w4a8]"},
 		{text: `env: {VLLM_MARLIN_INPUT_DTYPE: ""}`, rule: "empty-marlin-dtype"},
 		{text: "model: ../plain", rule: "auto-round-elsewhere"},
 		{text: "gpus: {count: 1}", rule: "single-card-agents"},

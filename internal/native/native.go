@@ -25,7 +25,7 @@ type Host struct {
 func header(p launch.Process) string {
 	var out strings.Builder
 	lines := []string{fmt.Sprintf("The variant %s, rendered by club.", p.Variant.Name), p.Variant.Description, "Its flags were checked for " + p.Variant.Image + "."}
-	for _, line := range slices.Concat(lines, p.Notes, []string{"Once it is up, run: club verify --url " + p.Variant.URL()}) {
+	for _, line := range slices.Concat(lines, p.Notes, []string{"Verify it with: club verify --url " + p.Variant.URL() + " --variant " + p.Variant.Name + " --wait 20m"}) {
 		out.WriteString(comment(line))
 	}
 	return out.String()

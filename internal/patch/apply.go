@@ -50,7 +50,7 @@ func (p Patch) apply(files map[string][]byte, version engine.Version, read func(
 		case bytes.LastIndex(source, []byte(e.Find)) != len(before):
 			return fmt.Errorf("%s has the anchor %.80q more than once", e.File, anchor)
 		}
-		files[e.File] = slices.Concat(before, []byte(e.replacement()), after)
+		files[e.File] = slices.Concat(before, []byte(e.Replacement()), after)
 	}
 	return nil
 }

@@ -93,14 +93,15 @@ func (p Patch) validate() error {
 			return fmt.Errorf("edit %d: file must be a module's path, such as vllm/config/model.py, not %.80q", i+1, e.File)
 		case strings.TrimSpace(e.Find) == "":
 			return fmt.Errorf("edit %d has nothing to find", i+1)
-		case e.replacement() == e.Find:
+		case e.Replacement() == e.Find:
 			return fmt.Errorf("edit %d changes nothing: give it replace, before or after", i+1)
 		}
 	}
 	return nil
 }
 
-func (e Edit) replacement() string {
+// Replacement is the text that takes the place of Find.
+func (e Edit) Replacement() string {
 	if e.Replace != nil {
 		return e.Before + *e.Replace + e.After
 	}

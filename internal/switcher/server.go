@@ -65,19 +65,11 @@ func (c server) apiKey() string { return c.Env[c.engine().KeyVariable] }
 
 // target is what the gate is to expect of it.
 func (c server) target() verify.Target {
-	target := verify.Target{URL: c.url(), APIKey: c.apiKey()}
-	if !c.identified {
-		return target
+	var target verify.Target
+	if c.identified {
+		target = launch.GateTarget(c.identity.Variant)
 	}
-	v := c.identity.Variant
-	traits, _ := c.engine().Traits(v) // checked before the container was made
-	target.Models = c.engine().ListedNames(v.ServedNames)
-	target.Context, target.Streams = traits.Context, traits.Streams
-	target.Expect = &verify.Features{Tools: traits.Tools, Reasoning: traits.Reasoning, Speculative: traits.Speculative}
-	target.PrefixCache, target.DraftDepth = traits.PrefixCache, traits.DraftDepth
-	target.EssayTokens, target.RecallTokens = v.Verify.EssayTokens, v.Verify.RecallTokens
-	target.MinAcceptance, target.Skip = v.Verify.MinAcceptance, v.Verify.Skip
-	target.FirstToken, target.NextToken = v.Verify.FirstToken.Duration(), v.Verify.NextToken.Duration()
+	target.URL, target.APIKey = c.url(), c.apiKey()
 	return target
 }
 
