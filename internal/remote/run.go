@@ -1,17 +1,12 @@
 package remote
 
 import (
-	"bufio"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"os/signal"
 	"strings"
-	"syscall"
 	"unicode"
 
 	"club/internal/remedy"
@@ -49,71 +44,18 @@ func Run(ctx context.Context, r *Request, streams Streams) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	var messages *sender
-	if r.Terminal {
-		ssh.Stdin = streams.In
-	} else {
-		pipe, err := ssh.StdinPipe()
-		if err != nil {
-			return 0, err
-		}
-		messages = &sender{encoder: gob.NewEncoder(pipe)}
-	}
-	ssh.Stderr = streams.Err
-	output, err := ssh.StdoutPipe()
-	if err != nil {
+	s := &session{ssh: ssh, streams: streams}
+	if err := s.start(ctx, r.Terminal); err != nil {
 		return 0, err
 	}
-
-	// Ctrl-C goes to ssh too, which outlives it only if it starts with it ignored.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM)
-	if ctx.Err() != nil {
+	if s.wait(); s.gaveUp && !s.began {
 		return 0, ErrInterrupted
 	}
-	if err := ssh.Start(); err != nil {
-		return 0, remedy.Attach(fmt.Errorf("cannot run ssh: %w", err), "install it with: sudo apt install openssh-client")
+	code, err := r.outcome(ssh.ProcessState.ExitCode(), s.began)
+	if r.Terminal && errors.Is(err, ErrLost) {
+		_, _ = io.WriteString(streams.Err, "\r\n") // it may have ended in mid-line
 	}
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-
-	greeted, ended := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(ended)
-		if from := bufio.NewReader(output); awaitGreeting(from, streams.Err) {
-			greeted <- struct{}{}
-			if _, err := io.Copy(streams.Out, from); err != nil {
-				_ = ssh.Process.Signal(syscall.SIGHUP)
-			}
-		}
-		_ = ssh.Wait() // the exit code tells
-	}()
-
-	var began, gaveUp bool
-	for {
-		select {
-		case <-greeted:
-			if began = !gaveUp || r.Terminal; began && messages != nil {
-				_ = messages.send(message{})
-				go messages.relay(streams.In)
-			}
-		case <-signals:
-			if began && messages != nil {
-				go func() { _ = messages.send(message{Interrupt: true}) }()
-			} else {
-				gaveUp = true
-				_ = ssh.Process.Signal(syscall.SIGHUP)
-			}
-		case <-ended:
-			if gaveUp && !began {
-				return 0, ErrInterrupted
-			}
-			code, err := r.outcome(ssh.ProcessState.ExitCode(), began)
-			if r.Terminal && errors.Is(err, ErrLost) {
-				_, _ = io.WriteString(streams.Err, "\r\n") // it may have ended in mid-line
-			}
-			return code, err
-		}
-	}
+	return code, err
 }
 
 func (r *Request) command(ctx context.Context) (*exec.Cmd, error) {

@@ -1,0 +1,98 @@
+package remote
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"club/internal/remedy"
+)
+
+// session is one run of ssh.
+type session struct {
+	ssh     *exec.Cmd
+	streams Streams
+	output  io.Reader
+	signals chan os.Signal
+	// messages is nil when there is a pty.
+	messages      *sender
+	began, gaveUp bool
+}
+
+func (s *session) start(ctx context.Context, terminal bool) (err error) {
+	if terminal {
+		s.ssh.Stdin = s.streams.In
+	} else {
+		pipe, err := s.ssh.StdinPipe()
+		if err != nil {
+			return err
+		}
+		s.messages = &sender{encoder: gob.NewEncoder(pipe)}
+	}
+	s.ssh.Stderr = s.streams.Err
+	if s.output, err = s.ssh.StdoutPipe(); err != nil {
+		return err
+	}
+
+	// Ctrl-C goes to ssh too, which outlives it only if it starts with it ignored.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	if ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	if err := s.ssh.Start(); err != nil {
+		return remedy.Attach(fmt.Errorf("cannot run ssh: %w", err), "install it with: sudo apt install openssh-client")
+	}
+	s.signals = make(chan os.Signal, 1)
+	signal.Notify(s.signals, os.Interrupt, syscall.SIGTERM)
+	return nil
+}
+
+// wait passes output and signals on until ssh ends.
+func (s *session) wait() {
+	greeted, ended := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(ended)
+		if from := bufio.NewReader(s.output); awaitGreeting(from, s.streams.Err) {
+			greeted <- struct{}{}
+			if _, err := io.Copy(s.streams.Out, from); err != nil {
+				s.hangUp()
+			}
+		}
+		_ = s.ssh.Wait() // the exit code tells
+	}()
+	for {
+		select {
+		case <-greeted:
+			s.begin()
+		case <-s.signals:
+			s.interrupt()
+		case <-ended:
+			return
+		}
+	}
+}
+
+// begin lets the far club go ahead. With a pty it has not waited.
+func (s *session) begin() {
+	if s.began = s.messages == nil || !s.gaveUp; s.began && s.messages != nil {
+		_ = s.messages.send(message{})
+		go s.messages.relay(s.streams.In)
+	}
+}
+
+func (s *session) interrupt() {
+	if s.began && s.messages != nil {
+		go func() { _ = s.messages.send(message{Interrupt: true}) }()
+		return
+	}
+	s.gaveUp = true
+	s.hangUp()
+}
+
+func (s *session) hangUp() { _ = s.ssh.Process.Signal(syscall.SIGHUP) }
