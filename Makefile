@@ -32,6 +32,7 @@ up: build
 
 test: build
 	@scripts/prepare.sh cpu
+	@for tool in browser sshd systemd-analyze python-image; do scripts/$$tool.sh >/dev/null || exit; done
 	go test ./cmd/... ./internal/... ./patches/... ./variants/...
 	go test -count 1 -parallel 4 -timeout 20m ./e2e
 

@@ -95,7 +95,7 @@ func TestWeightsAreDownloadedBeforeTheOldVariantStops(t *testing.T) {
 	u.env = append(u.env, "HF_ENDPOINT="+hub.URL)
 	u.variant("hub", "extends: a\nmodel: org/model")
 	u.run(0, "up", "a")
-	u.run(2, "up", "hub").says("HF_TOKEN")
+	u.run(2, "up", "hub").says("HF_TOKEN", "or set MODEL_DIR")
 	u.wantServing("a")
 
 	u.write(".env", "\ufeffexport HF_TOKEN='"+hubtest.Token+"' # mine\r\n")

@@ -1,7 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
 	"time"
 
 	"club/internal/docker"
@@ -38,7 +41,7 @@ func (p *Planner) FetchWeights(ctx context.Context, all []Weights, report progre
 		switch err := p.fetch(ctx, w, report); {
 		case err == nil:
 		case !w.Optional || ctx.Err() != nil:
-			return err
+			return p.OrCopy(w, err)
 		default:
 			report(progress.Failed{})
 			report.Warn("going on without %s, so the model's own is used: %v", w.Name, err)
@@ -59,4 +62,13 @@ func (p *Planner) fetch(ctx context.Context, w Weights, report progress.Sink) er
 		report(progress.Transfer{Done: now.Done, Total: now.Total})
 	})
 	return err
+}
+
+// OrCopy adds to the Hub's refusal of a model where a copy of it would be found.
+func (p *Planner) OrCopy(w Weights, err error) error {
+	if w.Name != "" || !errors.Is(err, weights.ErrUnavailable) {
+		return err
+	}
+	return remedy.Attach(err, "%s\nif you have the model already, put its files in %s, or set MODEL_DIR",
+		remedy.Of(err), filepath.Join(p.Store.ModelDir, cmp.Or(w.Source.Dir, w.Source.Repo)))
 }

@@ -47,7 +47,7 @@ func TestEachMistakeIsFound(t *testing.T) {
 		"env: {HF_TOKEN: '${HF_TOKEN:?}'}":      "",
 		"gpus: {cards: [2, 3], link-mode: p2p}": "",
 		"prot: 8000":                            "error schema",
-		"args: {max-modle-len: 5}":              "error launch",
+		"args: {max-model-lne: 5}":              "error launch",
 		"args: {kv-cache-dtype: turboquant_k8v4}":                           "error launch",
 		"patches: [nonesuch]":                                               "error launch",
 		"compose: {blkio_config: {weight: 300}}":                            "error launch",

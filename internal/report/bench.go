@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"club/internal/results"
@@ -18,12 +19,8 @@ func benchmarkSection(w Writer, store results.Store, v variant.Variant) []Sectio
 		return nil
 	}
 	run := runs[i]
-	about := fmt.Sprintf("Measured on %s", run.Time.Format(time.DateOnly))
-	for _, condition := range []string{run.Engine, run.Rig()} {
-		if condition != "" {
-			about += "; " + condition
-		}
-	}
+	conditions := slices.DeleteFunc([]string{run.Time.Format(time.DateOnly), run.Engine, run.Rig()}, func(c string) bool { return c == "" })
+	about := "Measured on " + strings.Join(conditions, "; ")
 	if about += "."; run.Variant.Image != v.Image || run.Variant.Model != v.Model || !reflect.DeepEqual(run.Variant.Args, v.Args) {
 		about += " The variant had other settings then."
 	}

@@ -12,9 +12,9 @@ import (
 	"club/internal/variant"
 )
 
-func saved(t *testing.T, store Store, name, label string) (Run, string) {
+func saved(t *testing.T, store Store, label string) (Run, string) {
 	t.Helper()
-	run := Run{Time: time.Unix(1e9, 0).UTC(), Label: label, Conditions: Conditions{Variant: &variant.Variant{Name: name}}}
+	run := Run{Time: time.Unix(1e9, 0).UTC(), Label: label, Conditions: Conditions{Variant: &variant.Variant{Name: "dual"}}}
 	run.Add(Figure{Key: Key{Shape: "code", Name: "decode"}, Samples: []float64{2, 4, 6}})
 	path, err := store.Save(&run)
 	if err != nil {
@@ -25,9 +25,9 @@ func saved(t *testing.T, store Store, name, label string) (Run, string) {
 
 func TestARunIsFoundByIDNameLabelOrFile(t *testing.T) {
 	store := In(t.TempDir())
-	first, path := saved(t, store, "dual", "before")
-	second, _ := saved(t, store, "dual", "")
-	_, damaged := saved(t, store, "dual", "")
+	first, path := saved(t, store, "before")
+	second, _ := saved(t, store, "")
+	_, damaged := saved(t, store, "")
 	if err := os.WriteFile(damaged, []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func TestARunIsFoundByIDNameLabelOrFile(t *testing.T) {
 }
 
 func TestAMangledFileIsReadOrNamed(t *testing.T) {
-	_, path := saved(t, In(t.TempDir()), "dual", "")
+	_, path := saved(t, In(t.TempDir()), "")
 	whole, _ := os.ReadFile(path)
 	random := rand.New(rand.NewPCG(8, 8))
 	for range 500 {

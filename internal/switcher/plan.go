@@ -103,7 +103,7 @@ func (s *Switcher) planLaunch(ctx context.Context, planner *launch.Planner, requ
 	}
 	if unapplied := planner.PreparePatches(ctx, s.Docker, plan.Variant, s.Report); unapplied != nil {
 		plan.Refuse(unapplied)
-		return plan, nil //nolint:nilerr // it is reported with the other findings
+		return plan, nil
 	}
 	plan.Launch, err = planner.Plan(ctx, request)
 	return plan, err

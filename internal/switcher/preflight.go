@@ -110,6 +110,6 @@ func (s *Switcher) checkDisk(ctx context.Context, p *Plan, info docker.Info) {
 		if err == nil {
 			err = disk.Check()
 		}
-		p.Refuse(err)
+		p.Refuse(s.Planner.OrCopy(w, err))
 	}
 }
