@@ -6,7 +6,7 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build install uninstall dist vulncheck up test test-vllm test-k8s bench lint catalogs docs
+.PHONY: build install uninstall dist vulncheck up test test-race test-vllm test-k8s bench lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
@@ -35,6 +35,11 @@ test: build
 	@for tool in browser sshd systemd-analyze python-image; do scripts/$$tool.sh >/dev/null || exit; done
 	go test ./cmd/... ./internal/... ./patches/... ./variants/...
 	go test -count 1 -parallel 4 -timeout 20m ./e2e
+
+# The gateway through twenty switches under load, with the race detector.
+test-race:
+	@scripts/docker-engine.sh
+	go test -count 1 -timeout 20m -run TwentySwitches ./e2e -race-gateway
 
 # Real vLLM on the CPU. The first run downloads several gigabytes.
 test-vllm: build

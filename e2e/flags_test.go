@@ -42,6 +42,7 @@ func TestAWrongFlagIsRefusedWhileTheOldVariantServes(t *testing.T) {
 
 func TestAnImageThatCannotSayIsAskedOnceAndStillStarts(t *testing.T) {
 	u := newUser(t)
+	u.check(os.Remove(u.path("flags")))
 	u.run(0, "up", "a").asked(true).says("could not list its flags")
 	u.run(0, "up", "b").asked(false).says("could not list its flags")
 	u.wantServing("b")

@@ -22,7 +22,9 @@ var (
 	// standinImage runs the stand-in engine. Its tag is read as vLLM's version.
 	standinImage = fmt.Sprintf("club-test-standin-%d:v0.25.1", os.Getpid())
 	standinLayer []byte
-	engine       *client.Client
+	// askedImages is a cache of flags that tests share, since asking takes a container.
+	askedImages string
+	engine      *client.Client
 )
 
 func TestMain(m *testing.M) {
@@ -39,7 +41,7 @@ func runTests(m *testing.M) (err error) {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	clubBinary = filepath.Join(dir, "club")
+	clubBinary, askedImages = filepath.Join(dir, "club"), dir
 	if err := build(ctx, clubBinary, "club/cmd/club"); err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ func TestARefusalLeavesTheServerAlone(t *testing.T) {
 	u.variant("new-cuda", "extends: a\ngpus: 1\nimage: "+u.ownImage("ENV NVIDIA_REQUIRE_CUDA=cuda>=99.0"))
 	rig := u.rigFile(u.ownCards(rigtest.PCIe()))
 
+	u.run(2, "up", "new-cuda", "--rig", rig) // asks the image for its flags, in a throwaway container
 	u.proxy.claim("Runtimes", nil)
 	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
 		if what := change(r); what != "" {

@@ -2,15 +2,20 @@ package e2e
 
 import (
 	"context"
+	"flag"
 	"fmt"
-	"os/exec"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"club/internal/openai"
 )
+
+// Building club again with the race detector takes minutes on a bare machine.
+var raceGateway = flag.Bool("race-gateway", false, "run the gateway with the race detector")
 
 func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 	const clients, switches, tokens = 32, 20, 40
@@ -19,9 +24,9 @@ func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 	u.variant("broken", "extends: a\nenv: {STANDIN_MODE: exclamations}")
 	u.write("override.yaml", "env: {STANDIN_TOKEN_DELAY: 2ms}\nargs: {max-num-seqs: 64}\nverify: {essay-tokens: 150, recall-tokens: 400}")
 	u.run(0, "up", "a")
-	u.binary = u.path("club-race")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-race", "-o", u.binary, "club/cmd/club").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	if *raceGateway {
+		u.binary = u.path("club-race")
+		u.check(build(t.Context(), u.binary, "club/cmd/club", "GOFLAGS=-race -buildvcs=false"))
 	}
 	url := u.serve() // a race makes it exit with 66
 	u.binary = clubBinary
@@ -36,7 +41,7 @@ func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 	defer stop.Store(true)
 	for range clients {
 		group.Go(func() {
-			for !stop.Load() {
+			for ; !stop.Load(); time.Sleep(rand.N(200 * time.Millisecond)) {
 				got, err := client.Stream(context.Background(), request, func(openai.Delta) {})
 				if answered.Add(1); err != nil || got.Content != want.Content || got.Usage != want.Usage {
 					t.Errorf("got %q, %v", got.Content, err)

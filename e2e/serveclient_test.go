@@ -4,14 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go" // later major versions take over a minute to compile
+	"github.com/openai/openai-go/option"
 )
 
-var weatherTool = openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
+var weatherTool = openai.ChatCompletionToolParam{Function: openai.FunctionDefinitionParam{
 	Name:       "get_weather",
 	Parameters: openai.FunctionParameters{"type": "object", "required": []string{"city"}, "properties": map[string]any{"city": map[string]any{"enum": []string{"Paris"}}}},
-})
+}}
 
 func TestOpenAIsClientWorksThroughTheGateway(t *testing.T) {
 	u := newRealUser(t)
@@ -48,12 +48,10 @@ Call a function as <tool_call>{"name": NAME, "arguments": {}}</tool_call>. Funct
 	}
 
 	call := chat("What is the weather in Paris?")
-	call.Tools, call.ToolChoice.OfAuto = []openai.ChatCompletionToolUnionParam{weatherTool}, openai.String("required")
+	call.Tools, call.ToolChoice.OfAuto = []openai.ChatCompletionToolParam{weatherTool}, openai.String("required")
 	// A model this small needs to be shown one.
-	shown := openai.ChatCompletionAssistantMessageParam{ToolCalls: []openai.ChatCompletionMessageToolCallUnionParam{{
-		OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{
-			ID: "call1", Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: "get_weather", Arguments: `{"city":"Paris"}`},
-		},
+	shown := openai.ChatCompletionAssistantMessageParam{ToolCalls: []openai.ChatCompletionMessageToolCallParam{{
+		ID: "call1", Function: openai.ChatCompletionMessageToolCallFunctionParam{Name: "get_weather", Arguments: `{"city":"Paris"}`},
 	}}}
 	for range 2 {
 		call.Messages = append(call.Messages, openai.ChatCompletionMessageParamUnion{OfAssistant: &shown}, openai.ToolMessage("sunny", "call1"), call.Messages[0])

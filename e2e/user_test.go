@@ -33,6 +33,7 @@ type user struct {
 func newUser(t *testing.T) *user {
 	t.Parallel()
 	u := newDirectUser(t)
+	u.check(os.Symlink(askedImages, u.path("flags")))
 	u.proxy = newProxy(t)
 	u.env = append(u.env, "DOCKER_HOST="+u.proxy.host)
 	return u
@@ -126,7 +127,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 // eventually waits for a condition. Its limit only keeps a broken test from hanging.
 func (u *user) eventually(what string, holds func() bool) {
 	u.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			u.Fatalf("gave up waiting until %s", what)
 		}

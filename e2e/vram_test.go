@@ -45,7 +45,7 @@ func newCard(t *testing.T) *card {
 		Probe: c.probe, ReadyTimeout: switcher.DefaultReadyTimeout,
 		Planner: &launch.Planner{Registry: must(variant.Open(variants.FS, c.home))(t), Slot: launch.Slot(c.slot), Rig: c.probe},
 		Report: func(event progress.Event) {
-			if warning, ok := event.(progress.Warning); ok {
+			if warning, ok := event.(progress.Warning); ok && !strings.Contains(string(warning), "its flags") {
 				c.warnings = append(c.warnings, string(warning))
 			}
 		},

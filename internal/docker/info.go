@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/system"
 )
 
@@ -46,13 +47,15 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 // steadyID names the engine the same way each time, as its lock needs. Podman
 // makes up a new ID for every answer.
 func (c *Client) steadyID(ctx context.Context, info system.Info) string {
-	version, _ := c.api.ServerVersion(ctx) // with no answer, it is taken for Docker
-	for _, component := range version.Components {
-		if strings.HasPrefix(component.Name, "Podman") {
-			return fmt.Sprintf("podman-%.8x", sha256.Sum256([]byte(info.DockerRootDir)))
-		}
+	if c.isPodman(ctx) {
+		return fmt.Sprintf("podman-%.8x", sha256.Sum256([]byte(info.DockerRootDir)))
 	}
 	return info.ID
+}
+
+func (c *Client) isPodman(ctx context.Context) bool {
+	version, _ := c.api.ServerVersion(ctx) // an engine that does not say is taken for Docker
+	return slices.ContainsFunc(version.Components, func(part types.ComponentVersion) bool { return strings.HasPrefix(part.Name, "Podman") })
 }
 
 func offersCDI(info system.Info) bool {

@@ -32,7 +32,7 @@ func (c *Client) Create(ctx context.Context, spec Spec, name string, labels map[
 	config.Labels = maps.Clone(config.Labels)
 	maps.Copy(config.Labels, labels)
 
-	if spec.host.IpcMode.IsHost() {
+	if spec.host.IpcMode.IsHost() && c.isPodman(ctx) {
 		spec.host.ShmSize = 0 // Docker ignores it then, and Podman refuses it
 	}
 
