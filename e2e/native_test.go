@@ -30,7 +30,7 @@ func TestTheShellFormStartsTheRealEngine(t *testing.T) {
 		_ = engine.Wait()
 	})
 	u.eventually("it has loaded", func() bool { return strings.Contains(log.String(), "model loaded") })
-	u.run(0, "verify", "--url", u.url(), "--expect", "").says("pass  quality")
+	u.run(0, "verify", "--url", u.url(), "--variant", "cpu").says("pass  quality")
 	u.run(1, "verify", "--url", u.url(), "--api-key", "wrong")
 	u.run(0, "diagnose", u.write("engine.log", log.String()))
 }
