@@ -90,3 +90,6 @@ func (f *Findings) RefuseUnless(rule Rule, err error) {
 
 // Err joins all refusals, or is nil.
 func (f *Findings) Err() error { return errors.Join(f.problems...) }
+
+// Refused reports whether there is any refusal.
+func (f *Findings) Refused() bool { return len(f.problems) > 0 }

@@ -58,7 +58,7 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 	}
 	preview := Preview{
 		Variant: plan.Variant.Name, URL: plan.Variant.URL(), Replaces: []string{},
-		Unchanged: plan.unchanged() && !options.Restart, Downloads: plan.downloads(), Refused: plan.Err() != nil,
+		Unchanged: plan.unchanged() && !options.Restart, Downloads: plan.downloads(), Refused: plan.Refused(),
 	}
 	for _, c := range plan.leaving() {
 		preview.Replaces = append(preview.Replaces, c.Name)

@@ -21,8 +21,7 @@ func (s *Switcher) pointOutRisks(ctx context.Context, p *Plan) error {
 	for _, risk := range p.risks {
 		s.Report.Warn("%s %s", p.Variant.Name, risk)
 	}
-	refusedAnyway := p.Err() != nil
-	if s.Confirm == nil || refusedAnyway || s.Confirm(ctx, "Do you trust whoever wrote it?") {
+	if s.Confirm == nil || p.Refused() || s.Confirm(ctx, "Do you trust whoever wrote it?") {
 		return nil
 	}
 	return remedy.Attach(errors.New("it was not started"), "read it with: %s", s.Slot.Command("show", p.Request.Variant))
