@@ -28,7 +28,9 @@ def describe(spec: importlib.machinery.ModuleSpec) -> dict[str, object]:
     source = spec.loader.get_data(spec.loader.path)
     module: dict[str, object] = {"path": spec.origin, "source": base64.b64encode(source).decode()}
     try:
-        if spec.loader.get_code(spec.name) != compile(source, spec.loader.path, "exec", dont_inherit=True):
+        if spec.loader.get_code(spec.name) != compile(
+            source, spec.loader.path, "exec", dont_inherit=True
+        ):
             module["problem"] = "is loaded from stale bytecode"
     except SyntaxError as error:
         module["problem"] = f"does not compile: {error}"
