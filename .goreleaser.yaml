@@ -17,7 +17,7 @@ builds:
       - CC={{ if eq .Arch "arm64" }}aarch64{{ else }}x86_64{{ end }}-linux-gnu-gcc
     flags: [-trimpath, -buildvcs=true]
     ldflags:
-      - -s -w -X club/internal/version.release={{ .Version }}
+      - -s -w -X club/internal/cli/version.release={{ .Version }}
       # NVML's symbols are missing until its library is opened, and on many machines for good.
       - -extldflags=-Wl,-z,lazy
     hooks:

@@ -51,7 +51,7 @@ test-vllm: build
 # Every variant's manifests against a real kube-apiserver. The first run downloads it.
 test-k8s:
 	@scripts/kube-apiserver.sh >/dev/null
-	go test -count 1 -tags k8s -run '^TestAPIServer' ./internal/kube
+	go test -count 1 -tags k8s -run '^TestAPIServer' ./internal/export/kube
 
 # Rewrites the embedded flag catalogs from the engines' own parsers. The first run downloads several gigabytes.
 catalogs:
@@ -59,7 +59,7 @@ catalogs:
 
 # Rewrites docs/built-in.md from variants/.
 docs:
-	go run ./internal/share/cmd/builtin
+	go run ./internal/author/share/cmd/builtin
 
 bench: build
 	@scripts/docker-engine.sh

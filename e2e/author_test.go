@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"club/internal/topology/rigtest"
+	"club/internal/testkit/rigtest"
 )
 
 func TestWhatWasTriedCanBeSavedAndEdited(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/go-connections/nat"
 
-	"club/internal/topology/rigtest"
+	"club/internal/testkit/rigtest"
 )
 
 func median(times []time.Duration) float64 {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"club/internal/bench"
-	"club/internal/results"
+	"club/internal/measure/bench"
+	"club/internal/measure/results"
 )
 
 type swept struct {

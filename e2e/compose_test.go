@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"club/internal/topology/rigtest"
+	"club/internal/testkit/rigtest"
 )
 
 // tool returns the path of a pinned developer tool, installing it if need be.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/docker/docker/api/types/container"
 
-	"club/internal/soak"
-	"club/internal/stress"
+	"club/internal/measure/soak"
+	"club/internal/measure/stress"
 )
 
 func TestStressPassesAHealthyVariantAndFailsASickOne(t *testing.T) {

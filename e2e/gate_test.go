@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"club/internal/standin"
 	"club/internal/switcher"
-	"club/internal/topology/rigtest"
+	"club/internal/testkit/rigtest"
+	"club/internal/testkit/standin"
 	"club/internal/verify"
 )
 

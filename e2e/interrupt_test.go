@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"club/internal/openai"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 )
 
 // Ways for the variant b to stay in a phase until it is disturbed.

@@ -45,7 +45,7 @@ func runTests(m *testing.M) (err error) {
 	if err := build(ctx, clubBinary, "club/cmd/club"); err != nil {
 		return err
 	}
-	if err := build(ctx, filepath.Join(dir, "standin"), "club/internal/standin/cmd/standin", "CGO_ENABLED=0"); err != nil {
+	if err := build(ctx, filepath.Join(dir, "standin"), "club/internal/testkit/standin/cmd/standin", "CGO_ENABLED=0"); err != nil {
 		return err
 	}
 	if standinLayer, err = os.ReadFile(filepath.Join(dir, "standin")); err != nil {

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"club/internal/topology/rigtest"
+	"club/internal/testkit/rigtest"
 )
 
 func (u *user) shell(script string) *exec.Cmd {

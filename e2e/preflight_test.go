@@ -12,8 +12,8 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/go-connections/nat"
 
-	"club/internal/topology/rigtest"
-	"club/internal/weights/hubtest"
+	"club/internal/testkit/hubtest"
+	"club/internal/testkit/rigtest"
 )
 
 func TestARefusalLeavesTheServerAlone(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/docker/docker/api/types/filters"
 
-	"club/internal/prune"
+	"club/internal/doctor"
 )
 
 func TestPruneAsksAndKeepsWhatIsInUse(t *testing.T) {
@@ -24,7 +24,7 @@ func TestPruneAsksAndKeepsWhatIsInUse(t *testing.T) {
 	wantUnused := func(want string) {
 		t.Helper()
 		var kinds []string
-		for _, item := range decode[map[string][]prune.Item](u.run(0, "prune", "--dry-run", "--json"))["unused"] {
+		for _, item := range decode[map[string][]doctor.Leftover](u.run(0, "prune", "--dry-run", "--json"))["unused"] {
 			kinds = append(kinds, item.Kind)
 		}
 		if got := strings.Join(kinds, " "); got != want {

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 )
 
 // laptop returns someone without Docker whose ssh knows the user's machine as

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/share"
-	"club/internal/topology/rigtest"
+	"club/internal/author/share"
+	"club/internal/testkit/rigtest"
 )
 
 // inFolder runs a developer's tool, and returns what it prints.
@@ -74,7 +74,7 @@ compose:
 	u.inFolder(clone, "git", "am", u.path("share-"+name+"/"+name+".patch"))
 	maintainer := newDirectUser(t)
 	maintainer.run(0, "lint", filepath.Join(clone, "variants"))
-	u.inFolder(clone, "go", "test", "-run", "TestThePageOfBuiltInVariantsIsCurrent", "./internal/share")
+	u.inFolder(clone, "go", "test", "-run", "TestThePageOfBuiltInVariantsIsCurrent", "./internal/author/share")
 
 	public := u.inFolder(clone, "git", "show", "--format=fuller")
 	for _, want := range []string{"+extends: dual-nvlink", "+  max-model-len: 142000", "+  max-num-seqs: 4", "+| `" + name + "`"} {

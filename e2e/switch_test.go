@@ -12,8 +12,8 @@ import (
 
 	"github.com/docker/docker/api/types/container"
 
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 )
 
 func TestADayOfSwitching(t *testing.T) {

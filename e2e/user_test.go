@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/testkit/hubtest"
 	"club/internal/topology"
-	"club/internal/weights/hubtest"
 )
 
 // user is someone with a home folder, a slot and a port of their own.

@@ -10,10 +10,10 @@ import (
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/remedy"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 	"club/internal/variant"
 	"club/variants"
 )

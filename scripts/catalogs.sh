@@ -4,7 +4,7 @@
 
 source "$(dirname "$0")/lib.sh"
 
-readonly catalogs=$repo/internal/flags/catalogs
+readonly catalogs=$repo/internal/engine/flags/catalogs
 
 main() {
 	local name bin catalog
@@ -14,7 +14,7 @@ main() {
 		name=$(basename "$name" .json)
 		bin=$(scripts/engine-path.sh "$name")
 		say "Asking $name for its flags."
-		catalog=$(PATH=$bin:$PATH go run ./internal/flags/cmd/catalog "${name%-*}")
+		catalog=$(PATH=$bin:$PATH go run ./internal/engine/flags/cmd/catalog "${name%-*}")
 		printf '%s\n' "$catalog" >"$catalogs/$name.json"
 	done
 }

@@ -8,16 +8,16 @@ import (
 	"sync"
 	"time"
 
+	"club/internal/cli/ui"
 	"club/internal/docker"
-	"club/internal/home"
+	"club/internal/host"
 	"club/internal/launch"
 	"club/internal/patch"
-	"club/internal/settings"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 	"club/internal/topology"
-	"club/internal/ui"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 	"club/internal/weights"
 	"club/patches"
 	"club/variants"
@@ -32,13 +32,13 @@ type app struct {
 	slot             launch.Slot
 	envFile, rigFile string
 
-	folders  func() (home.Folders, error)
+	folders  func() (host.Folders, error)
 	settings func() (settings.Settings, error)
 }
 
 func newApp(terminal *ui.UI) *app {
 	a := &app{ui: terminal, signals: signals{report: terminal.Report}}
-	a.folders = sync.OnceValues(func() (home.Folders, error) { return home.Find(os.Getenv) })
+	a.folders = sync.OnceValues(func() (host.Folders, error) { return host.FindFolders(os.Getenv) })
 	a.settings = sync.OnceValues(a.readSettings)
 	return a
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/bench"
+	"club/internal/measure/bench"
+	"club/internal/measure/results"
 	"club/internal/remedy"
-	"club/internal/results"
 )
 
 func (a *app) bench() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
-	"club/internal/compare"
-	"club/internal/redact"
-	"club/internal/report"
-	"club/internal/results"
+	"club/internal/doctor/redact"
+	"club/internal/doctor/report"
+	"club/internal/measure/compare"
+	"club/internal/measure/results"
 )
 
 func (a *app) compare() *cobra.Command {

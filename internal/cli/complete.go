@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/flags"
+	"club/internal/engine/flags"
 	"club/internal/launch"
 	"club/internal/variant"
 )

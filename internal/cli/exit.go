@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 // The exit codes. An error that says nothing else is a refusal.

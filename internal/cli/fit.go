@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/fit"
 	"club/internal/launch"
+	"club/internal/launch/fit"
 	"club/internal/topology"
 )
 

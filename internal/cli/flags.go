@@ -10,8 +10,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/remedy"
-	"club/internal/settings"
-	"club/internal/suggest"
+	"club/internal/variant/settings"
 )
 
 // slotFlag refuses a bad name as the flags are parsed.
@@ -50,7 +49,7 @@ func flagError(cmd *cobra.Command, err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
 		var known []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
-		nearest := suggest.DidYouMean(name, known)
+		nearest := remedy.DidYouMean(name, known)
 		if err = fmt.Errorf("%w%s", err, nearest); nearest == "" && cmd.Flags().Lookup("set") != nil {
 			return remedy.Attach(err, "give the engine a flag as: --set %s=VALUE", strings.TrimLeft(name, "-"))
 		}
@@ -73,7 +72,7 @@ func unknownCommand(root *cobra.Command, args []string) error {
 	for _, command := range root.Commands() {
 		known = append(known, command.Name())
 	}
-	return usageError(root, fmt.Errorf("there is no command %.60q%s", args[0], suggest.DidYouMean(args[0], known)))
+	return usageError(root, fmt.Errorf("there is no command %.60q%s", args[0], remedy.DidYouMean(args[0], known)))
 }
 
 // arguments takes from least to most arguments.

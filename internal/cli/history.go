@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"club/internal/progress"
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 func (a *app) history() *cobra.Command {

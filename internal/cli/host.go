@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"club/internal/remote"
-	"club/internal/settings"
-	"club/internal/textfile"
-	"club/internal/version"
+	"club/internal/cli/remote"
+	"club/internal/cli/version"
+	"club/internal/host"
+	"club/internal/variant/settings"
 )
 
 const hostSetting = "CLUB_HOST"
@@ -107,7 +107,7 @@ func (a *app) host(cmd *cobra.Command) (settings.Value, error) {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return settings.Value{}, nil //nolint:nilerr // no file, no host
 	}
-	if data, _ := textfile.Read(file); !bytes.Contains(data, []byte(hostSetting)) {
+	if data, _ := host.ReadText(file); !bytes.Contains(data, []byte(hostSetting)) {
 		return settings.Value{}, nil
 	}
 	s, err := settings.Load(os.Environ(), file, false)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/remote"
-	"club/internal/settings"
+	"club/internal/cli/remote"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 )
 
 // hostCall rewrites a parsed command line for the far machine.

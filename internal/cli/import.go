@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/importer"
+	"club/internal/author/importer"
+	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/textfile"
 )
 
 func (a *app) importVariant() *cobra.Command {
@@ -67,7 +67,7 @@ func withSource(request importer.Request, arg string) (importer.Request, error) 
 		file, request.Origin, request.Dir, request.Text = "", "the command line", ".", strings.ReplaceAll(arg, "\r\n", "\n")
 	}
 	if file != "" {
-		data, err := textfile.Read(file)
+		data, err := host.ReadText(file)
 		if err != nil {
 			return request, remedy.Attach(err, "give a Compose file's path, or a whole command line in quotes")
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/lint"
+	"club/internal/author"
 )
 
 func (a *app) lint() *cobra.Command {
@@ -25,10 +25,10 @@ func (a *app) lintAll(ctx context.Context, refs []string, strict bool) error {
 	if err != nil {
 		return err
 	}
-	checked, findings := lint.Linter{Planner: planner}.CheckAll(ctx, refs, strict)
+	checked, findings := author.Linter{Planner: planner}.CheckAll(ctx, refs, strict)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	a.ui.Lint(checked, findings)
-	return failedUnless(lint.OK(findings))
+	return failedUnless(author.OK(findings))
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"club/internal/ui"
+	"club/internal/cli/ui"
 )
 
 func manual(t *testing.T) map[string]string {

@@ -6,12 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"club/internal/author"
+	"club/internal/cli/ui"
 	"club/internal/launch"
-	"club/internal/lint"
 	"club/internal/progress"
 	"club/internal/remedy"
-	"club/internal/schema"
-	"club/internal/ui"
 )
 
 func (a *app) newVariant() *cobra.Command {
@@ -40,7 +39,7 @@ func (a *app) newVariant() *cobra.Command {
 			}
 			saved.File = string(file)
 			a.ui.Saved(saved)
-			return failedUnless(lint.OK(saved.Findings))
+			return failedUnless(author.OK(saved.Findings))
 		},
 	}
 	a.addOverrideFlags(cmd, &from)
@@ -79,17 +78,17 @@ func (a *app) save(ctx context.Context, name string, file []byte, force bool) (u
 	if err != nil {
 		return ui.Saved{}, err
 	}
-	path, err := planner.Registry.Save(name, append([]byte(schema.Modeline), file...), force)
+	path, err := planner.Registry.Save(name, append([]byte(author.Modeline), file...), force)
 	if err != nil {
 		return ui.Saved{}, err
 	}
 	a.installSchema()
-	return ui.Saved{Name: name, Path: path, Findings: append([]lint.Finding{}, lint.Linter{Planner: planner}.Check(ctx, name, false)...)}, nil
+	return ui.Saved{Name: name, Path: path, Findings: append([]author.Finding{}, author.Linter{Planner: planner}.Check(ctx, name, false)...)}, nil
 }
 
 func (a *app) installSchema() {
 	folders, _ := a.folders() // the planner needed them
-	if err := schema.Install(folders.Config); err != nil {
+	if err := author.InstallSchema(folders.Config); err != nil {
 		a.ui.Report(progress.Warning("your editor will offer no completion: " + err.Error()))
 	}
 }

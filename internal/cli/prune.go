@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"club/internal/prune"
+	"club/internal/doctor"
 )
 
 func (a *app) prune() *cobra.Command {
@@ -17,7 +17,7 @@ func (a *app) prune() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			unused, err := prune.Unused(cmd.Context(), s.Docker, s.State)
+			unused, err := doctor.Unused(cmd.Context(), s.Docker, s.State)
 			switch {
 			case err != nil:
 				return err
@@ -27,7 +27,7 @@ func (a *app) prune() *cobra.Command {
 			case len(unused) > 0 && !yes && !a.ui.ConfirmPrune(cmd.Context(), unused):
 				unused = nil
 			}
-			removed, err := prune.Remove(cmd.Context(), s.Docker, unused)
+			removed, err := doctor.Prune(cmd.Context(), s.Docker, unused)
 			a.ui.Pruned(removed)
 			return err
 		},

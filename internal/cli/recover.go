@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 )
 
 func (a *app) recover() *cobra.Command {

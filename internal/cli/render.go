@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"club/internal/export"
 	"club/internal/launch"
-	"club/internal/native"
 	"club/internal/progress"
 	"club/internal/remedy"
 )
@@ -34,9 +34,9 @@ func (a *app) render() *cobra.Command {
 			case "compose":
 				return a.renderCompose(ctx, request)
 			case "shell":
-				return a.renderNative(ctx, request, venv, native.Shell)
+				return a.renderNative(ctx, request, venv, export.Shell)
 			case "systemd":
-				return a.renderNative(ctx, request, venv, native.Unit)
+				return a.renderNative(ctx, request, venv, export.Unit)
 			case "k8s":
 				file, err := a.renderCluster(ctx, request, cluster)
 				if err == nil {

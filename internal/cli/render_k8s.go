@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/kube"
+	"club/internal/cli/version"
+	"club/internal/export/kube"
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/topology"
-	"club/internal/version"
 )
 
 // clusterFlags are those of "render --format k8s".

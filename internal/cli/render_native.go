@@ -8,13 +8,13 @@ import (
 	"os/user"
 	"path/filepath"
 
-	"club/internal/home"
+	"club/internal/export"
+	"club/internal/host"
 	"club/internal/launch"
-	"club/internal/native"
 	"club/internal/progress"
 )
 
-func (a *app) renderNative(ctx context.Context, request launch.Request, venv string, render func(launch.Process, native.Host) []byte) error {
+func (a *app) renderNative(ctx context.Context, request launch.Request, venv string, render func(launch.Process, export.Host) []byte) error {
 	planner, request, err := a.plannerFor(ctx, request)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (a *app) renderNative(ctx context.Context, request launch.Request, venv str
 	if err := errors.Join(a.heed(l), programErr, accountErr); err != nil {
 		return err
 	}
-	host := native.Host{Club: program, User: account.Username, Venv: a.findVenv(venv, process.Command[0])}
+	host := export.Host{Club: program, User: account.Username, Venv: a.findVenv(venv, process.Command[0])}
 	a.ui.Rendered(render(process, host))
 	return nil
 }
@@ -43,7 +43,7 @@ func (a *app) findVenv(named, program string) string {
 		a.ui.Report(progress.Warning(program + " is not on PATH here; name its folder with --venv"))
 		return ""
 	}
-	venv, _ := filepath.Abs(home.Abs(named, "."))
+	venv, _ := filepath.Abs(host.AbsPath(named, "."))
 	if _, err := os.Stat(filepath.Join(venv, "bin", program)); err != nil {
 		a.ui.Report(progress.Warning("there is no bin/" + program + " in " + venv))
 	}

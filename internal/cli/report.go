@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/redact"
-	"club/internal/report"
-	"club/internal/results"
+	"club/internal/doctor/redact"
+	"club/internal/doctor/report"
+	"club/internal/measure/results"
 	"club/internal/verify"
 )
 
@@ -73,7 +73,9 @@ func (a *app) observer(ctx context.Context) (*report.Observer, error) {
 		return nil, err
 	}
 	store, _ := a.store() // the planner needed its folder
-	observer := &report.Observer{Planner: planner, State: store, RigFromFile: a.rigFile != ""}
+	observer := &report.Observer{
+		Planner: planner, State: store, RigFromFile: a.rigFile != "", Benchmark: results.In(store.Dir).ReportSection,
+	}
 	observer.Look(ctx)
 	return observer, ctx.Err()
 }

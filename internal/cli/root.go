@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"club/internal/cli/ui"
 	"club/internal/launch"
 	"club/internal/topology"
-	"club/internal/ui"
 )
 
 // Main runs the command that the process was given, and returns its exit code.

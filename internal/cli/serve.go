@@ -14,9 +14,9 @@ import (
 
 	"club/internal/gateway"
 	"club/internal/remedy"
-	"club/internal/settings"
 	"club/internal/switcher"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 )
 
 func (a *app) serve() *cobra.Command {

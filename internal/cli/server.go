@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/meter"
+	"club/internal/measure"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -22,16 +22,16 @@ func (f *serverFlags) add(cmd *cobra.Command) {
 
 // server returns what a command is to measure. One that does not answer has
 // failed, where bad input is refused.
-func (a *app) server(ctx context.Context, f serverFlags) (*meter.Server, error) {
+func (a *app) server(ctx context.Context, f serverFlags) (*measure.Server, error) {
 	server, err := a.openServer(ctx, f)
-	if meter.CauseOf(err) != "" && ctx.Err() == nil {
+	if measure.CauseOf(err) != "" && ctx.Err() == nil {
 		a.ui.Error(err)
 		return nil, exitCode(exitFailed)
 	}
 	return server, err
 }
 
-func (a *app) openServer(ctx context.Context, f serverFlags) (*meter.Server, error) {
+func (a *app) openServer(ctx context.Context, f serverFlags) (*measure.Server, error) {
 	if f.url == "" {
 		s, err := a.switcher(ctx)
 		if err != nil {
@@ -40,7 +40,7 @@ func (a *app) openServer(ctx context.Context, f serverFlags) (*meter.Server, err
 		return s.Server(ctx, f.apiKey, f.model)
 	}
 	s, _ := a.settings() // a broken .env holds no key
-	server, err := meter.Open(ctx, f.url, cmp.Or(f.apiKey, s.Get(variant.APIKey)), f.model)
+	server, err := measure.Open(ctx, f.url, cmp.Or(f.apiKey, s.Get(variant.APIKey)), f.model)
 	if err == nil && server.Client.IsLoopback() {
 		server.Probe = topology.Probe
 	}

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"club/internal/share"
+	"club/internal/author/share"
 )
 
 func (a *app) share() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/soak"
+	"club/internal/measure/soak"
 )
 
 // exitInconclusive keeps "club soak && …" from going on without a pass.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/stress"
-	"club/internal/workload"
+	"club/internal/measure/stress"
+	"club/internal/measure/workload"
 )
 
 func (a *app) stress() *cobra.Command {

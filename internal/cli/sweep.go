@@ -5,10 +5,10 @@ import (
 	"errors"
 	"strings"
 
-	"club/internal/bench"
-	"club/internal/meter"
+	"club/internal/measure"
+	"club/internal/measure/bench"
+	"club/internal/measure/results"
 	"club/internal/remedy"
-	"club/internal/results"
 )
 
 // sweep is "club bench --sweep".
@@ -29,8 +29,8 @@ func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Option
 	}
 	sweep := bench.Sweep{
 		Axis: axis,
-		Open: func(ctx context.Context) (*meter.Server, error) { return a.openServer(ctx, flags) },
-		Measure: func(ctx context.Context, server *meter.Server) results.Run {
+		Open: func(ctx context.Context) (*measure.Server, error) { return a.openServer(ctx, flags) },
+		Measure: func(ctx context.Context, server *measure.Server) results.Run {
 			return bench.Run(ctx, server, options, a.ui.Report)
 		},
 		Keep: func(run *results.Run) {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/meter"
+	"club/internal/measure"
+	"club/internal/measure/watch"
 	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"
-	"club/internal/watch"
 )
 
 const shortestInterval = 100 * time.Millisecond
@@ -83,7 +83,7 @@ func (a *app) watchLive(ctx context.Context, f topFlags) error {
 	if err == nil {
 		err = a.showSamples(ctx, f, sampler)
 	}
-	if meter.CauseOf(err) != "" && ctx.Err() == nil {
+	if measure.CauseOf(err) != "" && ctx.Err() == nil {
 		a.ui.Error(err)
 		return exitCode(exitFailed)
 	}
@@ -93,14 +93,14 @@ func (a *app) watchLive(ctx context.Context, f topFlags) error {
 func (a *app) sampler(ctx context.Context, f topFlags, cards *topology.Monitor) (*watch.Sampler, error) {
 	settings, _ := a.settings() // a broken .env holds no key
 	options := watch.Options{Interval: f.interval, Cards: cards.Read, APIKey: cmp.Or(f.server.apiKey, settings.Get(variant.APIKey))}
-	options.Connect = func(ctx context.Context) (*meter.Server, error) { return a.openServer(ctx, f.server) }
+	options.Connect = func(ctx context.Context) (*measure.Server, error) { return a.openServer(ctx, f.server) }
 	if f.server.url == "" {
 		// One connection to Docker, however often the server is looked for.
 		s, err := a.switcher(ctx)
 		if err != nil {
 			return nil, err
 		}
-		options.Connect = func(ctx context.Context) (*meter.Server, error) {
+		options.Connect = func(ctx context.Context) (*measure.Server, error) {
 			return s.Server(ctx, f.server.apiKey, f.server.model)
 		}
 	}

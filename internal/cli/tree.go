@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/ui"
+	"club/internal/cli/ui"
 )
 
 // Tree returns club's commands, for the program that writes their man pages.

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"club/internal/launch"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 )
 
 func (a *app) up() *cobra.Command {

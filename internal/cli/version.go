@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"club/internal/version"
+	"club/internal/cli/version"
 )
 
 func (a *app) showVersion() *cobra.Command {

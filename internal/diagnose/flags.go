@@ -9,8 +9,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"club/internal/flags"
-	"club/internal/suggest"
+	"club/internal/engine/flags"
+	"club/internal/remedy"
 	"club/internal/variant"
 )
 
@@ -72,7 +72,7 @@ func (a advisor) WithoutUnknownFlags() string {
 	for _, flag := range a.unknownFlags() {
 		name := flagName(flag)
 		changes = append(changes, name, unset)
-		nearest := suggest.Nearest(name, a.knownFlags())
+		nearest := remedy.Nearest(name, a.knownFlags())
 		if nearest == "" || nearest == name {
 			advice = append(advice, fmt.Sprintf("remove --%s, or use an engine version that has it", flag))
 			continue

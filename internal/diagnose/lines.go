@@ -11,7 +11,7 @@ import (
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"club/internal/logline"
+	"club/internal/host"
 )
 
 const (
@@ -33,13 +33,13 @@ func eachLine(log io.Reader, visit func(line)) error {
 	var number int
 	var overlap string
 	decoded := transform.NewReader(log, encodings.BOMOverride(transform.Nop))
-	return logline.Each(fullReader{decoded}, func(text string) {
+	return host.EachLine(fullReader{decoded}, func(text string) {
 		if overlap == "" {
 			number++
 		}
 		visit(line{stripBareColours(overlap + unwrapJSON(text)), number, overlap != ""})
 		// Pieces overlap, or a signature could fall between two.
-		if overlap = ""; len(text) >= logline.MaxLength-1 {
+		if overlap = ""; len(text) >= host.MaxLineLength-1 {
 			overlap = text[len(text)-maxMessage:]
 		}
 	})

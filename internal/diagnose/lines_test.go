@@ -10,7 +10,7 @@ import (
 
 	encodings "golang.org/x/text/encoding/unicode"
 
-	"club/internal/logline"
+	"club/internal/host"
 )
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
@@ -60,7 +60,7 @@ func TestNoiseAndSavingNeverChangeTheCause(t *testing.T) {
 }
 
 func TestASignatureAnywhereInAHugeLine(t *testing.T) {
-	for before := logline.MaxLength - len(noNinja) - 2; before < logline.MaxLength+2; before += 5 {
+	for before := host.MaxLineLength - len(noNinja) - 2; before < host.MaxLineLength+2; before += 5 {
 		got := diagnose(t, Case{}, "first", strings.Repeat("x", before)+noNinja+strings.Repeat("█", 1000))
 		if got.Cause != "ninja-missing" || got.LineNumber != 2 || !strings.Contains(got.Line, "'ninja'") ||
 			len(got.Line) > maxExcerpt+len("…") || !utf8.ValidString(got.Line) {

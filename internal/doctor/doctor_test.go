@@ -8,8 +8,8 @@ import (
 	"club/internal/docker"
 	"club/internal/remedy"
 	"club/internal/switcher"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 )
 
 const enginePID = 7

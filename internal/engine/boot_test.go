@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/engine"
-	"club/internal/logline"
+	"club/internal/host"
 	"club/internal/variant"
 )
 
@@ -30,7 +30,7 @@ func TestPhasesOfRealBoots(t *testing.T) {
 		}
 		defer log.Close()
 		var got []string
-		err = logline.Each(log, func(line string) {
+		err = host.EachLine(log, func(line string) {
 			if phase, found := engine.Of(variant.Variant{Engine: test.engine}).Phase(line); found {
 				got = append(got, phase.Name)
 			}

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"club/internal/meter"
+	"club/internal/measure"
+	"club/internal/measure/watch"
 	"club/internal/topology"
-	"club/internal/watch"
 )
 
 const (
@@ -63,12 +63,12 @@ func (c *charts) run(ctx context.Context, d *door) {
 func (c *charts) follow(ctx context.Context, d *door) {
 	cards := topology.NewMonitor()
 	defer cards.Close()
-	sampler, err := watch.Start(ctx, watch.Options{Interval: sampleInterval, Cards: cards.Read, Connect: func(ctx context.Context) (*meter.Server, error) {
+	sampler, err := watch.Start(ctx, watch.Options{Interval: sampleInterval, Cards: cards.Read, Connect: func(ctx context.Context) (*measure.Server, error) {
 		open, _ := d.engines()
 		if open == nil {
 			return nil, errors.New("no variant is serving")
 		}
-		return meter.Open(ctx, open.URL, open.APIKey, "")
+		return measure.Open(ctx, open.URL, open.APIKey, "")
 	}})
 	if err == nil { // else the charts stay empty, as for an engine without metrics
 		_ = sampler.Run(ctx, watch.Limit{}, func(sample watch.Sample) error { return c.add(sample) })

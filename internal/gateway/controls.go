@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"club/internal/launch"
+	"club/internal/measure/watch"
 	"club/internal/remedy"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 	"club/internal/topology"
 	"club/internal/verify"
-	"club/internal/watch"
 )
 
 // State is all that the page shows.

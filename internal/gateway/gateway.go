@@ -12,8 +12,8 @@ import (
 
 	"club/internal/launch"
 	"club/internal/progress"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 	"club/internal/topology"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"club/internal/launch"
 	"club/internal/remedy"
-	"club/internal/state"
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 	"club/internal/topology"
 )
 

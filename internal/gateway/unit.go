@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"club/internal/systemd"
+	"club/internal/export"
 )
 
 // Unit returns a systemd unit that runs a command as a user, with NAME=value settings.
@@ -20,7 +20,7 @@ After=docker.service network.target
 User=%s
 `, user)
 	for _, setting := range environment {
-		fmt.Fprintf(&unit, "Environment=%s\n", systemd.Quote(setting))
+		fmt.Fprintf(&unit, "Environment=%s\n", export.SystemdQuote(setting))
 	}
 	fmt.Fprintf(&unit, `ExecStart=%s
 Restart=always
@@ -30,6 +30,6 @@ TimeoutStopSec=30min
 
 [Install]
 WantedBy=multi-user.target
-`, systemd.Command(command...))
+`, export.SystemdCommand(command...))
 	return []byte(unit.String())
 }

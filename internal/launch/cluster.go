@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
-	"club/internal/kube"
+	"club/internal/export/kube"
 	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/launch/rules"
 	"club/internal/remedy"
-	"club/internal/rules"
-	"club/internal/suggest"
 )
 
 // Rule names a refusal that --allow can waive.
@@ -55,7 +54,7 @@ func newFindings(request Request) Findings {
 	f := Findings{request: request}
 	for _, name := range request.Allow {
 		if !slices.Contains(Rules(), name) {
-			f.Refuse(remedy.Attach(fmt.Errorf("--allow: there is no rule named %.60q%s", name, suggest.DidYouMean(name, Rules())),
+			f.Refuse(remedy.Attach(fmt.Errorf("--allow: there is no rule named %.60q%s", name, remedy.DidYouMean(name, Rules())),
 				"the rules are %s", strings.Join(Rules(), ", ")))
 		}
 	}

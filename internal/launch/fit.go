@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
-	"club/internal/fit"
+	"club/internal/launch/fit"
 	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"

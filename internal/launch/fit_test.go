@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/fit"
 	"club/internal/launch"
+	"club/internal/launch/fit"
 	"club/internal/remedy"
+	"club/internal/testkit/hubtest"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 	"club/internal/variant"
-	"club/internal/weights/hubtest"
 )
 
 var rtx3090 = fit.Usable(topology.Card{Memory: 24 * topology.GiB})

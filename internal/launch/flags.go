@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/flags"
+	"club/internal/engine/flags"
 )
 
 // checkFlags holds the final flags to the embedded catalog, if the image has one.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"club/internal/engine"
-	"club/internal/flags"
+	"club/internal/engine/flags"
 	"club/internal/variant"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/flags"
+	"club/internal/engine/flags"
 	"club/internal/launch"
-	"club/internal/topology/rigtest"
+	"club/internal/testkit/rigtest"
 	"club/internal/variant"
 )
 

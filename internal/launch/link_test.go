@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"club/internal/launch"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 	"club/internal/variant"
 )
 

@@ -7,7 +7,7 @@ import (
 	"club/internal/docker"
 	"club/internal/patch"
 	"club/internal/progress"
-	"club/internal/suggest"
+	"club/internal/remedy"
 )
 
 // NamedPatches are those that a command's arguments mean.
@@ -28,7 +28,7 @@ func (p *Planner) PatchesNamed(ctx context.Context, args []string) (NamedPatches
 		}
 		v, err := p.Resolve(ctx, Request{Variant: arg})
 		if err != nil {
-			if suggest.Nearest(arg, p.Patches.Names()) != "" {
+			if remedy.Nearest(arg, p.Patches.Names()) != "" {
 				_, err = p.Patches.Get(arg)
 			}
 			return named, err

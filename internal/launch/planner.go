@@ -11,12 +11,12 @@ import (
 	"club/internal/compose"
 	"club/internal/docker"
 	"club/internal/engine"
-	"club/internal/home"
+	"club/internal/host"
 	"club/internal/patch"
 	"club/internal/remedy"
-	"club/internal/settings"
 	"club/internal/topology"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 	"club/internal/weights"
 )
 
@@ -66,7 +66,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 		return nil, err
 	}
 	if variant.IsPath(request.Variant) {
-		request.Variant, _ = filepath.Abs(home.Abs(request.Variant, "."))
+		request.Variant, _ = filepath.Abs(host.AbsPath(request.Variant, "."))
 	} else {
 		request.Variant = v.Name
 	}

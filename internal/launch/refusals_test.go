@@ -6,8 +6,8 @@ import (
 
 	"club/internal/launch"
 	"club/internal/remedy"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 	"club/internal/variant"
 )
 

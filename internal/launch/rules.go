@@ -3,8 +3,8 @@ package launch
 import (
 	"path/filepath"
 
-	"club/internal/rules"
-	"club/internal/textfile"
+	"club/internal/host"
+	"club/internal/launch/rules"
 	"club/internal/variant"
 )
 
@@ -16,7 +16,7 @@ func (l *Launch) checkRules() {
 	c := rules.Case{Variant: l.Variant, Version: l.engineVersion(), Cards: l.Placement.Cards}
 	c.Variant.Args, c.Variant.Env = l.Setup.Args, l.Setup.Env
 	if model := l.Weights[0]; model.Present {
-		config, _ := textfile.Read(filepath.Join(model.Root, model.Rel, "config.json")) // without it, the name tells
+		config, _ := host.ReadText(filepath.Join(model.Root, model.Rel, "config.json")) // without it, the name tells
 		c.ModelConfig = string(config)
 	}
 	for _, rule := range rules.Broken(c) {

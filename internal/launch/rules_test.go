@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"club/internal/launch"
-	"club/internal/rules"
+	"club/internal/launch/rules"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 )
 
 func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"club/internal/compose"
 	"club/internal/engine"
 	"club/internal/remedy"
-	"club/internal/suggest"
 	"club/internal/variant"
 	"club/internal/weights"
 )
@@ -165,7 +164,7 @@ func (l *Launch) pathOf(text string) (string, error) {
 	switch {
 	case i < 0:
 		known := slices.Collect(maps.Keys(l.Variant.Files))
-		return "", remedy.Attach(errors.New(text+" is not under \"files\""+suggest.DidYouMean(name, known)), "add it there")
+		return "", remedy.Attach(errors.New(text+" is not under \"files\""+remedy.DidYouMean(name, known)), "add it there")
 	case l.Weights[i].leftOut():
 		return "", errLeftOut
 	}

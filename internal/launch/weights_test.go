@@ -6,8 +6,8 @@ import (
 
 	"club/internal/launch"
 	"club/internal/progress"
+	"club/internal/testkit/hubtest"
 	"club/internal/variant"
-	"club/internal/weights/hubtest"
 )
 
 // onHost maps a path in the container to the host, through a read-only mount.

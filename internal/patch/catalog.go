@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/suggest"
-	"club/internal/textfile"
 )
 
 const manifestName = "patch.yaml"
@@ -34,7 +33,7 @@ func Open(builtIn fs.FS, configDir string) (*Catalog, error) {
 	own, ownErr := fs.Glob(os.DirFS(ownDir), "*/patch.y*ml")
 	for _, file := range own {
 		file = filepath.Join(ownDir, file)
-		c.add(file, false, func() ([]byte, error) { return textfile.Read(file) })
+		c.add(file, false, func() ([]byte, error) { return host.ReadText(file) })
 	}
 	return c, errors.Join(err, ownErr)
 }
@@ -58,7 +57,7 @@ func (c *Catalog) Names() []string { return slices.Sorted(maps.Keys(c.loaders)) 
 func (c *Catalog) Get(name string) (Patch, error) {
 	load, found := c.loaders[name]
 	if !found {
-		return Patch{}, remedy.Attach(fmt.Errorf("there is no patch named %.60q%s", name, suggest.DidYouMean(name, c.Names())),
+		return Patch{}, remedy.Attach(fmt.Errorf("there is no patch named %.60q%s", name, remedy.DidYouMean(name, c.Names())),
 			"see them all with: club patch list")
 	}
 	return load()

@@ -12,7 +12,7 @@ import (
 	"club/internal/docker"
 	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 // Diagnose explains the slot's container if it has failed, else the slot's last

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"club/internal/flags"
+	"club/internal/engine/flags"
 )
 
 // askPatience covers importing vLLM from a cold disk.

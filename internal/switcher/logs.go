@@ -6,10 +6,10 @@ import (
 	"os"
 
 	"club/internal/docker"
+	"club/internal/host"
 	"club/internal/launch"
-	"club/internal/logline"
 	"club/internal/remedy"
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 // Logs visits the log of the slot's newest container.
@@ -58,10 +58,10 @@ func FailedLog(store state.Store, slot launch.Slot, tail int, visit func(line st
 	}
 	defer log.Close()
 	if tail <= 0 {
-		return logline.Each(log, visit)
+		return host.EachLine(log, visit)
 	}
 	var last []string
-	err = logline.Each(log, func(line string) { last = append(last[max(0, len(last)+1-tail):], line) })
+	err = host.EachLine(log, func(line string) { last = append(last[max(0, len(last)+1-tail):], line) })
 	for _, line := range last {
 		visit(line)
 	}

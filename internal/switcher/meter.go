@@ -6,17 +6,17 @@ import (
 	"errors"
 	"time"
 
-	"club/internal/meter"
+	"club/internal/measure"
 )
 
 // Server returns the running variant, to be measured.
-func (s *Switcher) Server(ctx context.Context, apiKey, model string) (*meter.Server, error) {
+func (s *Switcher) Server(ctx context.Context, apiKey, model string) (*measure.Server, error) {
 	c, err := s.running(ctx)
 	if err != nil {
 		return nil, err
 	}
 	target := c.target()
-	server, err := meter.Open(ctx, target.URL, cmp.Or(apiKey, target.APIKey), model)
+	server, err := measure.Open(ctx, target.URL, cmp.Or(apiKey, target.APIKey), model)
 	if err != nil {
 		return nil, err
 	}

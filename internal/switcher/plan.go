@@ -12,7 +12,7 @@ import (
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/remedy"
-	"club/internal/state"
+	"club/internal/switcher/state"
 	"club/internal/variant"
 )
 

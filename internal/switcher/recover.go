@@ -5,7 +5,7 @@ import (
 
 	"club/internal/progress"
 	"club/internal/remedy"
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 // Recover finishes or undoes a switch that was cut off, and makes sure that

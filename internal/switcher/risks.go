@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"club/internal/remedy"
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 // pointOutRisks tells what a variant's own files ask of the machine, unless it

@@ -9,7 +9,7 @@ import (
 
 	"club/internal/progress"
 	"club/internal/remedy"
-	"club/internal/state"
+	"club/internal/switcher/state"
 )
 
 // rollbackMargin is what a rollback gets beyond the old variant's boot.

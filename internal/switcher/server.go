@@ -11,8 +11,8 @@ import (
 
 	"club/internal/docker"
 	"club/internal/engine"
+	"club/internal/host"
 	"club/internal/launch"
-	"club/internal/logline"
 	"club/internal/variant"
 	"club/internal/verify"
 )
@@ -88,7 +88,7 @@ func (s *Switcher) eachLogLine(ctx context.Context, c server, options docker.Log
 		}
 	}
 	hide := strings.NewReplacer(secrets...)
-	return logline.Each(log, func(line string) { visit(hide.Replace(line)) })
+	return host.EachLine(log, func(line string) { visit(hide.Replace(line)) })
 }
 
 // keepLog saves the log of a container's last boot, and returns its path or "".

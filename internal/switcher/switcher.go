@@ -14,7 +14,7 @@ import (
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/progress"
-	"club/internal/state"
+	"club/internal/switcher/state"
 	"club/internal/topology"
 )
 

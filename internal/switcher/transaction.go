@@ -10,7 +10,7 @@ import (
 
 	"club/internal/docker"
 	"club/internal/progress"
-	"club/internal/state"
+	"club/internal/switcher/state"
 	"club/internal/topology"
 	"club/internal/verify"
 )

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 )
 
 func smallBAR1(c *topology.Card) { c.BAR1 = 256 * topology.MiB }

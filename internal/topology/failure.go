@@ -35,7 +35,7 @@ func failed(code nvml.Return, step string, args ...any) *driverError {
 }
 
 // explain puts a driver's failure in its owner's words, with the next step.
-func explain(err error, host host) error {
+func explain(err error, machine system) error {
 	failure, ok := errors.AsType[*driverError](err)
 	if !ok {
 		return err
@@ -48,9 +48,9 @@ func explain(err error, host host) error {
 		return remedy.Attach(fmt.Errorf("%s: %w", failure.Step, ErrGPULost),
 			"switch the machine off and on; if it happens again, check that card's power cables and riser")
 	case nvml.ERROR_LIBRARY_NOT_FOUND:
-		return remedy.Attach(errors.New("this machine has an NVIDIA card, but not the driver's libnvidia-ml.so.1"), "%s", host.installAdvice())
+		return remedy.Attach(errors.New("this machine has an NVIDIA card, but not the driver's libnvidia-ml.so.1"), "%s", machine.installAdvice())
 	case nvml.ERROR_DRIVER_NOT_LOADED:
-		return remedy.Attach(errors.New("this machine has an NVIDIA card, but the driver is not loaded"), "%s", host.loadAdvice())
+		return remedy.Attach(errors.New("this machine has an NVIDIA card, but the driver is not loaded"), "%s", machine.loadAdvice())
 	case nvml.ERROR_NO_PERMISSION:
 		return remedy.Attach(failure, "give this user access to /dev/nvidia*, usually by joining the video group, and log in again")
 	default:
@@ -58,7 +58,7 @@ func explain(err error, host host) error {
 	}
 }
 
-func (h host) installAdvice() string {
+func (h system) installAdvice() string {
 	switch {
 	case h.container:
 		return "give this container the driver: --gpus all for Docker; in LXC, the host's driver version without its kernel module"
@@ -69,7 +69,7 @@ func (h host) installAdvice() string {
 	}
 }
 
-func (h host) loadAdvice() string {
+func (h system) loadAdvice() string {
 	switch {
 	case h.container:
 		return "load the driver on the host, then restart this container"

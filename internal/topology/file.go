@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/textfile"
 )
 
 // jsonStart matches the line on which saved JSON begins. A prompt or a code
@@ -25,7 +25,7 @@ func ReadFile(path string) (Rig, error) {
 }
 
 func readFile(path string) (Rig, error) {
-	data, err := textfile.Read(path)
+	data, err := host.ReadText(path)
 	if err != nil {
 		return Rig{}, err
 	}

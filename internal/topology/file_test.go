@@ -13,10 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/textfile"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 )
 
 func must[T any](value T, err error) T {
@@ -148,7 +148,7 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 		{matrix + "GPU0 GPU2\nGPU0 X OK\nGPU2 OK X", "rig:4: this matrix has other cards"},
 		{matrix + "GPU0 GPU1\nGPU0 X OK\nGPU1 YES X", `rig:6: unknown peer status "YES"`},
 		{strings.Join(manyTitles, " "), "rig:1: more than the limit of 32 cards"},
-		{strings.Repeat(" ", textfile.MaxSize) + matrix, "larger than the limit"},
+		{strings.Repeat(" ", host.MaxTextSize) + matrix, "larger than the limit"},
 
 		{`{"variant": "dual"}`, "rig:1: not a saved rig"},
 		{`{"format": 1}`, "rig:1: not a saved rig"},

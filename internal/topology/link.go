@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"club/internal/remedy"
-	"club/internal/suggest"
 )
 
 // LinkMode is the link that the user asks for. The zero value is LinkAuto.
@@ -33,7 +32,7 @@ func ParseLinkMode(text string) (LinkMode, error) {
 		return LinkPCIe, nil
 	}
 	known := []string{"auto", "nvlink", "p2p", "pcie", "force_on", "force_off", "pcie_p2p"}
-	err := fmt.Errorf("unknown link %q%s", text, suggest.DidYouMean(text, known))
+	err := fmt.Errorf("unknown link %q%s", text, remedy.DidYouMean(text, known))
 	return "", remedy.Attach(err, "use auto, nvlink, p2p or pcie")
 }
 

@@ -19,7 +19,7 @@ import (
 // Monitor reads the cards again and again, through one child process that lives
 // until Close. It is not safe for concurrent use.
 type Monitor struct {
-	host     host
+	machine  system
 	deadline time.Duration
 
 	child     *exec.Cmd
@@ -34,13 +34,13 @@ type Monitor struct {
 // NewMonitor returns a monitor of this machine's cards. The program's main
 // function must call ServeProbe.
 func NewMonitor() *Monitor {
-	return &Monitor{host: observeHost(os.DirFS("/")), deadline: ProbeDeadline}
+	return &Monitor{machine: observeSystem(os.DirFS("/")), deadline: ProbeDeadline}
 }
 
 // Read returns what each card is doing, and nothing on a machine without cards.
 // If ctx ends first, the next call takes up the wait.
 func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
-	if m.child == nil && m.failure == nil && m.host.offersCards() {
+	if m.child == nil && m.failure == nil && m.machine.offersCards() {
 		m.failure = m.start(ctx)
 	}
 	if m.child == nil || m.failure != nil {
@@ -60,7 +60,7 @@ func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
 		case !alive:
 			m.failure = remedy.Attach(errors.New("the NVIDIA driver crashed the probe"), askTheKernel)
 		case answer.Failure != nil:
-			m.failure = explain(answer.Failure, m.host)
+			m.failure = explain(answer.Failure, m.machine)
 		default:
 			return answer.Cards, nil
 		}

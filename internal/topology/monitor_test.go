@@ -24,7 +24,7 @@ func (c *fakeCard) GetTemperature(nvml.TemperatureSensors) (uint32, nvml.Return)
 func monitorWith(t *testing.T, fault string, deadline time.Duration) *Monitor {
 	t.Helper()
 	t.Setenv(childFault, fault)
-	m := &Monitor{host: host{deviceNodes: true}, deadline: deadline}
+	m := &Monitor{machine: system{deviceNodes: true}, deadline: deadline}
 	t.Cleanup(m.Close)
 	return m
 }

@@ -21,13 +21,13 @@ func Probe(ctx context.Context) (Rig, error) {
 }
 
 func probe(ctx context.Context, root fs.FS, askDriver func(context.Context) (Rig, error)) (Rig, error) {
-	host := observeHost(root)
+	machine := observeSystem(root)
 	rig := Rig{Cards: []Card{}, Pairs: []Pair{}}
-	if host.offersCards() {
+	if machine.offersCards() {
 		var err error
 		if rig, err = askDriver(ctx); err != nil {
-			return Rig{}, explain(err, host)
+			return Rig{}, explain(err, machine)
 		}
 	}
-	return host.complete(rig), nil
+	return machine.complete(rig), nil
 }

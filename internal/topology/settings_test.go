@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/remedy"
+	"club/internal/testkit/rigtest"
 	"club/internal/topology"
-	"club/internal/topology/rigtest"
 )
 
 func TestTheLinkDecidesTheSettings(t *testing.T) {

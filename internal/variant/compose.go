@@ -7,8 +7,8 @@ import (
 
 	"github.com/compose-spec/compose-go/v2/types"
 
-	"club/internal/home"
-	"club/internal/suggest"
+	"club/internal/host"
+	"club/internal/remedy"
 )
 
 // LabelPrefix starts the container labels that club keeps its state in.
@@ -29,7 +29,7 @@ var serviceKeys = func() []string {
 var composeService = eachEntry(func(path string, e entry) (entry, error) {
 	key := strings.ReplaceAll(e.key, "-", "_")
 	if !slices.Contains(serviceKeys, key) {
-		return e, e.errorf("unknown Compose key %.60q%s", e.key, suggest.DidYouMean(key, serviceKeys))
+		return e, e.errorf("unknown Compose key %.60q%s", e.key, remedy.DidYouMean(key, serviceKeys))
 	}
 	tidy, ok := map[string]shape{
 		"labels":      pairs(labelName),
@@ -80,7 +80,7 @@ func anchorPaths(layer *node, dir string) *node {
 	abs := func(n *node) *node {
 		if text, ok := n.value.(string); ok && (strings.HasPrefix(text, ".") || strings.HasPrefix(text, "~")) {
 			path, rest, hasRest := strings.Cut(text, ":")
-			if path = home.Abs(path, dir); hasRest {
+			if path = host.AbsPath(path, dir); hasRest {
 				path += ":" + rest
 			}
 			return n.with(path)
@@ -92,7 +92,7 @@ func anchorPaths(layer *node, dir string) *node {
 	}
 	for _, key := range [][]string{{"patch-set", "folder"}, {"cache-dir"}} {
 		if folder := layer.get(key...); folder.text() != "" {
-			layer = combine(layer, folder.with(home.Abs(folder.text(), dir)).under(key...))
+			layer = combine(layer, folder.with(host.AbsPath(folder.text(), dir)).under(key...))
 		}
 	}
 	for _, e := range layer.get("files").entries() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/settings"
+	"club/internal/variant/settings"
 )
 
 // Derive returns the file of a new variant: from, with the overrides made its own.

@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"club/internal/settings"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 	"club/variants"
 )
 

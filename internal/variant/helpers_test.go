@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"club/internal/settings"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 	"club/variants"
 )
 

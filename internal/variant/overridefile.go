@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/textfile"
 )
 
 // overrideFile is override.yaml: one layer for every variant, and one each for
@@ -20,7 +20,7 @@ type overrideFile struct {
 func readOverride(configDir string) (overrideFile, error) {
 	for _, file := range []string{"override.yaml", "override.yml"} {
 		path := filepath.Join(configDir, file)
-		data, err := textfile.Read(path)
+		data, err := host.ReadText(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {

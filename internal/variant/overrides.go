@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"club/internal/remedy"
-	"club/internal/settings"
+	"club/internal/variant/settings"
 )
 
 // Overrides are what one command laid over a variant. They are stored with the

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"club/internal/settings"
+	"club/internal/variant/settings"
 )
 
 // Bare returns the registry as another machine would see its files: without

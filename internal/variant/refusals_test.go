@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/textfile"
+	"club/internal/host"
 	"club/internal/variant"
 )
 
@@ -94,7 +94,7 @@ func TestLimits(t *testing.T) {
 	}
 	long, copies := strings.Repeat("x", 500_000), "\nx-b: ["+strings.Repeat("*a,", 20)+"]"
 	tests := map[string]struct{ text, want string }{
-		"file size":        {strings.Repeat("#", textfile.MaxSize+1), "larger than the limit of 1MiB"},
+		"file size":        {strings.Repeat("#", host.MaxTextSize+1), "larger than the limit of 1MiB"},
 		"many values":      {bomb.String(), "too large once aliases are expanded"},
 		"long values":      {"x-a: &a " + long + copies, "too large once aliases are expanded"},
 		"long keys":        {"x-a: &a\n  ? " + long + "\n  : 1" + copies, "too large once aliases are expanded"},

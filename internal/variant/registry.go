@@ -12,10 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"club/internal/home"
+	"club/internal/host"
 	"club/internal/remedy"
-	"club/internal/suggest"
-	"club/internal/textfile"
 )
 
 // parentFolder holds shared parents, which are not variants themselves.
@@ -121,7 +119,7 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 		if child != nil {
 			dir = filepath.Dir(child.path)
 		}
-		return fileSource(stem(filepath.Base(ref)), home.Abs(ref, dir)), nil
+		return fileSource(stem(filepath.Base(ref)), host.AbsPath(ref, dir)), nil
 	}
 	if src := r.lookup(ref, child); src != nil {
 		return src, nil
@@ -130,7 +128,7 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 	if child != nil {
 		known = append(known, r.allNames()...)
 	}
-	return nil, remedy.Attach(fmt.Errorf("there is no variant named %.60q%s", ref, suggest.DidYouMean(name, known)),
+	return nil, remedy.Attach(fmt.Errorf("there is no variant named %.60q%s", ref, remedy.DidYouMean(name, known)),
 		"see them all with: club list")
 }
 
@@ -167,7 +165,7 @@ func (s *source) aliases() (names []string) {
 
 func fileSource(name, file string) *source {
 	return newSource(name, file, false, func() ([]byte, error) {
-		data, err := textfile.Read(file)
+		data, err := host.ReadText(file)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = remedy.Attach(err, "check the path, or name a variant from: club list")
 		}

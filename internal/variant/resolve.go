@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"club/internal/remedy"
-	"club/internal/settings"
+	"club/internal/variant/settings"
 )
 
 // MaxParents bounds a chain of "extends".

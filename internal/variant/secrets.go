@@ -4,7 +4,7 @@ import (
 	"regexp"
 
 	"club/internal/remedy"
-	"club/internal/settings"
+	"club/internal/variant/settings"
 )
 
 // APIKey names the key that clients must send, whichever engine runs.

@@ -3,7 +3,7 @@ package variant
 import (
 	"strings"
 
-	"club/internal/settings"
+	"club/internal/variant/settings"
 )
 
 // A setting is a name from the environment or .env that changes a variant.

@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"club/internal/remedy"
-	"club/internal/settings"
-	"club/internal/suggest"
+	"club/internal/variant/settings"
 )
 
 // A shape checks the value written under key and returns it in its one
@@ -98,7 +97,7 @@ func oneOf(choices ...string) shape {
 		choice := strings.ToLower(strings.TrimSpace(n.text()))
 		if !slices.Contains(choices, choice) {
 			return nil, n.errorf("%s must be one of %s, not %.60q%s",
-				key, strings.Join(choices, ", "), n.text(), suggest.DidYouMean(choice, choices))
+				key, strings.Join(choices, ", "), n.text(), remedy.DidYouMean(choice, choices))
 		}
 		return n.with(choice), nil
 	}
@@ -174,7 +173,7 @@ func object(fields map[string]shape) shape {
 const wholeFile = "a variant"
 
 func unknownKey(path string, e entry, known []string) error {
-	err := e.errorf("unknown key %.60q in %s%s", e.key, path, suggest.DidYouMean(e.key, known))
+	err := e.errorf("unknown key %.60q in %s%s", e.key, path, remedy.DidYouMean(e.key, known))
 	if path == wholeFile {
 		return remedy.Attach(err, "engine flags go under \"args:\"; the keys here are %s", strings.Join(known, ", "))
 	}

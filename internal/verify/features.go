@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"club/internal/remedy"
-	"club/internal/suggest"
 )
 
 // Features are what a server is meant to do beyond plain chat.
@@ -25,7 +24,7 @@ func ParseFeatures(names []string) (Features, error) {
 			features.Speculative = true
 		default:
 			known := []string{"tools", "reasoning", "speculative"}
-			err := fmt.Errorf("unknown feature %.100q%s", name, suggest.DidYouMean(name, known))
+			err := fmt.Errorf("unknown feature %.100q%s", name, remedy.DidYouMean(name, known))
 			return Features{}, remedy.Attach(err, "give --expect any of %s", strings.Join(known, ","))
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"club/internal/standin"
+	"club/internal/testkit/standin"
 )
 
 func TestReportHoldsEachCheckOnceAndInOrder(t *testing.T) {

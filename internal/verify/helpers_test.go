@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"club/internal/openai"
-	"club/internal/standin"
+	"club/internal/testkit/standin"
 )
 
 // fullEngine has every feature, and fullTarget plans them all.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"club/internal/standin"
+	"club/internal/testkit/standin"
 )
 
 func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
+	"club/internal/testkit/hubtest"
 	"club/internal/weights"
-	"club/internal/weights/hubtest"
 )
 
 var pointer = []byte("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n")

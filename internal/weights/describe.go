@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"club/internal/textfile"
+	"club/internal/host"
 )
 
 // Description is what can be said of a model without reading its weights.
@@ -19,7 +19,7 @@ type Description struct {
 
 // Describe reads a model's folder on this machine.
 func (l Location) Describe() (d Description, err error) {
-	if d.Config, err = textfile.Read(filepath.Join(l.hostPath(), configFile)); err != nil {
+	if d.Config, err = host.ReadText(filepath.Join(l.hostPath(), configFile)); err != nil {
 		return Description{}, err
 	}
 	there, err := filesIn(os.DirFS(l.hostPath()))
@@ -56,8 +56,8 @@ func (s Store) Describe(ctx context.Context, source Source) (d Description, err 
 		return Description{}, err
 	}
 	defer body.Close()
-	if d.Config, err = io.ReadAll(io.LimitReader(body, textfile.MaxSize+1)); len(d.Config) > textfile.MaxSize {
-		return Description{}, plan.hub.nonsense(fmt.Sprintf("its %s is over %d MiB", configFile, textfile.MaxSize>>20))
+	if d.Config, err = io.ReadAll(io.LimitReader(body, host.MaxTextSize+1)); len(d.Config) > host.MaxTextSize {
+		return Description{}, plan.hub.nonsense(fmt.Sprintf("its %s is over %d MiB", configFile, host.MaxTextSize>>20))
 	}
 	return d, err
 }

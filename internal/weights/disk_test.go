@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"testing"
 
+	"club/internal/testkit/hubtest"
 	"club/internal/weights"
-	"club/internal/weights/hubtest"
 )
 
 func TestDiskCountsWhatIsStillToCome(t *testing.T) {

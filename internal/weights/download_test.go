@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
+	"club/internal/testkit/hubtest"
 	"club/internal/weights"
-	"club/internal/weights/hubtest"
 )
 
 func TestFaultsThatPass(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"club/internal/remedy"
+	"club/internal/testkit/hubtest"
 	"club/internal/weights"
-	"club/internal/weights/hubtest"
 )
 
 const (

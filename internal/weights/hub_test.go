@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"club/internal/remedy"
+	"club/internal/testkit/hubtest"
 	"club/internal/weights"
-	"club/internal/weights/hubtest"
 )
 
 func TestRefusals(t *testing.T) {

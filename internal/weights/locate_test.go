@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit/hubtest"
 	"club/internal/weights"
-	"club/internal/weights/hubtest"
 )
 
 func wantLocation(t *testing.T, got weights.Location, root, rel string, present bool) {

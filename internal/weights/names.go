@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"club/internal/remedy"
-	"club/internal/suggest"
 )
 
 const (
@@ -58,7 +57,7 @@ func fileNotChosen(where, file string, names []string) error {
 	for _, name := range names {
 		bases = append(bases, path.Base(name))
 	}
-	err := fmt.Errorf("%s has no file %q%s", where, file, suggest.DidYouMean(path.Base(file), bases))
+	err := fmt.Errorf("%s has no file %q%s", where, file, remedy.DidYouMean(path.Base(file), bases))
 	if alike := withExtension(names, path.Ext(file)); len(alike) > 0 {
 		return remedy.Attach(err, "name one of %s", some(alike))
 	}

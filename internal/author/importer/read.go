@@ -1,0 +1,69 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"club/internal/remedy"
+)
+
+var composeLike = regexp.MustCompile(`(?m)^\s*\{?\s*"?(services|include|image)"?\s*:`)
+
+// read returns the one service of a request that is to be imported.
+func read(request Request, env map[string]string) (*service, error) {
+	env["PWD"] = request.Dir
+	reader := readCommandLine
+	if composeLike.MatchString(request.Text) || strings.HasSuffix(request.Origin, ".yml") || strings.HasSuffix(request.Origin, ".yaml") {
+		reader = readCompose
+	}
+	services, err := reader(request, env)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", request.Origin, err)
+	}
+	chosen, err := choose(services, request.Service)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", request.Origin, err)
+	}
+	for _, other := range services {
+		if other != chosen {
+			chosen.leaveOut("the service %s: a variant is one server", other)
+		}
+	}
+	return chosen, nil
+}
+
+func choose(services []*service, name string) (*service, error) {
+	var names []string
+	for _, s := range services {
+		names = append(names, s.name)
+	}
+	if name != "" {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, remedy.Attach(fmt.Errorf("there is no service %.60q%s; saw %s", name, remedy.DidYouMean(name, names), listed(services)),
+				"give one of those to --service")
+		}
+		services = services[i : i+1]
+	}
+	engines := slices.DeleteFunc(slices.Clone(services), func(s *service) bool { return s.call.engine == "" })
+	switch len(engines) {
+	case 0:
+		return nil, remedy.Attach(errors.New("no service runs vLLM or llama.cpp's server; saw "+listed(services)),
+			`if a script or a Dockerfile starts it, import that line: club import "vllm serve MODEL …"`)
+	case 1:
+		return engines[0], nil
+	}
+	return nil, remedy.Attach(errors.New("several services run an engine: "+listed(engines)),
+		"import one at a time, as with: --service %s", engines[0].name)
+}
+
+func listed(services []*service) string {
+	var all []string
+	for _, s := range services {
+		all = append(all, s.String())
+	}
+	return strings.Join(all, ", ")
+}

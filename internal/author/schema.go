@@ -1,0 +1,51 @@
+package author
+
+import (
+	_ "embed"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"club/internal/engine/flags"
+	"club/internal/variant"
+)
+
+//go:embed variant.schema.json
+var schemaKeys []byte
+
+const schemaFile = "variant.schema.json"
+
+// Modeline points an editor from a file in the user's variants folder to the schema.
+const Modeline = "# yaml-language-server: $schema=../" + schemaFile + "\n"
+
+// Schema returns the Schema Schema of a variant. It offers both engines' flags, and
+// leaves judging them to club, which knows the version.
+func Schema() []byte {
+	var schema map[string]any
+	_ = json.Unmarshal(schemaKeys, &schema) // a test validates it
+	offered := map[string]any{}
+	for _, engine := range []string{variant.LlamaCpp, variant.VLLM} {
+		catalog := flags.Closest(variant.Variant{Engine: engine})
+		for _, name := range catalog.Names() {
+			if flag := catalog.Lookup(name); flag != nil {
+				offered[name] = struct {
+					Description string   `json:"description"`
+					Examples    []string `json:"examples,omitempty"`
+				}{engine + ": " + flag.Takes(), flag.Choices}
+			}
+		}
+	}
+	schema["properties"].(map[string]any)["args"].(map[string]any)["properties"] = offered
+	data, _ := json.MarshalIndent(schema, "", "  ")
+	return append(data, '\n')
+}
+
+// InstallSchema writes the schema where Modeline points.
+func InstallSchema(configDir string) error {
+	if err := os.MkdirAll(configDir, 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(filepath.Join(configDir, schemaFile), Schema(), 0o644, renameio.WithTempDir(configDir))
+}

@@ -1,0 +1,114 @@
+package share
+
+import (
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"club/internal/doctor/redact"
+	"club/internal/variant"
+)
+
+// Removal is a part of a variant that stays on this machine.
+type Removal struct {
+	Key string `json:"key"`
+	Why string `json:"why"`
+}
+
+const (
+	isLocal   = "it belongs to this machine"
+	isPrivate = "it holds a private name, path, address or secret"
+)
+
+// stripper sets a variant's private parts back to its parent's, which are public.
+type stripper struct {
+	parent  variant.Variant
+	private redact.Redactor
+	removed []Removal
+}
+
+func (s *stripper) note(key, why string) { s.removed = append(s.removed, Removal{key, why}) }
+
+func (s *stripper) strip(v variant.Variant) variant.Variant {
+	s.stripIdentity(&v)
+	reset(s, "bind", &v.Bind, "127.0.0.1", isLocal)
+	reset(s, "cache-dir", &v.CacheDir, "", isLocal)
+	reset(s, "gpus.cards", &v.GPUs.Cards, nil, isLocal)
+	reset(s, "patch-set", &v.PatchSet, nil, "its folder is on this machine")
+	if s.holdsPrivate(v.ModelDir) || s.private.Finds(v.ModelDir) {
+		s.note("model-dir", isPrivate)
+		v.ModelDir = ""
+	}
+
+	var lostFiles []string
+	v.Files = resetEach(s, "files", v.Files, s.parent.Files, func(name string, file variant.File) string {
+		if !filepath.IsAbs(file.Model) {
+			return ""
+		}
+		lostFiles = append(lostFiles, "file:"+name)
+		return "it is a path on this machine"
+	})
+	v.Args = resetEach(s, "args", v.Args, s.parent.Args, func(name string, value any) string { return s.judgeArg(name, value, lostFiles) })
+	v.Env = resetEach(s, "env", v.Env, s.parent.Env, s.judgeEnv)
+	v.Compose = resetEach(s, "compose", v.Compose, s.parent.Compose, s.judgeCompose)
+	// Last, as a description may quote what was removed above.
+	s.stripProse(&v)
+	return v
+}
+
+// stripIdentity leaves nothing that could collide with a built-in's.
+func (s *stripper) stripIdentity(v *variant.Variant) {
+	reset(s, "aliases", &v.Aliases, nil, "they are your own shorthand")
+	reset(s, "container", &v.Container, "club-"+v.Name, "it is named after the variant")
+	reset(s, "status", &v.Status, "experimental", "a contribution starts as experimental")
+	if !slices.Equal(v.ServedNames, s.parent.ServedNames) && slices.ContainsFunc(v.ServedNames, s.private.Finds) {
+		reset(s, "served-name", &v.ServedNames, s.parent.ServedNames, isPrivate)
+	}
+}
+
+func (s *stripper) stripProse(v *variant.Variant) {
+	hide := func(key string, texts ...*string) {
+		var found bool
+		for _, text := range texts {
+			found, *text = found || s.private.Finds(*text), s.private.Text(*text)
+		}
+		if found {
+			s.note("part of "+key, isPrivate)
+		}
+	}
+	hide("description", &v.Description)
+	v.Measured = slices.Clone(v.Measured)
+	for i := range v.Measured {
+		m := &v.Measured[i]
+		hide("measured", &m.Rig, &m.Engine, &m.By, &m.Note)
+	}
+}
+
+func reset[T any](s *stripper, key string, value *T, to T, why string) {
+	if !reflect.DeepEqual(*value, to) {
+		s.note(key, why)
+		*value = to
+	}
+}
+
+// resetEach resets the entries of a section for which judge gives a reason.
+func resetEach[M ~map[string]T, T any](s *stripper, section string, own, parent M, judge func(string, T) string) M {
+	kept := maps.Clone(own)
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		inherited, inParent := parent[name]
+		if inParent && reflect.DeepEqual(own[name], inherited) {
+			continue
+		}
+		if why := judge(name, own[name]); why != "" {
+			s.note(section+"."+name, why)
+			if text, isText := any(own[name]).(string); isText && section != "compose" {
+				s.private.Names = append(s.private.Names, text)
+			}
+			if delete(kept, name); inParent {
+				kept[name] = inherited
+			}
+		}
+	}
+	return kept
+}

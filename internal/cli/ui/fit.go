@@ -1,0 +1,131 @@
+package ui
+
+import (
+	"strings"
+
+	"club/internal/launch/fit"
+	"club/internal/topology"
+)
+
+const widestMemoryBar = 60
+
+// Fit shows a prediction: the verdict, one card's memory, and the ways to get more.
+func (u *UI) Fit(r fit.Report) {
+	u.show(r, func(p *page) {
+		p.hanging("", sprintf("%s: %s. %s", p.strong(r.Variant), p.fitVerdict(r.Verdict), fitSentence(r)))
+		if r.Verdict == fit.Unknown {
+			return
+		}
+		p.line("")
+		p.cardMemory(r)
+		p.line("")
+		if r.Memory.Pool > 0 {
+			p.contextLimits(r)
+			p.line("")
+			p.kvTypes(r)
+			p.line("")
+		}
+		for _, note := range r.Notes {
+			p.hanging(p.wary("Note: "), text(note))
+		}
+		p.hanging("", p.faint(sprintf("An estimate from %s.%s", r.Source,
+			when(r.Close, " Whether it boots is a close call: the pool may be %s larger or smaller.", inGiB(fit.ErrorBand)))))
+	})
+}
+
+func (p *page) fitVerdict(v fit.Verdict) markup {
+	switch v {
+	case fit.Fits:
+		return p.good(v)
+	case fit.No:
+		return p.bad(v)
+	default:
+		return p.wary(v)
+	}
+}
+
+func fitSentence(r fit.Report) markup {
+	switch r.Verdict {
+	case fit.Fits:
+		return sprintf("A pool of %s tokens holds %s of %s.", count(r.PoolTokens), plural(r.Streams, "stream"), count(r.Context))
+	case fit.Tight:
+		return sprintf("It boots, but a pool of %s tokens holds only %d of %s at the full %s.",
+			count(r.PoolTokens), r.MaxStreams, plural(r.Streams, "stream"), count(r.Context))
+	case fit.No:
+		return sprintf("At a context of %s, %s.", count(r.Context), r.Reason)
+	default:
+		return sprintf("Cannot estimate: %s.", r.Reason)
+	}
+}
+
+func inGiB(b topology.Bytes) markup { return sprintf("%.1f GiB", float64(b)/float64(topology.GiB)) }
+
+// cardMemory draws a bar whose parts differ in shape as well as in colour.
+func (p *page) cardMemory(r fit.Report) {
+	m := r.Memory
+	used := m.Weights + m.Overhead + m.Pool
+	width := widestMemoryBar
+	if p.width() > 0 {
+		width = max(10, min(width, p.width()-4))
+	}
+	var bar []markup
+	var legend []row
+	var sum topology.Bytes
+	drawn := 0
+	for _, part := range []struct {
+		name, glyph string
+		paint       func(any) markup
+		size        topology.Bytes
+	}{
+		{"weights", "█", p.accent, m.Weights},
+		{"overhead", "▓", p.wary, m.Overhead},
+		{"KV pool", "▒", p.good, m.Pool},
+		{"left free", "·", p.faint, max(0, m.Card-used)},
+	} {
+		sum += part.size
+		end := int(float64(width)*float64(sum)/float64(max(m.Card, used)) + 0.5)
+		bar = append(bar, part.paint(strings.Repeat(part.glyph, end-drawn)))
+		legend = append(legend, row{sprintf("%s %s", part.paint(part.glyph), part.name), sprintf("%9s", inGiB(part.size))})
+		drawn = end
+	}
+	cards := markup("One card")
+	if r.Cards > 1 {
+		cards = sprintf("Each of %d cards", r.Cards)
+	}
+	p.line("%s, %s usable", cards, inGiB(m.Card))
+	p.line("  %s", join("", bar...))
+	p.table(2, legend)
+}
+
+func (p *page) contextLimits(r fit.Report) {
+	rows := []row{p.header("STREAMS", "LARGEST CONTEXT")}
+	for _, limit := range r.Limits {
+		rows = append(rows, row{text(count(limit.Streams)), countOrNone(limit.Context)})
+	}
+	p.table(2, rows)
+}
+
+func (p *page) kvTypes(r fit.Report) {
+	rows := []row{p.header("KV TYPE", "POOL", "STREAMS AT "+count(r.Context), "CONTEXT FOR "+count(r.Streams), "VERDICT")}
+	starred := false
+	for _, c := range r.KVTypes {
+		name := sprintf("%s%s", c.KVType, when(c.WithoutDrafter, " *"))
+		if c.KVType == r.KVType {
+			name = p.strong(name)
+		}
+		rows = append(rows, row{name, countOrNone(c.PoolTokens), countOrNone(c.MaxStreams), countOrNone(c.MaxContext), p.fitVerdict(c.Verdict)})
+		starred = starred || c.WithoutDrafter
+	}
+	p.table(2, rows)
+	p.hanging("  ", "Choose one with: --set kv-cache-dtype=TYPE")
+	if starred {
+		p.hanging("  * ", "TurboQuant must not go with a drafter, or replies turn to garbage. These rows are without it: --set speculative-config=null")
+	}
+}
+
+func countOrNone(n int) markup {
+	if n == 0 {
+		return "none"
+	}
+	return text(count(n))
+}

@@ -1,0 +1,111 @@
+package ui
+
+import (
+	"strings"
+
+	"club/internal/diagnose"
+	"club/internal/switcher"
+	"club/internal/switcher/state"
+)
+
+// Switched shows how a switch ended, and err if it failed.
+func (u *UI) Switched(result switcher.Result, err error) {
+	if result.Outcome != state.Refused {
+		u.progress.settle(true) // the step that failed has said so; the last is the rollback
+	}
+	if err != nil {
+		u.Error(err)
+		if result.Diagnosis.Cause != "" {
+			u.err.diagnosis(result.Diagnosis)
+		}
+		u.err.facts(row{"log", text(result.Log)})
+	}
+	if result.Outcome == state.Refused {
+		return
+	}
+	u.show(result, func(p *page) {
+		p.line("")
+		p.line("%s%s%s", aftermath(result), p.headline(result.Status), when(result.Detail != "", ": %s", result.Detail))
+		if result.State == switcher.Serving || result.State == switcher.Unverified {
+			p.facts(row{"endpoint", sprintf("%s/v1", result.URL)}, row{"model", text(result.Model)})
+			if err == nil {
+				p.line("\n%s", curl(result.Status))
+			}
+		}
+		if result.Outcome == state.Kept {
+			p.nextStep("read its log with: " + result.Slot.Command("logs") + "\ngo back with: " + result.Slot.Command("recover"))
+		} else if err == nil && result.Next != "" {
+			p.line("")
+			p.nextStep(result.Next)
+		}
+	})
+}
+
+func aftermath(result switcher.Result) markup {
+	return map[state.Outcome]markup{
+		state.Unchanged:  "Nothing to change. ",
+		state.RolledBack: "All is as it was. ",
+		state.Kept:       "Kept for debugging. ",
+	}[result.Outcome]
+}
+
+// Preview shows what a switch would do.
+func (u *UI) Preview(preview switcher.Preview) {
+	u.show(preview, func(p *page) {
+		if preview.Unchanged && !preview.Refused {
+			p.line("%s is there already; nothing would change.", p.strong(preview.Variant))
+			return
+		}
+		p.diff(preview.Diff)
+		if preview.Refused {
+			return
+		}
+		p.line("\nWould start %s at %s/v1", p.strong(preview.Variant), preview.URL)
+		p.facts(row{"replacing", text(strings.Join(preview.Replaces, ", "))}, row{"downloading", text(strings.Join(preview.Downloads, ", "))})
+	})
+}
+
+func (p *page) diff(unified string) {
+	for line := range strings.Lines(unified) {
+		paint := text
+		switch line[0] {
+		case '+':
+			paint = p.good
+		case '-':
+			paint = p.bad
+		case '@':
+			paint = p.faint
+		}
+		p.line("%s", paint(strings.TrimSuffix(line, "\n")))
+	}
+}
+
+// Stopped shows the variants that were taken down.
+func (u *UI) Stopped(variants []string) {
+	u.show(map[string][]string{"stopped": variants}, func(p *page) {
+		if len(variants) == 0 {
+			p.line("Nothing was running.")
+		} else {
+			p.line("Stopped %s.", strings.Join(variants, " and "))
+		}
+	})
+}
+
+// Diagnosis shows what is wrong in a log.
+func (u *UI) Diagnosis(d diagnose.Diagnosis) {
+	u.show(d, func(p *page) {
+		if d.Cause == "" {
+			p.line("No known fault shows in the log.")
+		} else {
+			p.diagnosis(d)
+		}
+	})
+}
+
+func (p *page) diagnosis(d diagnose.Diagnosis) {
+	p.hanging(sprintf("%s ", p.bad(d.Cause+":")), text(d.Summary))
+	if d.Line != "" {
+		p.line("  %s %s", p.faint(sprintf("%s│", when(d.LineNumber > 0, "line %d ", d.LineNumber))), d.Line)
+	}
+	p.nextStep(d.Remedy)
+}

@@ -1,0 +1,79 @@
+package ui
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"club/internal/measure/watch"
+)
+
+const topColumns = "%-8s %8s %7s %8s %5s %6s %7s %6s"
+
+// topTable has columns of fixed width, so that a row can be written at once.
+type topTable struct {
+	p     *page
+	begun bool
+	day   string
+}
+
+func (t *topTable) Add(s watch.Sample) {
+	day := s.Time.Format("January 2")
+	if !t.begun {
+		t.p.line("%s", t.p.faint(sprintf(topColumns+"  SEEN", "TIME", "PREFILL", "DECODE", "RUN/WAIT", "KV%", "KV+-", "PREFIX%", "ACCEPT")))
+	} else if day != t.day {
+		t.p.line("%s", t.p.faint(day))
+	}
+	t.begun, t.day = true, day
+
+	figures := sprintf(topColumns, s.Time.Format(time.TimeOnly), orDash(ifKnown("%.1f", s.Prefill)), orDash(ifKnown("%.1f", s.Decode)),
+		orDash(join("/", ifKnown("%d", s.Running), ifKnown("%d", s.Waiting))), orDash(ifKnown("%.1f", s.KV)),
+		orDash(ifKnown("%+.1f", s.KVChange)), orDash(ifKnown("%.1f", s.PrefixHits)), orDash(ifKnown("%.2f", s.Acceptance)))
+	var seen []markup
+	for _, name := range s.Findings {
+		seen = append(seen, t.p.wary(cmp.Or(topFindings[name].short, string(name))))
+	}
+	cells := []markup{figures, join(", ", seen...), text(s.Error)}
+	for _, card := range s.Cards {
+		cells = append(cells, sprintf("[card %d: %s]", card.Index, cardUsage(card)))
+	}
+	t.p.line("%s", join("  ", append(cells, when(s.CardsError != "", "[%s]", s.CardsError))...))
+}
+
+func (t *topTable) End(summary watch.Summary) {
+	if t.begun {
+		t.p.line("")
+		t.p.topSummary(summary)
+	}
+}
+
+func (p *page) topSummary(m watch.Summary) {
+	tokens := func(n *float64) markup {
+		if n == nil {
+			return ""
+		}
+		return text(plural(int(math.Round(*n)), "token"))
+	}
+	p.line("%s", p.strong(sprintf("%s from %s to %s, covering %s", plural(m.Samples, "sample"),
+		m.From.Format(time.TimeOnly), m.To.Format(time.TimeOnly), seconds(m.Seconds))))
+	facts := []row{
+		{"Prefill", tokens(m.PromptTokens)},
+		{"Decode", join(", ", tokens(m.GeneratedTokens), ifKnown("%.1f a second while busy", m.MeanDecode), when(m.MeanDecode != nil, "peak %s", ifKnown("%.1f", m.PeakDecode)))},
+		{"Requests", join(", ", ifKnown("at most %d running", m.PeakRunning), ifKnown("%d waiting", m.PeakWaiting), ifKnown("%d preempted in all", m.Preemptions))},
+		{"KV cache", ifKnown("peak %.1f%%", m.PeakKV)},
+		{"Prefix hits", ifKnown("%.1f%% at the end", m.PrefixHits)},
+		{"Acceptance", ifKnown("%.2f tokens a step", m.Acceptance)},
+	}
+	for _, card := range m.PeakCards {
+		facts = append(facts, row{sprintf("Card %d", card.Index), sprintf("peak %s", cardUsage(card))})
+	}
+	p.facts(facts...)
+	for _, tally := range m.Findings {
+		extent := sprintf("for %s", seconds(tally.Seconds))
+		if tally.Name == watch.Restarted {
+			extent = text(plural(tally.Samples, "time"))
+		}
+		p.line("%s %s, first at %s", p.wary("! "+findingTitle(tally.Name)), extent, tally.First.Format(time.TimeOnly))
+		p.nextStep(topFindings[tally.Name].advice)
+	}
+}

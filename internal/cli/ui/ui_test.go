@@ -1,0 +1,141 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	"github.com/google/go-cmp/cmp"
+
+	"club/internal/diagnose"
+	"club/internal/launch"
+	"club/internal/progress"
+	"club/internal/remedy"
+	"club/internal/switcher"
+	"club/internal/testkit/rigtest"
+	"club/internal/topology"
+	"club/internal/variant"
+	"club/internal/verify"
+)
+
+// screen returns what draw writes to both streams.
+func screen(t *testing.T, draw func(*UI)) string {
+	t.Helper()
+	var out strings.Builder
+	u := New(strings.NewReader(""), &out, &out)
+	draw(u)
+	if err := u.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestNoTextControlsTheTerminal(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"\x1b[2J", "\x1b]0;title\a", "\r", "\u009b31m", "\u202e", "\x00", "\x9b", "%s%n", "é", "word "}
+	for range 50 {
+		random.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
+		hostile := strings.Join(pieces[:6], "")
+		rig := rigtest.NVLink()
+		rig.Cards[0].Name = hostile
+		shown := screen(t, func(u *UI) {
+			u.Report(progress.Step{Title: hostile})
+			u.Report(progress.Detail(hostile))
+			u.Report(progress.Warning(hostile))
+			u.Error(remedy.Attach(errors.New(hostile), "%s", hostile))
+			u.LogLine(hostile)
+			u.Gate(verify.Report{Checks: []verify.Check{{Name: hostile, Detail: hostile}}})
+			u.Switched(switcher.Result{Status: switcher.Status{Variant: hostile, Model: hostile, State: switcher.Serving}}, nil)
+			u.Preview(switcher.Preview{Diff: "+" + hostile})
+			u.Diagnosis(diagnose.Diagnosis{Cause: "unknown", Line: hostile, Remedy: hostile})
+			u.Variants([]launch.Offer{{Name: hostile, Description: hostile, Reason: hostile}})
+			u.Variant(variant.Variant{Values: []variant.Value{{Key: hostile + "." + hostile, Text: hostile, Origin: hostile}}})
+			u.Topology(rig, topology.Placement{})
+		})
+		if strings.ContainsFunc(shown, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) || strings.Contains(shown, "%!") {
+			t.Fatalf("%q gives %q", hostile, shown)
+		}
+	}
+}
+
+func TestEachProblemHasItsOwnNextStep(t *testing.T) {
+	port := remedy.Attach(errors.New("the port is taken"), "choose another")
+	shards := remedy.Attach(errors.Join(errors.New("shard 1 is cut"), errors.New("shard 2 is cut")), "pull again")
+	both := fmt.Errorf("%w and %w", errors.New("this"), errors.New("that"))
+	want := `error: the port is taken
+  → choose another
+error: shard 1 is cut
+error: shard 2 is cut
+  → pull again
+error: this and that
+`
+	if diff := cmp.Diff(want, screen(t, func(u *UI) { u.Error(errors.Join(port, shards, both)) })); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestPlainProgressHasALineForEachChange(t *testing.T) {
+	var out strings.Builder
+	steps, start := stepLog{page: newPage(&out)}, time.Now()
+	for second, event := range []progress.Event{
+		progress.Step{Title: "Starting dual", Estimate: 3 * time.Minute},
+		progress.Detail("loading weights 10%"),
+		progress.Detail("loading weights 90%"),
+		progress.Detail("compiling kernels"),
+		progress.Failed{},
+		progress.Step{Title: "Pulling"},
+		progress.Transfer{Done: 1e9, Total: 4e9},
+		progress.Transfer{Done: 2e9, Total: 4e9},
+	} {
+		steps.apply(event, start.Add(time.Duration(second)*time.Second))
+	}
+	steps.refresh(start.Add(55 * time.Second))
+	want := `Starting dual... (usually 3m00s)
+  1.0s  loading weights 10%
+  3.0s  compiling kernels
+✗ Starting dual  4.0s
+Pulling...
+  50s  50%, 2 GB of 4 GB, 20 MB/s
+`
+	if diff := cmp.Diff(want, out.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestReportDoesNotWaitForTheTerminal(t *testing.T) {
+	const notes = 1000
+	reader, stalled := io.Pipe()
+	u := New(nil, io.Discard, stalled)
+	for range notes {
+		u.Report(progress.Note("x"))
+	}
+	go func() { stalled.CloseWithError(u.Close()) }()
+	if shown, err := io.ReadAll(reader); err != nil || strings.Count(string(shown), "\n") != notes {
+		t.Errorf("%d bytes, %v", len(shown), err)
+	}
+}
+
+func TestTopologyDrawsTheLink(t *testing.T) {
+	for want, rig := range map[string]topology.Rig{
+		"═ NVLink ×4 ═": rigtest.NVLink(),
+		"─ PCIe PHB ─":  rigtest.PCIe(),
+		"gets 0 and 2":  rigtest.CrossedPairs(),
+		"a CPU rig":     rigtest.CPU(),
+	} {
+		placement, err := topology.Place(rig, topology.Need{Count: min(2, len(rig.Cards))})
+		if shown := screen(t, func(u *UI) { u.Topology(rig, placement) }); err != nil || !strings.Contains(shown, want) {
+			t.Errorf("want %q in:\n%s%v", want, shown, err)
+		}
+	}
+}
+
+func TestWrapKeepsFlagsWhole(t *testing.T) {
+	if got, want := wrap("add --max-model-len=32768 to it", 12), "add\n--max-model-len=32768\nto it"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

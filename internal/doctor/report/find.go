@@ -1,0 +1,71 @@
+package report
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"time"
+
+	"club/internal/docker"
+	"club/internal/launch"
+	"club/internal/switcher/state"
+	"club/internal/variant"
+)
+
+// Current returns what runs in the planner's slot, or else what was last gated there.
+func (o *Observer) Current() Run {
+	for _, c := range o.containers {
+		if run, ours := o.runOf(c); ours && c.Running && c.Labels[launch.SlotLabel] == string(o.Planner.Slot) {
+			return run
+		}
+	}
+	return o.recall(func(entry state.Switch) bool { return entry.Slot == o.Planner.Slot })
+}
+
+// LastGated returns a variant's latest run through the gate, in any slot.
+func (o *Observer) LastGated(name string) Run {
+	last := o.recall(func(entry state.Switch) bool { return entry.Variant == name })
+	for _, c := range o.containers {
+		if run, _ := o.runOf(c); run.Variant.Name == name && run.Gated.After(last.Gated) {
+			last = run
+		}
+	}
+	return last
+}
+
+func (o *Observer) runOf(c docker.Listing) (Run, bool) {
+	identity, ours := launch.Identify(c.Labels)
+	gate, _ := o.State.Gate(c.ID)
+	return Run{Variant: identity.Variant, Link: identity.Link, Running: c.Running, Checks: gate.Report.Checks, Gated: gate.Time}, ours
+}
+
+func (o *Observer) recall(matches func(state.Switch) bool) Run {
+	for entry, err := range o.State.History() {
+		if err != nil || len(entry.Checks) == 0 || !matches(entry) {
+			continue
+		}
+		v, err := o.Planner.Registry.Resolve(entry.Request.Variant, o.Planner.Settings, entry.Request.Overrides)
+		v.Name = entry.Variant
+		return Run{Variant: v, Checks: entry.Checks, Gated: entry.Time, Recalled: true, Edited: err != nil || editedSince(v, entry.Time)}
+	}
+	return Run{}
+}
+
+func editedSince(v variant.Variant, then time.Time) bool {
+	return slices.ContainsFunc(Files(v), func(file string) bool {
+		info, err := os.Stat(file)
+		return err != nil || info.ModTime().After(then)
+	})
+}
+
+var fileInOrigin = regexp.MustCompile(`^(?:\w+ \()?(/.*):\d+\)?$`)
+
+// Files returns the user's files that gave a variant any of its values.
+func Files(v variant.Variant) (files []string) {
+	for _, value := range v.Values {
+		if match := fileInOrigin.FindStringSubmatch(value.Origin); match != nil && !slices.Contains(files, match[1]) {
+			files = append(files, match[1])
+		}
+	}
+	return files
+}

@@ -1,0 +1,95 @@
+package flags
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"club/internal/remedy"
+)
+
+// find returns the flag that the engine would take a key for. With a flag, an
+// error is a doubt.
+func (c *Catalog) find(key string, negated bool) (*Flag, error) {
+	name := key
+	if negated {
+		name = "no-" + key
+	}
+	if flag := c.Lookup(name); flag != nil {
+		return flag, nil
+	}
+	flags, names := c.startingWith(name)
+	switch positive := c.Lookup(key); {
+	case len(flags) == 1:
+		return flags[0], doubtf("%s takes %s as short for %s; write it out, since club knows flags only by their full names", c.Source, name, names[0])
+	case positive != nil:
+		return nil, c.noNegation(key, positive)
+	case len(flags) > 1:
+		return nil, remedy.Attach(fmt.Errorf("%s has no flag %q, and several that start so", c.Source, name),
+			"write one of: %s", strings.Join(names, ", "))
+	}
+	return nil, c.unknown(key)
+}
+
+func (c *Catalog) startingWith(prefix string) (flags []*Flag, names []string) {
+	if !c.Abbreviates {
+		return nil, nil
+	}
+	for i, flag := range c.Flags {
+		if at := slices.IndexFunc(flag.Names, func(name string) bool { return strings.HasPrefix(name, prefix) }); at >= 0 {
+			flags, names = append(flags, &c.Flags[i]), append(names, flag.Names[at])
+		}
+	}
+	return flags, names
+}
+
+func (c *Catalog) noNegation(key string, flag *Flag) error {
+	err := fmt.Errorf("%s cannot be false: %s has no --no-%s", key, c.Source, key)
+	if c.Approximate {
+		err = doubtf("%w, though this image's build may differ", err)
+	}
+	if flag.Min > 0 {
+		return remedy.Attach(err, "give it %s, or null to leave it out", flag.Takes())
+	}
+	return remedy.Attach(err, "write null to leave it out")
+}
+
+func (c *Catalog) unknown(key string) error {
+	nearest := c.nearest(key)
+	message := fmt.Sprintf("%s has no flag %.60q", c.Source, key)
+	if elsewhere := buildsWith(key); len(elsewhere) > 0 {
+		message += ", a flag of " + strings.Join(elsewhere, ", ")
+	}
+	if nearest != "" {
+		message += fmt.Sprintf(" (did you mean %q?)", nearest)
+	}
+	if c.Approximate && !isTypo(key, nearest) {
+		return doubtf("%s, though this image's build may differ", message)
+	}
+	return remedy.Attach(fmt.Errorf("%s", message), "correct it, or remove it")
+}
+
+func (c *Catalog) nearest(key string) string {
+	for _, flag := range c.Flags {
+		if slices.Contains(flag.Short, key) {
+			return flag.Names[0]
+		}
+	}
+	return remedy.Nearest(key, c.Names())
+}
+
+// isTypo reports whether a name has a letter too many or too few, or two
+// swapped. A changed letter is how real flags differ, as top-k and top-p do.
+func isTypo(name, known string) bool {
+	const shortest = 6
+	if len(known) < shortest {
+		return false
+	}
+	edits := levenshtein.ComputeDistance(name, known)
+	if len(name) != len(known) {
+		return edits == 1
+	}
+	return edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(known))))
+}

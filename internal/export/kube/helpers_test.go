@@ -1,0 +1,146 @@
+package kube_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v3"
+
+	"club/internal/export/kube"
+	"club/internal/launch"
+	"club/internal/patch"
+	"club/internal/variant"
+	"club/internal/variant/settings"
+	"club/patches"
+	"club/variants"
+)
+
+// planner has no Rig or Host, so asking for this machine's panics.
+func planner(t *testing.T, shell ...string) *launch.Planner {
+	t.Helper()
+	dir := t.TempDir()
+	registry, err := variant.Open(variants.FS, dir)
+	must(t, err)
+	s, err := settings.Load(shell, filepath.Join(dir, ".env"), false)
+	must(t, err)
+	catalog, err := patch.Open(patches.FS, dir)
+	must(t, err)
+	return &launch.Planner{Registry: registry, Settings: s, Slot: launch.DefaultSlot, Patches: catalog, PatchStore: patch.Store{Dir: dir}}
+}
+
+func options(replicas, nodes int) kube.Options {
+	return kube.Options{Replicas: replicas, Nodes: nodes, ClubImage: "club:1.0.0", VolumeSize: "100Gi", Secret: "club"}
+}
+
+func plan(t *testing.T, p *launch.Planner, name string, o kube.Options) (*launch.Launch, error) {
+	l, err := p.PlanCluster(t.Context(), launch.Request{Variant: name}, nil, o)
+	if err == nil {
+		err = l.Err()
+	}
+	return l, err
+}
+
+func render(t *testing.T, p *launch.Planner, name string, o kube.Options) []byte {
+	t.Helper()
+	l, err := plan(t, p, name, o)
+	must(t, err)
+	return l.File
+}
+
+func write(t *testing.T, file, text string) string {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(file), 0o755))
+	must(t, os.WriteFile(file, []byte(text), 0o644))
+	return file
+}
+
+func own(t *testing.T, text string) string {
+	t.Helper()
+	return write(t, filepath.Join(t.TempDir(), "mine.yaml"), text)
+}
+
+type manifest struct {
+	Kind     string
+	Metadata struct{ Name string }
+	Data     map[string]string
+	Spec     struct {
+		Selector map[string]any
+		Template template
+		Group    struct {
+			Leader template `yaml:"leaderTemplate"`
+			Worker template `yaml:"workerTemplate"`
+		} `yaml:"leaderWorkerTemplate"`
+	}
+}
+
+type template struct {
+	Metadata struct{ Labels map[string]any }
+	Spec     struct {
+		Init       []container `yaml:"initContainers"`
+		Containers []container
+	}
+}
+
+type container struct {
+	Command, Args []string
+	Env           []struct {
+		Name, Value string
+		From        map[string]map[string]any `yaml:"valueFrom"`
+	}
+	Resources struct{ Limits map[string]int }
+	Startup   map[string]any `yaml:"startupProbe"`
+}
+
+func (c container) flag(name string) string {
+	if i := slices.Index(c.Args, name); i >= 0 {
+		return c.Args[i+1]
+	}
+	return ""
+}
+
+func decode[T any](t *testing.T, file []byte) (documents []T) {
+	t.Helper()
+	for decoder := yaml.NewDecoder(bytes.NewReader(file)); ; {
+		var document T
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return documents
+		}
+		must(t, err)
+		documents = append(documents, document)
+	}
+}
+
+func byKind(t *testing.T, file []byte) map[string]manifest {
+	t.Helper()
+	kinds := map[string]manifest{}
+	for _, m := range decode[manifest](t, file) {
+		kinds[m.Kind] = m
+	}
+	return kinds
+}
+
+func server(t *testing.T, file []byte) container {
+	t.Helper()
+	return byKind(t, file)["Deployment"].Spec.Template.Spec.Containers[0]
+}
+
+func equal[T any](t *testing.T, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

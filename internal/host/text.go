@@ -1,0 +1,49 @@
+package host
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/docker/go-units"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxTextSize is the largest file that ReadText accepts.
+const MaxTextSize = 1 << 20
+
+// ReadText returns the file as UTF-8 with Unix line ends, whatever byte order
+// mark, UTF-16 encoding or line ends it was saved with.
+func ReadText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, withoutSyscall(path, err)
+	}
+	defer file.Close()
+
+	data, err := io.ReadAll(io.LimitReader(file, MaxTextSize+1))
+	if err != nil {
+		return nil, withoutSyscall(path, err)
+	}
+	if len(data) > MaxTextSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %s", path, units.BytesSize(MaxTextSize))
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return nil, fmt.Errorf("%s: not a text file; save it as UTF-8", path)
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n")), nil
+}
+
+// withoutSyscall drops the name of the system call, which tells a person nothing.
+func withoutSyscall(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

@@ -1,0 +1,123 @@
+package fit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"club/internal/engine"
+	"club/internal/remedy"
+	"club/internal/variant"
+)
+
+// server is a model as vLLM is to run it on one card, with its defaults filled in.
+type server struct {
+	Model
+	draft *Model
+	args  variant.Args
+	env   map[string]string
+	// version is far in the future if the image's tag names none.
+	version engine.Version
+
+	card, utilization        float64
+	tensor, stages, replicas float64
+	context, streams         int
+	batch, depth             float64
+	kvName                   string
+	speculative, mtp         bool
+
+	fixedPool, fixedBlocks, offloaded float64
+}
+
+func newServer(q Question) (server, error) {
+	v := q.Variant
+	traits, err := engine.Of(v).Traits(v)
+	problems := []error{err}
+	flag := func(name string) float64 {
+		value, ok := number(v.Args.Text(name))
+		if !ok {
+			problems = append(problems, v.Errorf("args."+name, "%s must be a number, not %.60q", name, v.Args.Text(name)))
+		}
+		return value
+	}
+	batch, streams := 2048.0, 256
+	if float64(q.Card) >= 70*gib {
+		batch, streams = 8192, 1024
+	}
+	drafter := v.Args.Object("speculative-config")
+	s := server{
+		Model: q.Model, draft: q.Draft, args: v.Args, env: v.Env, version: engine.Version{math.MaxInt},
+		card: float64(q.Card), utilization: traits.Utilization,
+		tensor: max(1, flag("tensor-parallel-size")), stages: max(1, flag("pipeline-parallel-size")), replicas: max(1, flag("data-parallel-size")),
+		context: cmp.Or(traits.Context, q.Model.context), streams: cmp.Or(traits.Streams, streams),
+		batch: max(1, cmp.Or(flag("max-num-batched-tokens"), batch)), depth: float64(max(0, traits.DraftDepth)),
+		kvName:      cmp.Or(v.Args.Text("kv-cache-dtype"), "auto"),
+		speculative: traits.Speculative, mtp: q.Draft == nil && strings.HasSuffix(variant.Text(drafter["method"]), "mtp"),
+		fixedPool: flag("kv-cache-memory-bytes"), fixedBlocks: flag("num-gpu-blocks-override"), offloaded: flag("cpu-offload-gb") * gib,
+	}
+	if version, known := engine.VersionOf(v); known {
+		s.version = version
+	}
+	if !v.Args.Flag("enable-chunked-prefill", true) {
+		s.batch = max(s.batch, float64(s.context))
+	}
+	if _, known := kvTypes[s.kvName]; !known {
+		names := slices.Sorted(maps.Keys(kvTypes))
+		problems = append(problems, remedy.Attach(
+			v.Errorf("args.kv-cache-dtype", "club knows no KV type %.60q%s", s.kvName, remedy.DidYouMean(s.kvName, names)),
+			"use one of %s", strings.Join(names, ", ")))
+	}
+	return s, errors.Join(problems...)
+}
+
+var numberPattern = regexp.MustCompile(`^(\d{1,15}(?:\.\d+)?)([kKmMgG]?)$`)
+
+var suffixes = map[string]float64{"": 1, "k": 1e3, "K": 1 << 10, "m": 1e6, "M": mib, "g": 1e9, "G": gib}
+
+// number reads a size as vLLM does. One that is not set is 0.
+func number(text string) (float64, bool) {
+	match := numberPattern.FindStringSubmatch(cmp.Or(strings.ReplaceAll(strings.TrimSpace(text), "_", ""), "0"))
+	if match == nil {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(match[1], 64)
+	value *= suffixes[match[2]]
+	return value, err == nil && value < 1<<50
+}
+
+func (s server) since(minor int) bool { return !s.version.Before(engine.Version{0, minor, 0}) }
+
+func (s server) kv() kvType {
+	if s.kvName == "auto" && s.fp8KV {
+		return kv8
+	}
+	return kvTypes[s.kvName]
+}
+
+// textOnly reports whether the image encoder stays out of memory.
+func (s server) textOnly() bool {
+	limits := s.args.Object("limit-mm-per-prompt")
+	return s.args.Flag("language-model-only", false) || variant.Text(limits["image"]) == "0" && variant.Text(limits["video"]) == "0"
+}
+
+// beyondReckoning says which setting the estimate cannot follow, or is "".
+func (s server) beyondReckoning() string {
+	method := s.args.Text("quantization")
+	switch {
+	case method != "" && method != "fp8" && !s.quantized:
+		return fmt.Sprintf("%.40s quantizes the weights as they load, so their files do not tell their size", method)
+	case s.replicas > 1 && s.experts:
+		return "club does not know how data parallelism spreads a model's experts"
+	case cmp.Or(s.args.Text("decode-context-parallel-size"), "1") != "1":
+		return "club does not know how context parallelism spreads the pool"
+	case s.kv().turboQuant && slices.ContainsFunc(s.attention, func(a attention) bool { return a.latent || a.window > 0 }):
+		return "club does not know how TurboQuant stores sliding-window or latent attention"
+	}
+	return ""
+}

@@ -1,0 +1,71 @@
+package bench
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"club/internal/doctor/report"
+	"club/internal/measure"
+	"club/internal/measure/results"
+	"club/internal/topology"
+)
+
+// Each look starts a process, so it is not taken more often.
+const memoryInterval = 2 * time.Second
+
+// observe notes what the figures will depend on.
+func observe(ctx context.Context, server *measure.Server) results.Conditions {
+	asking, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: server.Client.Version(asking)}
+	if server.Launch != nil {
+		conditions.Variant, conditions.Link = &server.Launch.Variant, server.Launch.Link
+	}
+	if server.Launch != nil || server.Client.IsLoopback() {
+		conditions.CPU = report.ReadSystem(os.DirFS("/")).CPU
+	}
+	conditions.Driver, conditions.Cards = cardsOf(ctx, server)
+	return conditions
+}
+
+// cardsOf reads the cards that a server uses; all of them, if club did not start it.
+func cardsOf(ctx context.Context, server *measure.Server) (driver string, cards []topology.Card) {
+	if server.Probe == nil {
+		return "", nil
+	}
+	rig, _ := server.Probe(ctx) // rates are of use without the cards
+	for _, card := range rig.Cards {
+		if server.Launch == nil || slices.Contains(server.Launch.Cards, card.ID()) || slices.Contains(server.Launch.Cards, strconv.Itoa(card.Index)) {
+			card.Holders = nil // results are passed around, and these name the user's programs
+			cards = append(cards, card)
+		}
+	}
+	return rig.Driver, cards
+}
+
+// watchMemory follows the fullest card until peak is called, which gives 0 without cards.
+func (b *benchmark) watchMemory(ctx context.Context) (peak func() topology.Bytes) {
+	if len(b.run.Cards) == 0 {
+		return func() topology.Bytes { return 0 }
+	}
+	stop, result := make(chan struct{}), make(chan topology.Bytes)
+	go func() {
+		var most topology.Bytes
+		for watching := true; watching; {
+			select {
+			case <-stop:
+				watching = false
+			case <-time.After(memoryInterval):
+			}
+			_, cards := cardsOf(ctx, b.server)
+			for _, card := range cards {
+				most = max(most, card.Used)
+			}
+		}
+		result <- most
+	}()
+	return func() topology.Bytes { close(stop); return <-result }
+}

@@ -1,0 +1,135 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"club/internal/launch"
+	"club/internal/measure"
+	"club/internal/measure/results"
+	"club/internal/progress"
+	"club/internal/remedy"
+	"club/internal/switcher"
+	"club/internal/switcher/state"
+)
+
+// NotStarted is the failure of a sweep's value that did not boot or pass the gate.
+const NotStarted measure.Cause = "not-started"
+
+// Sweep measures the running variant once for each value of an axis.
+type Sweep struct {
+	Axis
+	Switcher *switcher.Switcher
+	// Open returns the server that runs just now, under the name that it lists.
+	Open func(context.Context) (*measure.Server, error)
+	// Measure runs the benchmark.
+	Measure func(context.Context, *measure.Server) results.Run
+	// Keep stores a run as soon as it ends.
+	Keep func(*results.Run)
+
+	original *measure.Server
+	options  switcher.Options
+	// replaced is whether the original container has gone.
+	replaced bool
+}
+
+// Prepare changes nothing. It refuses a sweep with a value that cannot be
+// launched, or with no way back.
+func (s *Sweep) Prepare(ctx context.Context) (err error) {
+	if s.original, err = s.Open(ctx); err != nil {
+		return err
+	}
+	if s.original.Launch == nil {
+		return remedy.Attach(errors.New("club did not start this server, so it could not bring it back"), "start a variant with: %s", s.Switcher.Slot.Command("up"))
+	}
+	status, err := s.Switcher.Status(ctx)
+	if err != nil {
+		return err
+	}
+	s.options = switcher.Options{Drain: switcher.DefaultDrainTimeout, NoVerify: status.State == switcher.Unverified}
+
+	s.Switcher.Report.Step("Checking each value")
+	quiet := *s.Switcher
+	quiet.Report = func(progress.Event) {} // each switch will say the same
+	if preview, err := quiet.Preview(ctx, s.original.Launch.Request, s.options); err != nil {
+		return fmt.Errorf("%s could not be brought back after the sweep: %w", status.Variant, err)
+	} else if !preview.Unchanged {
+		return remedy.Attach(fmt.Errorf("the files or settings of %s have changed since it started, so it could not be brought back as it is", status.Variant),
+			"start it afresh first: %s", s.wayBack())
+	}
+	for _, value := range s.Values {
+		if _, err := quiet.Preview(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
+			return fmt.Errorf("%s: %w", s.label(value), err)
+		}
+	}
+	return nil
+}
+
+func (s *Sweep) wayBack() string { return s.original.Launch.Request.Command(s.Switcher.Slot) }
+
+// Run follows Prepare. It ends with the original serving, even if ctx has ended;
+// an error means that it does not.
+func (s *Sweep) Run(ctx context.Context) ([]results.Run, error) {
+	s.Switcher.Report.Note("the server restarts for each value; should this command be killed, go back with: %s", s.wayBack())
+	runs := []results.Run{}
+	for _, value := range s.Values {
+		run, err := s.try(ctx, value)
+		if err != nil && ctx.Err() != nil {
+			break
+		}
+		if err != nil {
+			s.Switcher.Report.Warn("%s is left out: %v", s.label(value), err)
+			run = results.Run{
+				Time: time.Now(), Conditions: results.Conditions{URL: s.original.URL, Model: s.original.Model},
+				Figures: []results.Figure{}, Failures: []results.Failure{{Cause: NotStarted, Error: err.Error()}},
+			}
+		}
+		run.Label = s.label(value)
+		s.Keep(&run)
+		runs = append(runs, run)
+	}
+	return runs, s.restore(context.WithoutCancel(ctx))
+}
+
+func (s *Sweep) try(ctx context.Context, value string) (results.Run, error) {
+	if err := ctx.Err(); err != nil {
+		return results.Run{}, err
+	}
+	s.Switcher.Report.Step("Planning %s", s.label(value))
+	if err := s.launch(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
+		return results.Run{}, err
+	}
+	server, err := s.Open(ctx)
+	if err != nil {
+		return results.Run{}, err
+	}
+	return s.Measure(ctx, server), nil
+}
+
+func (s *Sweep) launch(ctx context.Context, request launch.Request, options switcher.Options) error {
+	result, err := s.Switcher.Switch(ctx, request, options)
+	if result.Outcome == state.Refused {
+		s.Switcher.Report(progress.Failed{})
+	}
+	s.replaced = s.replaced || result.Outcome == state.Verified || result.Outcome == state.Unverified
+	if err != nil && result.Diagnosis.Cause != "" {
+		err = fmt.Errorf("%w (%s: %s)", err, result.Diagnosis.Cause, result.Diagnosis.Summary)
+	}
+	if err != nil && result.Log != "" {
+		err = fmt.Errorf("%w; its log is %s", err, result.Log)
+	}
+	return err
+}
+
+func (s *Sweep) restore(ctx context.Context) error {
+	name, options := s.original.Launch.Variant.Name, s.options
+	s.Switcher.Report.Step("Planning the way back to %s", name)
+	// A container with a like value would do, but would remember it as an override.
+	options.Restart = s.replaced
+	if err := s.launch(ctx, s.original.Launch.Request, options); err != nil {
+		return remedy.Attach(fmt.Errorf("%s is not back as it was: %w", name, err), "try again with: %s", s.wayBack())
+	}
+	return nil
+}

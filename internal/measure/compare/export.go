@@ -1,0 +1,112 @@
+package compare
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"club/internal/doctor/redact"
+	"club/internal/doctor/report"
+	"club/internal/remedy"
+)
+
+// Formats are what Export takes.
+var Formats = []string{"markdown", "csv", "html"}
+
+// Export returns the comparison as a file to pass on, without what private knows.
+func (c Comparison) Export(format string, private redact.Redactor) ([]byte, error) {
+	c = c.without(private)
+	switch strings.ToLower(format) {
+	case "markdown", "md":
+		return c.markdown(), nil
+	case "csv":
+		return c.csv(), nil
+	case "html":
+		return c.html()
+	}
+	return nil, remedy.Attach(fmt.Errorf("there is no format %.40q", format), "use --format with %s", strings.Join(Formats, ", "))
+}
+
+func (c Comparison) without(private redact.Redactor) Comparison {
+	c.Columns, c.Warnings = slices.Clone(c.Columns), slices.Clone(c.Warnings)
+	for i := range c.Columns {
+		column := &c.Columns[i]
+		for _, text := range []*string{&column.Title, &column.Model, &column.Engine, &column.Rig} {
+			*text = private.Text(report.OneLine(*text))
+		}
+	}
+	for i, warning := range c.Warnings {
+		c.Warnings[i] = private.Text(report.OneLine(warning))
+	}
+	return c
+}
+
+// Legend explains the changes.
+const Legend = "Values are mean ± sample deviation, and changes are against the first run. A change is noise unless it is " +
+	"at least 1% and passes Welch's test at 95%; it is unsure where a run has a single sample."
+
+func (c Comparison) markdown() []byte {
+	header := report.Row{"Figure"}
+	rows := []report.Row{{"Model"}, {"Engine"}, {"Rig"}}
+	for _, column := range c.Columns {
+		header = append(header, report.Escape(column.Title))
+		for i, text := range []string{column.Model, column.Engine, column.Rig} {
+			rows[i] = append(rows[i], report.Escape(text))
+		}
+	}
+	for _, row := range c.Rows {
+		cells := report.Row{report.Escape(row.String())}
+		for _, cell := range row.Cells {
+			text := cell.Value()
+			if change := cell.Change(); change != "" {
+				text += " (" + change + ")"
+			}
+			cells = append(cells, report.Markdown(text))
+		}
+		rows = append(rows, cells)
+	}
+	out := bytes.NewBufferString(strings.TrimSpace(report.Table(header, rows)) + "\n\n")
+	for _, warning := range c.Warnings {
+		fmt.Fprintf(out, "**Warning:** %s.\n\n", report.Escape(warning))
+	}
+	return append(out.Bytes(), Legend+"\n"...)
+}
+
+// csv has one line for each figure of each run, which suits a pivot table.
+func (c Comparison) csv() []byte {
+	records := [][]string{{"run", "shape", "streams", "figure", "unit", "samples", "mean", "deviation", "min", "max", "change_percent", "verdict"}}
+	number := func(value float64) string { return strconv.FormatFloat(value, 'g', 8, 64) }
+	for _, row := range c.Rows {
+		for i, cell := range row.Cells {
+			if cell == nil {
+				continue
+			}
+			change := ""
+			if cell.Percent != nil {
+				change = strconv.FormatFloat(*cell.Percent, 'f', 2, 64)
+			}
+			records = append(records, []string{
+				inert(c.Columns[i].Title), inert(row.Shape), strconv.Itoa(max(row.Streams, 1)), inert(row.Name), inert(row.Unit), strconv.Itoa(cell.Samples),
+				number(cell.Mean), number(cell.Deviation), number(cell.Min), number(cell.Max), change, string(cell.Verdict),
+			})
+		}
+	}
+	var out bytes.Buffer
+	_ = csv.NewWriter(&out).WriteAll(records) // it writes to memory
+	return out.Bytes()
+}
+
+// inert keeps a spreadsheet from reading text as a formula, also one that splits
+// cells at semicolons.
+func inert(text string) string {
+	parts := strings.Split(report.OneLine(text), ";")
+	for i, part := range parts {
+		if start := strings.TrimLeft(part, ` "`); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}

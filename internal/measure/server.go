@@ -1,0 +1,68 @@
+package measure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"club/internal/launch"
+	"club/internal/openai"
+	"club/internal/remedy"
+	"club/internal/topology"
+)
+
+// DefaultPatience is how long an engine may do nothing for anybody.
+const DefaultPatience = 3 * time.Minute
+
+// Listing models takes the engine no work.
+const listingTimeout = 30 * time.Second
+
+// Server is what is measured: the running variant, or any server by its address.
+type Server struct {
+	Client     *openai.Client
+	URL, Model string
+	// Context, of one request, and Streams are 0 if they are not known.
+	Context, Streams int
+	Patience         time.Duration
+
+	// Launch and Started are nil unless club runs the server. Started tells when
+	// its container last started, and fails if it has stopped or been replaced.
+	Launch  *launch.Identity
+	Started func(context.Context) (time.Time, error)
+	// Probe reads this machine's cards. It is nil if the server is elsewhere.
+	Probe func(context.Context) (topology.Rig, error)
+
+	deltas atomic.Int64
+}
+
+// Open asks a server what it serves. With no model, the first listed is taken.
+func Open(ctx context.Context, url, apiKey, model string) (*Server, error) {
+	client, err := openai.New(url, apiKey)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
+	defer cancel()
+	models, err := client.Models(ctx)
+	if err == nil && len(models) == 0 {
+		err = errors.New("/v1/models lists no model")
+	}
+	if err != nil {
+		return nil, classify(remedy.Attach(err, "check the address and the API key; for club's own server, see: club status"))
+	}
+	var names []string
+	for _, listed := range models {
+		if names = slices.Concat(names, []string{listed.ID}, listed.Aliases); model == "" || slices.Contains(names, model) {
+			s := &Server{Client: client, URL: client.URL(), Model: cmp.Or(model, listed.ID), Context: listed.Context, Patience: DefaultPatience}
+			if props, err := client.Props(ctx); err == nil && props.Slots > 0 {
+				s.Context, s.Streams = cmp.Or(props.Context, s.Context), props.Slots
+			}
+			return s, nil
+		}
+	}
+	return nil, remedy.Attach(fmt.Errorf("the server does not list %.60q%s", model, remedy.DidYouMean(model, names)), "leave --model out")
+}

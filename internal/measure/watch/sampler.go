@@ -1,0 +1,121 @@
+package watch
+
+import (
+	"context"
+	"time"
+
+	"club/internal/measure"
+	"club/internal/topology"
+)
+
+// llama.cpp answers only between batches, and a batch can take long.
+const defaultPatience = 15 * time.Second
+
+// Options say what to sample, and how often.
+type Options struct {
+	// Connect finds the server. It is called again whenever the server is away or
+	// has restarted, since a switch may move it.
+	Connect  func(context.Context) (*measure.Server, error)
+	Interval time.Duration
+	// Cards, if not nil, reads this machine's cards: see topology.Monitor.
+	Cards func(context.Context) ([]topology.Usage, error)
+	// APIKey opens llama.cpp's /slots.
+	APIKey string
+}
+
+// Sampler reads a server at intervals. It is not safe for concurrent use.
+type Sampler struct {
+	options  Options
+	patience time.Duration
+	server   *measure.Server
+	// last is the last good reading; the sample at lastTime may be later.
+	last     reading
+	lastTime time.Time
+	due      time.Time
+	away     bool
+	judge    judge
+}
+
+// Start takes the reading that the first sample is measured from.
+func Start(ctx context.Context, options Options) (*Sampler, error) {
+	s := &Sampler{options: options, patience: defaultPatience}
+	var err error
+	if s.server, err = options.Connect(ctx); err != nil {
+		return nil, err
+	}
+	if s.last, err = s.read(ctx); err != nil {
+		return nil, err
+	}
+	s.lastTime, s.due = s.last.at, s.last.at
+	return s, nil
+}
+
+// Next waits for the interval to end, and returns its sample. A server that does
+// not answer gives a sample that says so. Once ctx has ended, discard the result.
+func (s *Sampler) Next(ctx context.Context) Sample {
+	// After a slow answer, catching up would give rates over no time at all.
+	if s.due = s.due.Add(s.options.Interval); time.Until(s.due) < s.options.Interval/2 {
+		s.due = time.Now().Add(s.options.Interval / 2)
+	}
+	select {
+	case <-time.After(time.Until(s.due)):
+	case <-ctx.Done():
+		return Sample{}
+	}
+	sample := s.sampleEngine(ctx)
+	s.readCards(ctx, &sample)
+	return sample
+}
+
+func (s *Sampler) sampleEngine(ctx context.Context) Sample {
+	before := s.source()
+	now, err := s.follow(ctx)
+	if err != nil {
+		now.at = time.Now()
+	}
+	sample := Sample{Time: now.at.Truncate(time.Millisecond), Seconds: now.at.Sub(s.lastTime).Round(time.Millisecond).Seconds(), Source: s.source()}
+	wasAway := s.away
+	if s.lastTime, s.away = now.at, err != nil; s.away {
+		sample.Error, sample.Findings = err.Error(), []Finding{Away}
+		return sample
+	}
+	now.gauges(&sample)
+	switch {
+	case now.restartedSince(s.last) || sample.Source != before:
+		s.judge, sample.Findings = judge{}, []Finding{Restarted}
+	case !wasAway:
+		now.rates(&sample, s.last)
+		if s.last.generated != nil && sample.Decode == nil {
+			// A reply left its slot uncounted. If the counter is only late, it would show as a burst.
+			now.generated = nil
+		}
+	}
+	s.judge.examine(&sample, now.prefilling)
+	s.last = now
+	return sample
+}
+
+// follow reads the server, and looks for it anew if it was away or is another.
+func (s *Sampler) follow(ctx context.Context) (reading, error) {
+	if !s.away {
+		if now, err := s.read(ctx); err != nil || !now.restartedSince(s.last) {
+			return now, err
+		}
+	}
+	bounded, cancel := context.WithTimeout(ctx, s.patience)
+	defer cancel()
+	server, err := s.options.Connect(bounded)
+	if err != nil {
+		return reading{}, err
+	}
+	s.server = server
+	return s.read(ctx)
+}
+
+func (s *Sampler) source() Source {
+	source := Source{Model: s.server.Model, URL: s.server.URL, Streams: s.server.Streams}
+	if s.server.Launch != nil {
+		source.Variant = s.server.Launch.Variant.Name
+	}
+	return source
+}

@@ -1,0 +1,98 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"club/internal/engine"
+	"club/internal/launch"
+	"club/internal/measure"
+	"club/internal/openai"
+	"club/internal/verify"
+)
+
+// Profile is what a server can take.
+type Profile struct {
+	Context int
+	// Declared is set if a variant says which features there are.
+	Declared bool
+	// Each of these says why the feature is missing, or is empty.
+	NoTools, NoReasoning, NoVision string
+	// Density is the server's count of tokens for one token of filler.
+	Density float64
+}
+
+func declared(identity *launch.Identity, context int) Profile {
+	p := Profile{Context: context, Declared: identity != nil}
+	if identity == nil {
+		return p
+	}
+	v := identity.Variant
+	traits, _ := engine.Of(v).Traits(v) // checked before the container was made
+	missing := func(feature string, has bool) string {
+		switch {
+		case slices.Contains(v.Verify.Skip, feature):
+			return "the variant's verify.skip lists " + feature
+		case !has:
+			return "the variant has no parser for " + feature
+		}
+		return ""
+	}
+	p.NoTools, p.NoReasoning = missing("tools", traits.Tools), missing("reasoning", traits.Reasoning)
+	if v.Args.Flag("language-model-only", false) {
+		p.NoVision = "the variant sets language-model-only"
+	}
+	return p
+}
+
+// Calibrate completes the profile from the server's answers, and warms it up.
+func (s *Subject) Calibrate(ctx context.Context) error {
+	if _, err := s.Look(ctx); err != nil {
+		return err
+	}
+	// The difference of two sizes leaves the chat template out.
+	sizes := [2]int{90, 90 + s.Share(1800, 0.25)}
+	var counted [2]int
+	for i, size := range sizes {
+		reply, err := s.Ask(ctx, openai.Request{Messages: UserSays(verify.Filler(size, 1)), MaxTokens: 1})
+		if err != nil {
+			return err
+		}
+		counted[i] = reply.Usage.PromptTokens
+	}
+	const minDensity = 0.25
+	if s.Density = float64(counted[1]-counted[0]) / float64(sizes[1]-sizes[0]); s.Density < minDensity {
+		err := fmt.Errorf("the server counts %d and %d tokens in prompts of about %d and %d", counted[0], counted[1], sizes[0], sizes[1])
+		return measure.FailureError{Cause: measure.NoUsage, Err: err}
+	}
+	if s.Declared {
+		return nil
+	}
+	return s.tryTools(ctx)
+}
+
+func (s *Subject) tryTools(ctx context.Context) error {
+	if props, err := s.props(ctx); err == nil && props.NoTools {
+		s.NoTools = "the model's chat template has no place for tools"
+		return nil
+	}
+	_, err := s.Ask(ctx, openai.Request{Messages: UserSays("Say hello."), Tools: []openai.Tool{ReadFile}, MaxTokens: 16})
+	if refusal := verify.ToolsRefusal(err); refusal != "" {
+		s.NoTools = "the server does not take tools: " + refusal
+	} else if Fatal(err) {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (s *Subject) props(ctx context.Context) (openai.Props, error) {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	return s.Server.Client.Props(ctx)
+}
+
+// Share caps a number of tokens at a share of the context.
+func (p Profile) Share(tokens int, share float64) int {
+	return min(tokens, int(share*float64(p.Context)))
+}

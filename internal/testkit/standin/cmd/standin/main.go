@@ -1,0 +1,109 @@
+// Standin takes vLLM's command line and serves the stand-in engine, so that tests
+// can put it in a container. Build it with CGO_ENABLED=0.
+//
+// It reads VLLM_API_KEY, and:
+//
+//	STANDIN_MODE         a fault or oddity
+//	STANDIN_BOOT         how long it boots before it listens
+//	STANDIN_TOKEN_DELAY  how long a token takes
+//	STANDIN_FIRST_TOKEN  how long the first one takes
+//	STANDIN_LOG          text to print during the boot
+//	STANDIN_EXIT         a code to exit with at the end of the boot
+//
+// SIGUSR1 freezes it: completions hang, and all else answers.
+//
+// GET /standin/args returns {"args": […], "env": {…}}, without the program's name.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"club/internal/testkit/standin"
+)
+
+func main() {
+	// Process 1 of a container gets no default signal handling.
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM, os.Interrupt)
+	failed := make(chan error)
+	go func() { failed <- run() }()
+	select {
+	case <-stop:
+	case err := <-failed:
+		fmt.Fprintln(os.Stderr, "standin:", err)
+		os.Exit(2)
+	}
+}
+
+func run() error {
+	options, err := parseOptions(os.Args[1:], os.Getenv)
+	if err != nil {
+		return err
+	}
+	engine, err := standin.New(options.Config)
+	if err != nil {
+		return err
+	}
+	boot(options)
+	listener, err := net.Listen("tcp", options.address) //nolint:noctx // lives as long as the process
+	if err != nil {
+		return err
+	}
+	fmt.Printf("(APIServer pid=1) INFO:     Starting vLLM server on http://%s\n", listener.Addr())
+	fmt.Println("(APIServer pid=1) INFO:     Application startup complete.")
+	mux := http.NewServeMux()
+	mux.Handle("/", freezable(engine))
+	mux.HandleFunc("GET /standin/args", serveArgs)
+	return http.Serve(listener, mux)
+}
+
+func boot(options options) {
+	if options.log != "" {
+		fmt.Println(options.log)
+	}
+	lines, start := standin.BootLog(options.Config, time.Now()), time.Now()
+	for i, line := range lines {
+		fmt.Println(line)
+		time.Sleep(time.Until(start.Add(options.boot / time.Duration(len(lines)) * time.Duration(i+1))))
+	}
+	if options.exits {
+		os.Exit(options.exitCode)
+	}
+}
+
+func freezable(engine http.Handler) http.Handler {
+	var frozen atomic.Bool
+	freeze := make(chan os.Signal, 1)
+	signal.Notify(freeze, syscall.SIGUSR1)
+	go func() {
+		<-freeze
+		frozen.Store(true)
+		fmt.Println("standin: frozen")
+	}()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && frozen.Load() {
+			<-r.Context().Done()
+			return
+		}
+		engine.ServeHTTP(w, r)
+	})
+}
+
+func serveArgs(w http.ResponseWriter, _ *http.Request) {
+	env := map[string]string{}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(map[string]any{"args": os.Args[1:], "env": env}) // fails only when the client has gone
+}

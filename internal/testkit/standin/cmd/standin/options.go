@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"club/internal/testkit/standin"
+)
+
+type options struct {
+	standin.Config
+	address  string
+	boot     time.Duration
+	log      string
+	exits    bool
+	exitCode int
+}
+
+func parseOptions(args []string, getenv func(string) string) (options, error) {
+	flags := splitFlags(args)
+	o := options{
+		Config: standin.Config{
+			Models:      flags["served-model-name"],
+			Tools:       flags.last("tool-call-parser") != "",
+			Reasoning:   flags.last("reasoning-parser") != "",
+			PrefixCache: flags["no-enable-prefix-caching"] == nil,
+			APIKey:      cmp.Or(flags.last("api-key"), getenv("VLLM_API_KEY")),
+			Mode:        getenv("STANDIN_MODE"),
+		},
+		address: net.JoinHostPort(flags.last("host"), cmp.Or(flags.last("port"), "8000")),
+		log:     getenv("STANDIN_LOG"),
+		exits:   getenv("STANDIN_EXIT") != "",
+	}
+	if model := cmp.Or(flags.last("model"), flags.last("")); len(o.Models) == 0 && model != "" {
+		o.Models = []string{model}
+	}
+	return o, errors.Join(
+		set(&o.Context, "--max-model-len", flags.last("max-model-len"), parseCount),
+		set(&o.Streams, "--max-num-seqs", flags.last("max-num-seqs"), parseCount),
+		set(&o.DraftDepth, "--speculative-config", flags.last("speculative-config"), parseDraftDepth),
+		set(&o.boot, "STANDIN_BOOT", getenv("STANDIN_BOOT"), time.ParseDuration),
+		set(&o.TokenDelay, "STANDIN_TOKEN_DELAY", getenv("STANDIN_TOKEN_DELAY"), time.ParseDuration),
+		set(&o.FirstTokenDelay, "STANDIN_FIRST_TOKEN", getenv("STANDIN_FIRST_TOKEN"), time.ParseDuration),
+		set(&o.exitCode, "STANDIN_EXIT", getenv("STANDIN_EXIT"), parseCount),
+	)
+}
+
+// flagValues holds the words after each flag, and under "" those before the first.
+type flagValues map[string][]string
+
+func splitFlags(args []string) flagValues {
+	flags, name := flagValues{}, ""
+	for _, arg := range args {
+		flag, isFlag := strings.CutPrefix(arg, "--")
+		if !isFlag {
+			flags[name] = append(flags[name], arg)
+			continue
+		}
+		flag, value, hasValue := strings.Cut(flag, "=")
+		name = strings.ReplaceAll(flag, "_", "-")
+		flags[name] = []string{}
+		if hasValue {
+			flags[name] = []string{value}
+		}
+	}
+	return flags
+}
+
+func (f flagValues) last(name string) string {
+	if values := f[name]; len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+func set[T any](into *T, name, text string, parse func(string) (T, error)) (err error) {
+	if text == "" {
+		return nil
+	}
+	if *into, err = parse(text); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func parseCount(text string) (int, error) {
+	n, err := strconv.ParseUint(text, 10, 31)
+	return int(n), err
+}
+
+func parseDraftDepth(text string) (int, error) {
+	var config struct {
+		Depth uint16 `json:"num_speculative_tokens"`
+	}
+	err := json.Unmarshal([]byte(text), &config)
+	return max(1, int(config.Depth)), err
+}

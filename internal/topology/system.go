@@ -1,0 +1,119 @@
+package topology
+
+import (
+	"bufio"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// wslDriverDir is where Windows places its NVIDIA driver's libraries.
+const wslDriverDir = "usr/lib/wsl/lib"
+
+// system is what the kernel tells without the NVIDIA driver's help.
+type system struct {
+	pciCards    []pciCard
+	deviceNodes bool
+	container   bool
+	hypervisor  bool
+	wsl2        bool
+	wslCards    bool
+
+	memory, availableMemory Bytes
+}
+
+func observeSystem(root fs.FS) system {
+	paravirtualGPU := exists(root, "dev/dxg")
+	return system{
+		pciCards:    pciCards(root),
+		deviceNodes: exists(root, "dev/nvidia[0-9]*"),
+		container:   inContainer(root),
+		hypervisor:  slices.Contains(strings.Fields(lineValue(root, "proc/cpuinfo", "flags")), "hypervisor"),
+		wsl2:        paravirtualGPU || strings.Contains(lineValue(root, "proc/sys/kernel/osrelease", ""), "microsoft-standard"),
+		// /dev/dxg is there for AMD and Intel graphics too.
+		wslCards: paravirtualGPU && (exists(root, wslDriverDir+"/libnvidia-ml.so*") ||
+			exists(root, "usr/lib/wsl/drivers/*/libnvidia-ml.so*")),
+		memory:          meminfo(root, "MemTotal:"),
+		availableMemory: meminfo(root, "MemAvailable:"),
+	}
+}
+
+// offersCards reports whether the driver owes an answer. A container sees the
+// host's whole PCI bus, so there only device nodes count.
+func (h system) offersCards() bool {
+	return h.deviceNodes || h.wslCards ||
+		!h.container && slices.ContainsFunc(h.pciCards, func(c pciCard) bool { return !c.passedThrough() })
+}
+
+// complete adds the host's facts to the driver's.
+func (h system) complete(rig Rig) Rig {
+	rig.Format = Format
+	rig.VM, rig.WSL2 = new(rig.InVM() || h.hypervisor || h.wsl2), new(h.wsl2)
+	for i := range rig.Cards {
+		if card := &rig.Cards[i]; card.UnifiedMemory {
+			card.Memory, card.Used = h.memory, h.memory-h.availableMemory
+		}
+	}
+	rig.Notes = append(rig.Notes, h.unlistedCards(rig.Cards)...)
+	return rig
+}
+
+// unlistedCards accounts for each card on the bus that the driver did not list.
+func (h system) unlistedCards(listed []Card) []string {
+	if slices.ContainsFunc(listed, func(c Card) bool { return c.BusID == "" }) {
+		return nil
+	}
+	var notes []string
+	for _, card := range h.pciCards {
+		var why string
+		switch {
+		case slices.ContainsFunc(listed, func(c Card) bool { return c.BusID == card.busID }):
+			continue
+		case card.passedThrough():
+			why = "is set aside for a virtual machine (" + card.driver + ")"
+		case h.container && len(listed) > 0:
+			continue // The container was given some cards on purpose.
+		case h.container:
+			why = "is not passed into this container"
+		default:
+			why = "is not listed by the driver: " + askTheKernel
+		}
+		notes = append(notes, fmt.Sprintf("the NVIDIA card at %s %s", card.busID, why))
+	}
+	return notes
+}
+
+func inContainer(root fs.FS) bool {
+	// systemd calls WSL2 a container, though it has a kernel of its own.
+	manager := lineValue(root, "run/systemd/container", "")
+	return manager != "" && manager != "wsl" || exists(root, ".dockerenv") || exists(root, "run/.containerenv") ||
+		exists(root, "run/secrets/kubernetes.io")
+}
+
+func meminfo(root fs.FS, key string) Bytes {
+	kib, _ := strconv.ParseInt(strings.TrimSuffix(lineValue(root, "proc/meminfo", key), " kB"), 10, 64)
+	return Bytes(kib << 10)
+}
+
+func exists(root fs.FS, pattern string) bool {
+	matches, _ := fs.Glob(root, pattern)
+	return len(matches) > 0
+}
+
+// lineValue returns the rest of the first line that starts with prefix, or ""
+// if there is no such line or file.
+func lineValue(root fs.FS, name, prefix string) string {
+	file, err := root.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		if value, ok := strings.CutPrefix(lines.Text(), prefix); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
