@@ -3,12 +3,10 @@ package author
 import (
 	_ "embed"
 	"encoding/json"
-	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
 	"club/internal/engine/flags"
+	"club/internal/host"
 	"club/internal/variant"
 )
 
@@ -44,8 +42,5 @@ func Schema() []byte {
 
 // InstallSchema writes the schema where Modeline points.
 func InstallSchema(configDir string) error {
-	if err := os.MkdirAll(configDir, 0o755); err != nil {
-		return err
-	}
-	return renameio.WriteFile(filepath.Join(configDir, schemaFile), Schema(), 0o644, renameio.WithTempDir(configDir))
+	return host.SaveFile(filepath.Join(configDir, schemaFile), Schema(), 0o644)
 }

@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"club/internal/doctor/redact"
 	"club/internal/doctor/report"
+	"club/internal/host"
 	"club/internal/measure/compare"
 	"club/internal/measure/results"
 )
@@ -61,7 +61,7 @@ func (a *app) export(comparison compare.Comparison, format, output string, force
 	file, err := comparison.Export(format, redact.Local())
 	if err == nil && output != "" {
 		if err = report.CheckOutput(output, force); err == nil {
-			err = renameio.WriteFile(output, file, 0o644)
+			err = host.WriteFile(output, file, 0o644)
 		}
 	}
 	if err == nil {

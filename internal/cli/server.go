@@ -37,7 +37,7 @@ func (a *app) openServer(ctx context.Context, f serverFlags) (*measure.Server, e
 		if err != nil {
 			return nil, err
 		}
-		return s.Server(ctx, f.apiKey, f.model)
+		return measure.OpenSlot(ctx, s, f.apiKey, f.model)
 	}
 	s, _ := a.settings() // a broken .env holds no key
 	server, err := measure.Open(ctx, f.url, cmp.Or(f.apiKey, s.Get(variant.APIKey)), f.model)

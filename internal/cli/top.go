@@ -101,7 +101,7 @@ func (a *app) sampler(ctx context.Context, f topFlags, cards *topology.Monitor) 
 			return nil, err
 		}
 		options.Connect = func(ctx context.Context) (*measure.Server, error) {
-			return s.Server(ctx, f.server.apiKey, f.server.model)
+			return measure.OpenSlot(ctx, s, f.server.apiKey, f.server.model)
 		}
 	}
 	return watch.Start(ctx, options)

@@ -115,7 +115,7 @@ func (a *app) runGate(ctx context.Context, server serverFlags, adjust func(*veri
 	target := verify.Target{URL: server.url, APIKey: s.Get(variant.APIKey)}
 	adjust(&target)
 	a.ui.Report(progress.Step{Title: "Running the gate"})
-	return verify.Run(ctx, target, progress.Sink(a.ui.Report).Checked), nil
+	return verify.Run(ctx, target, func(check verify.Check) { a.ui.Report(progress.Detail(check.String())) }), nil
 }
 
 func (f *serverFlags) adjust(target *verify.Target) {

@@ -15,6 +15,7 @@ import (
 	"github.com/compose-spec/compose-go/v2/types"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -77,7 +78,7 @@ func (in Input) header() []string {
 
 // service returns the service and the named volumes that it needs.
 func (in Input) service() (section, map[string]any) {
-	v, eng := in.Variant, engine.Of(in.Variant)
+	v, eng := in.Variant, engines.Of(in.Variant)
 	service := section{
 		{"image", v.Image},
 		{"container_name", v.Container},

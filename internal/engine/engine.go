@@ -1,10 +1,11 @@
-// Package engine holds what differs between vLLM and llama.cpp: the command
-// line, the settings that a link decides, and the lines of a boot log.
+// Package engine says what an inference engine must tell club about itself. Each
+// engine has a folder below this one, and the package engines lists them.
 package engine
 
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"club/internal/topology"
 	"club/internal/variant"
@@ -12,6 +13,8 @@ import (
 
 // Engine is one inference server.
 type Engine struct {
+	// Name is what a variant calls it.
+	Name string
 	// Program starts it where it is installed on the host.
 	Program []string
 	// Port is where it listens inside its container.
@@ -23,24 +26,26 @@ type Engine struct {
 	// SharedMemory is whether its processes talk through /dev/shm.
 	SharedMemory bool
 
-	// listsOneName is whether it lists only the first served name, while
+	// ListsOneName is whether it lists only the first served name, while
 	// answering to any.
-	listsOneName bool
-	// lead returns the words that name the model, ahead of all other flags.
-	lead      func(modelPath string, servedNames []string) []string
-	configure func(*Setup, variant.Variant, topology.Placement) error
-	traits    func(*reader) Traits
-	phases    []Phase
-	// modelFlags are the flags whose value is the path of a model or template.
-	modelFlags []string
-}
+	ListsOneName bool
+	// ModelWords returns the words that name the model, ahead of all other flags.
+	ModelWords func(modelPath string, servedNames []string) []string
+	// Place adds to a setup what the variant's cards decide.
+	Place func(*Setup, variant.Variant, topology.Placement) error
+	// ReadTraits says what a variant's flags promise.
+	ReadTraits func(*ArgReader) Traits
+	// ModelFlags are the flags whose value is the path of a model or template.
+	ModelFlags []string
 
-// Of returns the engine that runs a variant.
-func Of(v variant.Variant) *Engine {
-	if v.Engine == variant.LlamaCpp {
-		return &llamaCpp
-	}
-	return &vllm
+	// Phases are the stretches of its boot.
+	Phases []Phase
+	// Pool reads the KV pool in tokens from a line of a boot's log, and reports
+	// whether later lines need no look. It is nil if the log does not tell.
+	Pool func(line string) (tokens int, done bool)
+	// ContradictsLink reports whether a line of a boot's log says that the cards
+	// talk otherwise than planned. It is nil if the link decides no setting.
+	ContradictsLink func(line string, customAllReduce bool) bool
 }
 
 // Setup is a variant's flags and environment once its cards are chosen.
@@ -63,13 +68,13 @@ func (e *Engine) Configure(v variant.Variant, placement topology.Placement) (Set
 		delete(setup.Env, variant.APIKey)
 		setup.Env[e.KeyVariable] = key
 	}
-	err := e.configure(&setup, v, placement)
+	err := e.Place(&setup, v, placement)
 	return setup, err
 }
 
 // Command returns the words that follow the image's entrypoint.
 func (e *Engine) Command(modelPath string, servedNames []string, args variant.Args) []string {
-	words := e.lead(modelPath, e.ListedNames(servedNames))
+	words := e.ModelWords(modelPath, e.ListedNames(servedNames))
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		words = append(words, flagWords(name, args[name])...)
 	}
@@ -78,7 +83,7 @@ func (e *Engine) Command(modelPath string, servedNames []string, args variant.Ar
 
 // ListedNames returns those of a variant's names that the server will list.
 func (e *Engine) ListedNames(servedNames []string) []string {
-	if e.listsOneName && len(servedNames) > 1 {
+	if e.ListsOneName && len(servedNames) > 1 {
 		return servedNames[:1]
 	}
 	return servedNames
@@ -104,7 +109,7 @@ func flagWords(name string, value any) []string {
 // ModelPaths returns the further models and templates that args name, by flag.
 func (e *Engine) ModelPaths(args variant.Args) map[string]string {
 	paths := map[string]string{}
-	for _, name := range e.modelFlags {
+	for _, name := range e.ModelFlags {
 		if path := args.Text(name); path != "" {
 			paths[name] = path
 		}
@@ -113,4 +118,21 @@ func (e *Engine) ModelPaths(args variant.Args) map[string]string {
 		paths[speculativeConfig] = draft
 	}
 	return paths
+}
+
+const speculativeConfig = "speculative-config"
+
+// DraftModel returns the model that vLLM's speculative config names, or "".
+func DraftModel(args variant.Args) string {
+	model, _ := args.Object(speculativeConfig)["model"].(string)
+	if !strings.Contains(model, "/") {
+		return "" // a method, such as ngram
+	}
+	return model
+}
+
+// DraftRevision returns the revision that the speculative config pins, or "".
+func DraftRevision(args variant.Args) string {
+	revision, _ := args.Object(speculativeConfig)["revision"].(string)
+	return revision
 }

@@ -25,26 +25,27 @@ type Traits struct {
 
 // Traits reads a variant's flags. A value of the wrong type is an error.
 func (e *Engine) Traits(v variant.Variant) (Traits, error) {
-	r := reader{Variant: v}
-	traits := e.traits(&r)
-	return traits, errors.Join(r.problems...)
+	r := ArgReader{Variant: v}
+	traits := e.ReadTraits(&r)
+	return traits, errors.Join(r.Problems...)
 }
 
-// reader reads typed flags, and collects those that are not of their type.
-type reader struct {
+// ArgReader reads typed flags, and collects those that are not of their type.
+type ArgReader struct {
 	variant.Variant
-	problems []error
+	Problems []error
 }
 
-func (r *reader) reject(name, want string) {
-	r.problems = append(r.problems, r.Errorf("args."+name, "%s must be %s, not %.60q", name, want, r.Args.Text(name)))
+// Reject notes that a flag is not what it must be.
+func (r *ArgReader) Reject(name, want string) {
+	r.Problems = append(r.Problems, r.Errorf("args."+name, "%s must be %s, not %.60q", name, want, r.Args.Text(name)))
 }
 
 var suffixedCount = regexp.MustCompile(`^(\d+(?:\.\d+)?)([kKmM])$`)
 
-// count reads a whole number as vLLM does: 32k is 32,000 and 32K is 32,768.
+// Count reads a whole number as vLLM does: 32k is 32,000 and 32K is 32,768.
 // Unset and automatic values give 0.
-func (r *reader) count(name string) int {
+func (r *ArgReader) Count(name string) int {
 	text := strings.TrimSpace(r.Args.Text(name))
 	if _, set := r.Args[name]; !set || text == "-1" || strings.EqualFold(text, "auto") {
 		return 0
@@ -55,20 +56,21 @@ func (r *reader) count(name string) int {
 	}
 	value, err := strconv.ParseUint(strings.ReplaceAll(text, "_", ""), 10, 31)
 	if err != nil {
-		r.reject(name, "a whole number")
+		r.Reject(name, "a whole number")
 		return 0
 	}
 	return int(value)
 }
 
-func (r *reader) fraction(name string, fallback float64) float64 {
+// Fraction reads a number above 0 and at most 1.
+func (r *ArgReader) Fraction(name string, fallback float64) float64 {
 	text := strings.TrimSpace(r.Args.Text(name))
 	if _, set := r.Args[name]; !set {
 		return fallback
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if inRange := value > 0 && value <= 1; err != nil || !inRange {
-		r.reject(name, "a number above 0 and at most 1, such as 0.92")
+		r.Reject(name, "a number above 0 and at most 1, such as 0.92")
 	}
 	return value
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/export/kube"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -34,7 +35,7 @@ func (p *Planner) PlanCluster(ctx context.Context, request Request, node *topolo
 	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
 	l.Warnings = p.warnings()
 	leftOut, hostBound := l.leaveHostBehind()
-	_, badArgs := engine.Of(v).Traits(v)
+	_, badArgs := engines.Of(v).Traits(v)
 	err = errors.Join(badArgs, hostBound, l.placeOnNodes(node, options.Nodes), l.locateOnVolume(), p.locatePatches(l))
 	if err == nil {
 		err = l.configure()

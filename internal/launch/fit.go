@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/launch/fit"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -42,7 +42,7 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 		}
 		card = smallest(placement)
 	}
-	setup, err := engine.Of(v).Configure(v, placement)
+	setup, err := engines.Of(v).Configure(v, placement)
 	if err != nil {
 		return fit.Report{}, err
 	}

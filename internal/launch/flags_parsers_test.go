@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/engine/flags"
 	"club/internal/variant"
 )
@@ -85,7 +85,7 @@ func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 		refused := slices.ContainsFunc(catalog.Check(v), func(p flags.ArgError) bool { return p.Certain })
 		// llama-server acts on some flags as it reads them, so it sees only what club refuses.
 		if refused || engineName == variant.VLLM {
-			trials = append(trials, trial{Words: engine.Of(v).Command("model", []string{"name"}, v.Args), refused: refused})
+			trials = append(trials, trial{Words: engines.Of(v).Command("model", []string{"name"}, v.Args), refused: refused})
 		}
 	}
 	for _, flag := range catalog.Flags {

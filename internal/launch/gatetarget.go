@@ -1,14 +1,14 @@
 package launch
 
 import (
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 	"club/internal/verify"
 )
 
 // GateTarget returns what the gate holds a variant's server to, wherever it runs.
 func GateTarget(v variant.Variant) verify.Target {
-	eng := engine.Of(v)
+	eng := engines.Of(v)
 	traits, _ := eng.Traits(v) // an argument that cannot be read promises nothing
 	return verify.Target{
 		Models: eng.ListedNames(v.ServedNames), Context: traits.Context, Streams: traits.Streams,

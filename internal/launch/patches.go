@@ -91,7 +91,11 @@ func (p *Planner) PreparePatches(ctx context.Context, client *docker.Client, v v
 		return err
 	}
 	report.Step("Applying %s", strings.Join(v.Patches, ", "))
-	if _, err = p.PatchStore.Prepare(ctx, inImage(client, image.ID), v.Image, image.ID, selected); err != nil {
+	made, err := patch.Prepare(ctx, inImage(client, image.ID), image.ID, selected)
+	if err == nil {
+		err = p.PatchStore.Save(v.Image, made)
+	}
+	if err != nil {
 		report(progress.Failed{})
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 	"club/internal/compose"
 	"club/internal/docker"
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/host"
 	"club/internal/patch"
 	"club/internal/remedy"
@@ -75,7 +76,7 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 
 	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
 	l.Warnings = p.warnings()
-	_, badArgs := engine.Of(v).Traits(v)
+	_, badArgs := engines.Of(v).Traits(v)
 	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l), p.locatePatches(l)); err != nil {
 		l.Refuse(err)
 		return nil, l.Err()
@@ -174,7 +175,7 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 }
 
 func (l *Launch) configure() (err error) {
-	v, eng := l.Variant, engine.Of(l.Variant)
+	v, eng := l.Variant, engines.Of(l.Variant)
 	if v.Args, err = l.argsWithPaths(); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/remedy"
 	"club/internal/variant"
 )
@@ -37,7 +38,7 @@ func (p *Planner) PlanProcess(ctx context.Context, request Request) (*Launch, Pr
 	if err != nil {
 		return nil, Process{}, err
 	}
-	v, eng := l.Variant, engine.Of(l.Variant)
+	v, eng := l.Variant, engines.Of(l.Variant)
 	if v.PatchSet != nil {
 		l.Refuse(remedy.Attach(v.Errorf("patch-set", "a patch set applies itself inside a container"), "apply it to the venv yourself, and leave the key out"))
 	}

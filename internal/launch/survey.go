@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -38,7 +39,7 @@ func (p *Planner) Survey(ctx context.Context) ([]Offer, error) {
 		v, err := p.Registry.Resolve(name, p.Settings, variant.Overrides{})
 		var traits engine.Traits
 		if err == nil {
-			traits, err = engine.Of(v).Traits(v)
+			traits, err = engines.Of(v).Traits(v)
 		}
 		switch {
 		case err != nil || v.GPUs.Count == 0:

@@ -63,6 +63,12 @@ func (c *Client) IsLoopback() bool {
 	return root.Hostname() == "localhost" || net.ParseIP(root.Hostname()).IsLoopback()
 }
 
+// Healthy reports whether /health answers well, which a frozen engine's does too.
+func (c *Client) Healthy(ctx context.Context) bool {
+	_, err := c.fetch(ctx, "/health", nil)
+	return err == nil
+}
+
 // Version returns the engine's version, or "" if it does not say.
 func (c *Client) Version(ctx context.Context) string {
 	var said struct {

@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"club/internal/engine"
+	"club/internal/host"
 )
 
 // Store keeps patched files by their content. Nothing is ever removed from it,
@@ -43,7 +42,7 @@ func (s Store) recordPath(image string, patches []Patch) string {
 	return filepath.Join(s.Dir, checksum([]byte(image + "\n" + Digest(patches)))[:32]+".json")
 }
 
-// Find returns what Prepare last made for an image's name, if it is still whole.
+// Find returns what was last saved for an image's name, if it is still whole.
 func (s Store) Find(image string, patches []Patch) (Prepared, bool) {
 	var prepared Prepared
 	data, err := os.ReadFile(s.recordPath(image, patches))
@@ -58,25 +57,39 @@ func (s Store) Find(image string, patches []Patch) (Prepared, bool) {
 	return prepared, true
 }
 
-// Prepare takes the files from an image, in which run runs, and stores them patched.
-func (s Store) Prepare(ctx context.Context, run Runner, image, imageID string, patches []Patch) (Prepared, error) {
+// Unsaved is patched files that exist only in memory.
+type Unsaved struct {
+	Prepared
+	patches  []Patch
+	contents map[string][]byte
+}
+
+// Prepare takes the files from an image, in which run runs, and patches them.
+func Prepare(ctx context.Context, run Runner, imageID string, patches []Patch) (Unsaved, error) {
 	found, err := askPython(ctx, run, filesOf(patches))
 	if err != nil {
-		return Prepared{}, err
+		return Unsaved{}, err
 	}
 	prepared := Prepared{Format: Format, ImageID: imageID, Version: found.release()}
 	contents, err := Apply(patches, prepared.Version, found.read)
 	if err != nil {
-		return Prepared{}, err
+		return Unsaved{}, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
 		file := File{Name: name, Target: found.Modules[name].Path, SHA256: checksum(contents[name])}
-		if err := write(s.Path(file), contents[name]); err != nil {
-			return Prepared{}, err
-		}
 		prepared.Files = append(prepared.Files, file)
 	}
-	return prepared, writeJSON(s.recordPath(image, patches), prepared)
+	return Unsaved{prepared, patches, contents}, nil
+}
+
+// Save stores what was made of an image, for Find.
+func (s Store) Save(image string, made Unsaved) error {
+	for _, file := range made.Files {
+		if err := write(s.Path(file), made.contents[file.Name]); err != nil {
+			return err
+		}
+	}
+	return writeJSON(s.recordPath(image, made.patches), made.Prepared)
 }
 
 func writeJSON(file string, record any) error {
@@ -89,8 +102,8 @@ func writeJSON(file string, record any) error {
 
 // write replaces a file and never changes one, which a hard link may share.
 func write(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+	if err := host.SaveFile(file, data, 0o644); err != nil {
 		return err
 	}
-	return renameio.WriteFile(file, data, 0o644, renameio.WithTempDir(filepath.Dir(file)), renameio.WithStaticPermissions(0o644))
+	return os.Chmod(file, 0o644) // the engine may run as another user, whatever the umask
 }

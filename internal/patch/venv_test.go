@@ -107,8 +107,10 @@ func TestConfirmGoesByWhatPythonWouldRun(t *testing.T) {
 	dir, store := writeFiles(t, t.TempDir(), release), Store{Dir: t.TempDir()}
 	count, err := testCatalog(t, nil).Select([]string{"count"})
 	check(t, err)
-	prepared, err := store.Prepare(t.Context(), python(dir), "image", "id", count)
+	made, err := Prepare(t.Context(), python(dir), "id", count)
 	check(t, err)
+	check(t, store.Save("image", made))
+	prepared := made.Prepared
 	if found, _ := store.Find("image", count); prepared.Version.String() != "0.25.1" || !cmp.Equal(found, prepared) {
 		t.Errorf("prepared %+v, found %+v", prepared, found)
 	}

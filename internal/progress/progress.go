@@ -4,12 +4,10 @@ package progress
 import (
 	"fmt"
 	"time"
-
-	"club/internal/verify"
 )
 
-// Event is one of the types below.
-type Event interface{ event() }
+// Event is one of the types below, or a finished check of the gate.
+type Event interface{ String() string }
 
 type (
 	// Step starts a step and ends the one before it.
@@ -22,8 +20,6 @@ type (
 	Detail string
 	// Transfer says how far the current step's download has come, in bytes.
 	Transfer struct{ Done, Total int64 }
-	// Check is a finished check of the gate.
-	Check verify.Check
 	// Done ends the current step, where no other follows.
 	Done struct{}
 	// Failed ends the current step as a failure.
@@ -34,14 +30,13 @@ type (
 	Warning string
 )
 
-func (Step) event()     {}
-func (Detail) event()   {}
-func (Transfer) event() {}
-func (Check) event()    {}
-func (Done) event()     {}
-func (Failed) event()   {}
-func (Note) event()     {}
-func (Warning) event()  {}
+func (s Step) String() string     { return s.Title }
+func (d Detail) String() string   { return string(d) }
+func (t Transfer) String() string { return fmt.Sprintf("%d%%", t.Done*100/max(t.Total, 1)) }
+func (Done) String() string       { return "done" }
+func (Failed) String() string     { return "failed" }
+func (n Note) String() string     { return string(n) }
+func (w Warning) String() string  { return string(w) }
 
 // Sink takes events, from any goroutine.
 type Sink func(Event)
@@ -49,8 +44,8 @@ type Sink func(Event)
 // Step starts a step without an estimate.
 func (s Sink) Step(format string, args ...any) { s(Step{Title: fmt.Sprintf(format, args...)}) }
 
-// Checked tells of a check that has finished, where the report will follow.
-func (s Sink) Checked(check verify.Check) { s(Detail(check.Name + ": " + string(check.Result))) }
+// Detail sends a Detail.
+func (s Sink) Detail(format string, args ...any) { s(Detail(fmt.Sprintf(format, args...))) }
 
 // Note sends a Note.
 func (s Sink) Note(format string, args ...any) { s(Note(fmt.Sprintf(format, args...))) }

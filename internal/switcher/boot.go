@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"sync"
 	"time"
 
 	"club/internal/docker"
+	"club/internal/openai"
 	"club/internal/progress"
 	"club/internal/remedy"
 )
@@ -78,26 +78,20 @@ func (s *Switcher) followBoot(ctx context.Context, c server, stall context.Cance
 			return
 		}
 		s.Report(progress.Detail(phase.Name))
-		if phase.Patience > 0 {
-			silence = time.AfterFunc(phase.Patience, func() {
-				stall(fmt.Errorf("%w: nothing for %s while %s", errStalled, phase.Patience, phase.Name))
+		if phase.MaxSilence > 0 {
+			silence = time.AfterFunc(phase.MaxSilence, func() {
+				stall(fmt.Errorf("%w: nothing for %s while %s", errStalled, phase.MaxSilence, phase.Name))
 			})
 		}
 	})
 }
 
-// Never through a proxy: the address is this machine's.
-var healthClient = &http.Client{Timeout: 3 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
+// healthTimeout bounds one look at an engine's health.
+const healthTimeout = 3 * time.Second
 
 func healthy(ctx context.Context, url string) bool {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+"/health", http.NoBody)
-	if err != nil {
-		return false
-	}
-	response, err := healthClient.Do(request)
-	if err != nil {
-		return false
-	}
-	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+	defer cancel()
+	client, err := openai.New(url, "")
+	return err == nil && client.Healthy(ctx)
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"club/internal/launch"
-	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/verify"
 )
@@ -23,7 +22,7 @@ func (s *Switcher) Verify(ctx context.Context, adjust func(*verify.Target)) (ver
 	target := s.gateTarget(c)
 	adjust(&target)
 	s.Report.Step("Running the gate on %s", c.title())
-	report := verify.Run(ctx, target, s.Report.Checked)
+	report := verify.Run(ctx, target, func(check verify.Check) { s.Report.Detail("%s", check) })
 	// A verdict on other terms than the variant's own, or one cut short, says
 	// nothing about the container.
 	if own := s.gateTarget(c); ctx.Err() == nil && sameTerms(own, target) {
@@ -88,7 +87,7 @@ func GateError(report verify.Report) error {
 	return fmt.Errorf("the gate failed (%s): %s", strings.Join(failed, ", "), first)
 }
 
-func (s *Switcher) reportCheck(check verify.Check) { s.Report(progress.Check(check)) }
+func (s *Switcher) reportCheck(check verify.Check) { s.Report(check) }
 
 func (s *Switcher) gateTarget(c server) verify.Target {
 	target := c.target()

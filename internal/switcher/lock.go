@@ -18,6 +18,7 @@ import (
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/remedy"
+	"club/internal/verify"
 )
 
 // Holder is the command that holds the lock.
@@ -126,7 +127,7 @@ func (s *Switcher) reportingTo(l *lock) *Switcher {
 			l.holder.Progress.Detail = string(event)
 		case progress.Transfer:
 			l.holder.Progress.Detail = fmt.Sprintf("%d%%", event.Done*100/max(event.Total, 1))
-		case progress.Check:
+		case verify.Check:
 			l.holder.Progress.Detail = event.Name + ": " + string(event.Result)
 		}
 		l.mu.Unlock()

@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"club/internal/docker"
-	"club/internal/engine"
 	"club/internal/patch"
-	"club/internal/variant"
 	"club/internal/verify"
 )
 
@@ -66,10 +64,10 @@ func (s *Switcher) confirmPatchSet(ctx context.Context, c server) (string, error
 }
 
 func (s *Switcher) confirmLink(ctx context.Context, c server) (string, error) {
-	if c.identity.Variant.Engine != variant.VLLM || len(c.identity.Cards) < 2 {
+	if c.engine().ContradictsLink == nil || len(c.identity.Cards) < 2 {
 		return "", nil
 	}
-	contradiction, err := s.findInBoot(ctx, c, func(line string) bool { return engine.ContradictsLink(line, c.identity.CustomAllReduce) })
+	contradiction, err := s.findInBoot(ctx, c, func(line string) bool { return c.engine().ContradictsLink(line, c.identity.CustomAllReduce) })
 	if contradiction != "" {
 		err = fmt.Errorf("the log contradicts the link %s: %.300q", c.identity.Link, contradiction)
 	}

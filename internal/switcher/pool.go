@@ -2,11 +2,7 @@ package switcher
 
 import (
 	"context"
-	"strings"
 	"time"
-
-	"club/internal/engine"
-	"club/internal/variant"
 )
 
 // logPatience bounds a look at a log that may have grown for months.
@@ -14,14 +10,14 @@ const logPatience = 2 * time.Second
 
 // pool reads from the boot's log how many tokens the KV cache holds, or is 0.
 func (s *Switcher) pool(ctx context.Context, c server) (tokens int) {
-	if !c.identified || !c.Running || c.identity.Variant.Engine != variant.VLLM {
+	if !c.identified || !c.Running || c.engine().Pool == nil {
 		return 0
 	}
 	ctx, cancel := context.WithTimeout(ctx, logPatience)
 	defer cancel()
-	_, _ = s.findInBoot(ctx, c, func(line string) bool { // status does without it
-		tokens = engine.Pool(line)
-		return tokens > 0 || strings.Contains(line, "Application startup complete")
+	_, _ = s.findInBoot(ctx, c, func(line string) (done bool) { // status does without it
+		tokens, done = c.engine().Pool(line)
+		return done
 	})
 	return tokens
 }

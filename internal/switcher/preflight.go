@@ -14,7 +14,7 @@ import (
 	"github.com/docker/go-units"
 
 	"club/internal/docker"
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/host"
 	"club/internal/launch"
 	"club/internal/remedy"
@@ -69,7 +69,7 @@ func (p *Plan) checkPaths() {
 	}
 	slices.SortFunc(mounts, func(a, b docker.Mount) int { return len(b.Target) - len(a.Target) })
 
-	paths := engine.Of(p.Variant).ModelPaths(p.Setup.Args)
+	paths := engines.Of(p.Variant).ModelPaths(p.Setup.Args)
 	for _, flag := range slices.Sorted(maps.Keys(paths)) {
 		inner := path.Clean(paths[flag])
 		i := slices.IndexFunc(mounts, func(m docker.Mount) bool { return strings.HasPrefix(inner+"/", m.Target+"/") })

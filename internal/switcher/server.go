@@ -11,6 +11,7 @@ import (
 
 	"club/internal/docker"
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/host"
 	"club/internal/launch"
 	"club/internal/variant"
@@ -38,7 +39,7 @@ var portFlag = regexp.MustCompile(`--port[ =](\d+)`)
 
 // portIn reads from another tool's command line where its engine listens.
 func portIn(args []string) int {
-	port := engine.Of(variant.Variant{}).Port
+	port := engines.Of(variant.Variant{}).Port
 	if match := portFlag.FindStringSubmatch(strings.Join(args, " ")); match != nil {
 		port, _ = strconv.Atoi(match[1])
 	}
@@ -48,7 +49,7 @@ func portIn(args []string) int {
 // title is what messages call it.
 func (c server) title() string { return cmp.Or(c.Labels[launch.VariantLabel], c.Name) }
 
-func (c server) engine() *engine.Engine { return engine.Of(c.identity.Variant) }
+func (c server) engine() *engine.Engine { return engines.Of(c.identity.Variant) }
 
 // url is the address that it is really bound to, or "".
 func (c server) url() string {

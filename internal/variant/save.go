@@ -8,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
+	"club/internal/host"
 	"club/internal/remedy"
 )
 
@@ -57,10 +56,7 @@ func (r *Registry) Save(name string, file []byte, force bool) (string, error) {
 	if _, err := os.Lstat(path); !force && !errors.Is(err, fs.ErrNotExist) {
 		return "", remedy.Attach(fmt.Errorf("%s is in the way", path), "choose another name")
 	}
-	if err := os.MkdirAll(r.ownDir, 0o755); err != nil {
-		return "", err
-	}
-	if err := renameio.WriteFile(path, file, 0o644, renameio.WithTempDir(r.ownDir)); err != nil {
+	if err := host.SaveFile(path, file, 0o644); err != nil {
 		return "", err
 	}
 	r.own = r.with(name, file).own

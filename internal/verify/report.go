@@ -19,6 +19,8 @@ type Check struct {
 	Seconds float64 `json:"seconds"`
 }
 
+func (c Check) String() string { return c.Name + ": " + string(c.Result) }
+
 // Report holds all eight checks, in the order of Names.
 type Report struct {
 	OK     bool    `json:"ok"`

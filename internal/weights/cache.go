@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/host"
+
 	"github.com/google/renameio/v2"
 )
 
@@ -112,12 +114,5 @@ func (r cachedRepo) publish(revision, commit string, files listing) error {
 	if revision == commit {
 		return nil
 	}
-	return writeFile(r.path("refs", revision), []byte(commit))
-}
-
-func writeFile(name string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	return renameio.WriteFile(name, content, 0o666, renameio.WithTempDir(filepath.Dir(name)))
+	return host.SaveFile(r.path("refs", revision), []byte(commit), 0o666)
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"os"
 	"slices"
+
+	"club/internal/host"
 )
 
 const (
@@ -53,5 +55,5 @@ func (r cachedRepo) saveListing(commit string, files listing) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(r.path(ourListings, commit+".json"), content)
+	return host.SaveFile(r.path(ourListings, commit+".json"), content, 0o666)
 }

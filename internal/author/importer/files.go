@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 	"club/internal/weights"
 )
@@ -19,7 +19,7 @@ const draftFile = "speculative-model"
 // takeFiles lists the templates and further models that flags name. The engine
 // will run offline, and see only what is mounted.
 func (c *conversion) takeFiles() {
-	modelPaths := engine.Of(c.v).ModelPaths(c.v.Args)
+	modelPaths := engines.Of(c.v).ModelPaths(c.v.Args)
 	for _, flag := range sortedKeys(c.v.Args) {
 		c.v.Args[flag] = mapStrings(c.v.Args[flag], func(value string) string {
 			name := strings.Replace(flag, "speculative-config", "drafter", 1)

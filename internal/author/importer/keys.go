@@ -10,6 +10,7 @@ import (
 	"club/internal/compose"
 	"club/internal/docker"
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -46,7 +47,7 @@ func (c *conversion) takeOtherKeys(ctx context.Context) {
 // dropDefaults removes what club writes anyway.
 func (c *conversion) dropDefaults() {
 	defaults := map[string]string{"restart": "unless-stopped", "stop_grace_period": "30s"}
-	if engine.Of(c.v).SharedMemory {
+	if engines.Of(c.v).SharedMemory {
 		defaults["ipc"], defaults["shm_size"] = "host", "16gb"
 	}
 	for key, value := range defaults {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/compose-spec/compose-go/v2/types"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -17,7 +17,7 @@ const loopback, everywhere = "127.0.0.1", "0.0.0.0"
 
 // takeEndpoint keeps the address at which clients found the server.
 func (c *conversion) takeEndpoint() {
-	usual := engine.Of(c.v).Port
+	usual := engines.Of(c.v).Port
 	c.inside = cmp.Or(portNumber(text(take(c.v.Args, "port"))), usual)
 	host := text(take(c.v.Args, "host"))
 	c.v.Port, c.v.Bind = c.inside, loopback

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/launch"
 	"club/internal/patch"
 	"club/internal/variant"
@@ -56,7 +56,7 @@ func (r *rendering) restore(c *conversion) {
 		v.Model, v.ModelFile, v.ModelDir = was.Model, was.ModelFile, was.ModelDir
 	}
 	inCacheDir := func(m *mount) bool { return strings.HasPrefix(m.host, was.CacheDir+"/") }
-	if len(engine.Of(*v).Caches) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
+	if len(engines.Of(*v).Caches) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
 		v.CacheDir = was.CacheDir
 	}
 	if v.GPUs.PinCPUs = was.GPUs.PinCPUs; was.GPUs.PinCPUs && !r.hadKey("cpuset") {

@@ -8,8 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
+	"club/internal/host"
 	"club/internal/remedy"
 )
 
@@ -33,10 +32,7 @@ func writeFolder(dir string, files []file, sources []string, force bool) error {
 	}
 	for _, f := range files {
 		target := filepath.Join(dir, f.path)
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-			return remedy.Attach(err, anotherFolder)
-		}
-		if err := renameio.WriteFile(target, []byte(f.text), 0o644, renameio.WithTempDir(filepath.Dir(target))); err != nil {
+		if err := host.SaveFile(target, []byte(f.text), 0o644); err != nil {
 			return remedy.Attach(err, anotherFolder)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"club/internal/doctor/report"
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -39,7 +40,7 @@ func BuiltInPage() (string, error) {
 func page(variants []variant.Variant) (string, error) {
 	var rows []report.Row
 	for _, v := range slices.SortedFunc(slices.Values(variants), func(a, b variant.Variant) int { return cmp.Compare(a.Name, b.Name) }) {
-		traits, err := engine.Of(v).Traits(v)
+		traits, err := engines.Of(v).Traits(v)
 		if err != nil {
 			return "", err
 		}

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/google/renameio/v2"
+	"club/internal/host"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -81,11 +82,7 @@ func (r *Request) Unpack(dir string) ([]string, error) {
 			return nil, fmt.Errorf("the sent file %q would lie outside %s", file.Path, dir)
 		}
 		path := filepath.Join(dir, file.Path)
-		err := os.MkdirAll(filepath.Dir(path), 0o700)
-		if err == nil {
-			err = renameio.WriteFile(path, file.Data, 0o600)
-		}
-		if err != nil {
+		if err := host.SaveFile(path, file.Data, 0o600); err != nil {
 			return nil, fmt.Errorf("keep a sent file on %s: %w", r.Host, err)
 		}
 	}

@@ -54,9 +54,9 @@ func (s *stepLog) apply(event progress.Event, at time.Time) {
 		s.end(true, at)
 	case progress.Failed:
 		s.end(false, at)
-	case progress.Check:
+	case verify.Check:
 		s.erase()
-		p.check(verify.Check(event))
+		p.check(event)
 	case progress.Note:
 		s.erase()
 		p.hanging(p.faint("note: "), text(event))

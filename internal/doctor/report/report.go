@@ -9,9 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"club/internal/doctor/redact"
+	"club/internal/host"
 	"club/internal/remedy"
 )
 
@@ -66,7 +65,7 @@ func CheckOutput(path string, force bool) error {
 
 // Save writes the page to a file.
 func (r Report) Save(path string) error {
-	if err := renameio.WriteFile(path, []byte(r.Markdown()), 0o644); err != nil {
+	if err := host.WriteFile(path, []byte(r.Markdown()), 0o644); err != nil {
 		return remedy.Attach(fmt.Errorf("write %s: %w", path, err), "name a file in a folder that you can write to")
 	}
 	return nil

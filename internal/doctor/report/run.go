@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/topology"
 	"club/internal/variant"
 	"club/internal/verify"
@@ -39,7 +39,7 @@ func (r Run) variant(w Writer) Section {
 	if v.Name == "" {
 		return Section{"Variant", "None is running, and none has been through the gate.\n"}
 	}
-	traits, _ := engine.Of(v).Traits(v) // what cannot be read is left out
+	traits, _ := engines.Of(v).Traits(v) // what cannot be read is left out
 	state := "not running"
 	if r.Running {
 		state = "running"

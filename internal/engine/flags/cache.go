@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"club/internal/host"
 )
 
 // An image that could not say is asked again after this, in case the fault was
@@ -49,10 +49,7 @@ func (c Cache) Save(engine, imageID string, answer Answer) error {
 		return err
 	}
 	path := c.path(engine, imageID)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, data, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return host.SaveFile(path, data, 0o644)
 }
 
 func (c Cache) path(engine, imageID string) string {

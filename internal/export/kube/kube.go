@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/patch"
 	"club/internal/remedy"
 	"club/internal/variant"
@@ -80,7 +81,7 @@ func Render(in Input) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := release{Input: in, engine: engine.Of(in.Variant), name: nameOf(in.Variant.Name)}
+	r := release{Input: in, engine: engines.Of(in.Variant), name: nameOf(in.Variant.Name)}
 	r.configName = r.name + "-" + digest(files)
 	r.revision = digest(r.pod(leader))
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/remedy"
 	"club/internal/variant"
 )
@@ -37,7 +38,7 @@ type server struct {
 
 func newServer(q Question) (server, error) {
 	v := q.Variant
-	traits, err := engine.Of(v).Traits(v)
+	traits, err := engines.Of(v).Traits(v)
 	problems := []error{err}
 	flag := func(name string) float64 {
 		value, ok := number(v.Args.Text(name))

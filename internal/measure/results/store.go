@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"club/internal/host"
 	"club/internal/remedy"
 	"club/internal/variant"
@@ -58,7 +56,7 @@ func (s Store) Save(run *Run) (path string, err error) {
 		if err != nil {
 			return "", errors.Join(err, os.Remove(path))
 		}
-		return path, renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(s.Dir))
+		return path, host.WriteFile(path, append(data, '\n'), 0o644)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"club/internal/host"
 	"club/internal/measure"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -112,7 +113,7 @@ func (r *Report) save(path string) error {
 	}
 	data, err := json.MarshalIndent(r, "", "  ")
 	if err == nil {
-		err = renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+		err = host.WriteFile(path, append(data, '\n'), 0o644)
 	}
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/launch"
 	"club/internal/measure"
 	"club/internal/openai"
@@ -29,7 +29,7 @@ func declared(identity *launch.Identity, context int) Profile {
 		return p
 	}
 	v := identity.Variant
-	traits, _ := engine.Of(v).Traits(v) // checked before the container was made
+	traits, _ := engines.Of(v).Traits(v) // checked before the container was made
 	missing := func(feature string, has bool) string {
 		switch {
 		case slices.Contains(v.Verify.Skip, feature):

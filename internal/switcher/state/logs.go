@@ -1,32 +1,26 @@
 package state
 
 import (
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"club/internal/host"
 )
 
 // KeepLog stores what copyLog writes as a variant's failed boot, and returns the
 // file's path. The log is plain text, as the engine wrote it.
-func (s Store) KeepLog(variantName string, copyLog func(io.Writer) error) (path string, err error) {
-	path = s.path("logs", time.Now().UTC().Format(fileTime)+"-"+filepath.Base(variantName)+".log")
+func (s Store) KeepLog(variantName string, copyLog func(io.Writer) error) (string, error) {
+	path := s.path("logs", time.Now().UTC().Format(fileTime)+"-"+filepath.Base(variantName)+".log")
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return "", err
 	}
 	// Prompts can be in it.
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o600))
-	if err != nil {
+	if err := host.StreamFile(path, 0o600, copyLog); err != nil {
 		return "", err
 	}
-	defer func() { err = errors.Join(err, file.Cleanup()) }()
-	if err := copyLog(file); err != nil {
-		return "", err
-	}
-	return path, file.CloseAtomicallyReplace()
+	return path, nil
 }
 
 // KeptLogs returns the paths of the kept logs, oldest first.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"club/internal/host"
 )
 
 // Format is the version of every record.
@@ -29,10 +29,7 @@ func write(path string, record any) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return host.SaveFile(path, append(data, '\n'), 0o644)
 }
 
 func read(path string, record any) error {

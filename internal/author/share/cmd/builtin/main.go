@@ -5,15 +5,14 @@ package main
 import (
 	"log"
 
-	"github.com/google/renameio/v2"
-
 	"club/internal/author/share"
+	"club/internal/host"
 )
 
 func main() {
 	page, err := share.BuiltInPage()
 	if err == nil {
-		err = renameio.WriteFile(share.PagePath, []byte(page), 0o644)
+		err = host.WriteFile(share.PagePath, []byte(page), 0o644)
 	}
 	if err != nil {
 		log.Fatal(err)

@@ -1,10 +1,11 @@
-package engine
+package vllm
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"club/internal/engine"
 	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -23,16 +24,16 @@ const (
 
 // applyLink sets NCCL, custom all-reduce and the allocator together. What the
 // user set wins, except for the one pairing that crashes.
-func (s *Setup) applyLink(v variant.Variant, placement topology.Placement) error {
-	if err := s.setNCCL(v, placement.NCCL); err != nil {
+func applyLink(s *engine.Setup, v variant.Variant, placement topology.Placement) error {
+	if err := setNCCL(s, v, placement.NCCL); err != nil {
 		return err
 	}
-	s.setAllReduce(placement)
-	s.setAllocator(placement.Allocator)
+	setAllReduce(s, placement)
+	setAllocator(s, placement.Allocator)
 	return nil
 }
 
-func (s *Setup) setNCCL(v variant.Variant, detected topology.Setting) error {
+func setNCCL(s *engine.Setup, v variant.Variant, detected topology.Setting) error {
 	if s.Env[ncclDisable] == "0" && s.Env[ncclLevel] != "" {
 		delete(s.Env, ncclDisable) // NCCL's default, so it contradicts nothing
 	}
@@ -61,7 +62,7 @@ func (s *Setup) setNCCL(v variant.Variant, detected topology.Setting) error {
 	return nil
 }
 
-func (s *Setup) setAllReduce(placement topology.Placement) {
+func setAllReduce(s *engine.Setup, placement topology.Placement) {
 	mode := placement.AllReduce.Mode
 	_, chosen := s.Args[disableAllReduce]
 	if !chosen && mode == topology.AllReduceOff {
@@ -73,7 +74,7 @@ func (s *Setup) setAllReduce(placement topology.Placement) {
 }
 
 // setAllocator changes only the token that the link decides.
-func (s *Setup) setAllocator(detected topology.Allocator) {
+func setAllocator(s *engine.Setup, detected topology.Allocator) {
 	var tokens []string
 	var asked string
 	written := strings.Join(strings.Fields(s.Env[allocatorSynonym]+","+s.Env[allocator]), "")

@@ -1,4 +1,4 @@
-package engine_test
+package engines_test
 
 import (
 	"strings"
@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -27,7 +28,7 @@ func TestCommand(t *testing.T) {
 		variant.LlamaCpp: {"--model", "/m", "--alias", "a"},
 	} {
 		v := with(t, name, args)
-		if diff := cmp.Diff(append(lead, flags...), engine.Of(v).Command("/m", []string{"a", "b"}, v.Args)); diff != "" {
+		if diff := cmp.Diff(append(lead, flags...), engines.Of(v).Command("/m", []string{"a", "b"}, v.Args)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -50,7 +51,7 @@ func TestTraits(t *testing.T) {
 	}
 	for _, test := range tests {
 		v := with(t, test.engine, test.args)
-		if got, err := engine.Of(v).Traits(v); got != test.want || err != nil {
+		if got, err := engines.Of(v).Traits(v); got != test.want || err != nil {
 			t.Errorf("%s gives %+v and %v, want %+v", test.args, got, err, test.want)
 		}
 	}
@@ -64,7 +65,7 @@ func TestAFlagOfTheWrongTypeIsRefused(t *testing.T) {
 	} {
 		for _, value := range values {
 			v := with(t, variant.VLLM, `{"`+flag+`": `+value+`}`)
-			if _, err := engine.Of(v).Traits(v); err == nil || !strings.Contains(err.Error(), flag+" must be") {
+			if _, err := engines.Of(v).Traits(v); err == nil || !strings.Contains(err.Error(), flag+" must be") {
 				t.Errorf("%s: %s gives %v", flag, value, err)
 			}
 		}
@@ -78,7 +79,7 @@ func TestModelPathsIncludeADraftModel(t *testing.T) {
 		`{"speculative-config": {"model": "ngram"}}`:                     {},
 	} {
 		v := with(t, variant.VLLM, args)
-		if diff := cmp.Diff(want, engine.Of(v).ModelPaths(v.Args)); diff != "" {
+		if diff := cmp.Diff(want, engines.Of(v).ModelPaths(v.Args)); diff != "" {
 			t.Errorf("%s: %s", args, diff)
 		}
 	}

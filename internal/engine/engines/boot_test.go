@@ -1,4 +1,4 @@
-package engine_test
+package engines_test
 
 import (
 	"os"
@@ -7,7 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
+	"club/internal/engine/vllm"
 	"club/internal/host"
 	"club/internal/variant"
 )
@@ -31,7 +32,7 @@ func TestPhasesOfRealBoots(t *testing.T) {
 		defer log.Close()
 		var got []string
 		err = host.EachLine(log, func(line string) {
-			if phase, found := engine.Of(variant.Variant{Engine: test.engine}).Phase(line); found {
+			if phase, found := engines.Of(variant.Variant{Engine: test.engine}).Phase(line); found {
 				got = append(got, phase.Name)
 			}
 		})
@@ -52,8 +53,8 @@ func TestPhasesOfABootOnCards(t *testing.T) {
 		"Available KV cache memory: 9.87 GiB":                        "making the KV cache",
 		"Capturing CUDA graphs (decode, FULL):  50%|█████     | 1/2": "capturing CUDA graphs 50%",
 	} {
-		phase, _ := engine.Of(variant.Variant{}).Phase("(Worker_TP0 pid=7) " + line)
-		if canHang := want == "connecting the cards"; phase.Name != want || (phase.Patience > 0) != canHang {
+		phase, _ := engines.Of(variant.Variant{}).Phase("(Worker_TP0 pid=7) " + line)
+		if canHang := want == "connecting the cards"; phase.Name != want || (phase.MaxSilence > 0) != canHang {
 			t.Errorf("%q starts %+v, want %q", line, phase, want)
 		}
 	}
@@ -75,7 +76,7 @@ func TestContradictsLink(t *testing.T) {
 		{"Using ['PYNCCL']" + backends, false, false},
 	}
 	for _, test := range tests {
-		if got := engine.ContradictsLink(test.line, test.planned); got != test.want {
+		if got := vllm.Engine.ContradictsLink(test.line, test.planned); got != test.want {
 			t.Errorf("%q with custom all-reduce %t: got %t", test.line, test.planned, got)
 		}
 	}
