@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"club/internal/docker"
 	"club/internal/doctor"
 )
 
@@ -13,11 +14,15 @@ func (a *app) prune() *cobra.Command {
 		Short: "Remove compile caches and kept logs that are not in use, asking first",
 		Args:  arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, err := a.switcher(cmd.Context())
+			store, err := a.store()
 			if err != nil {
 				return err
 			}
-			unused, err := doctor.Unused(cmd.Context(), s.Docker, s.State)
+			client, err := docker.Connect(cmd.Context())
+			if err != nil {
+				return err
+			}
+			unused, err := doctor.Unused(cmd.Context(), client, store)
 			switch {
 			case err != nil:
 				return err
@@ -27,7 +32,7 @@ func (a *app) prune() *cobra.Command {
 			case len(unused) > 0 && !yes && !a.ui.ConfirmPrune(cmd.Context(), unused):
 				unused = nil
 			}
-			removed, err := doctor.Prune(cmd.Context(), s.Docker, unused)
+			removed, err := doctor.Prune(cmd.Context(), client, unused)
 			a.ui.Pruned(removed)
 			return err
 		},

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"club/internal/launch"
 	"club/internal/switcher"
 	"club/internal/topology"
 )
@@ -44,7 +45,7 @@ func (m Machine) toolkit() []Check {
 	case m.DockerErr != nil:
 		return finding(NotApplicable, "not checked without Docker")
 	}
-	if err := switcher.GPURuntimeProblem(m.Docker, m.CDI); err != nil {
+	if err := launch.GPURuntimeProblem(m.Docker, m.CDI); err != nil {
 		return problem(Fail, err)
 	}
 	if m.CDI {

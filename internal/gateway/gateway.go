@@ -19,7 +19,7 @@ import (
 
 // Slot is what the gateway stands in front of.
 type Slot interface {
-	Attach(ctx context.Context, front switcher.Front) error
+	Attach(ctx context.Context, front switcher.Gateway) error
 	Backend(ctx context.Context, trusted string) (switcher.Backend, error)
 	// Launch switches to a variant, or with no name to the last good one.
 	Launch(ctx context.Context, variant string) error

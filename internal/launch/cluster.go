@@ -11,6 +11,7 @@ import (
 
 	"club/internal/engine"
 	"club/internal/engine/engines"
+	"club/internal/engine/flags"
 	"club/internal/export/kube"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -37,6 +38,7 @@ func (p *Planner) PlanCluster(ctx context.Context, request Request, node *topolo
 	leftOut, hostBound := l.leaveHostBehind()
 	_, badArgs := engines.Of(v).Traits(v)
 	err = errors.Join(badArgs, hostBound, l.placeOnNodes(node, options.Nodes), l.locateOnVolume(), p.locatePatches(l))
+	l.checkPatchVersions()
 	if err == nil {
 		err = l.configure()
 	}
@@ -51,7 +53,7 @@ func (p *Planner) PlanCluster(ctx context.Context, request Request, node *topolo
 		l.checkFit()
 	}
 	l.checkRules()
-	p.checkFlags(l)
+	l.checkFlags(flags.For(l.Variant))
 	return l, nil
 }
 

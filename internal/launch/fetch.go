@@ -16,8 +16,14 @@ import (
 // optionalPatience bounds the wait for a file that a launch can do without.
 const optionalPatience = 20 * time.Second
 
+// Puller is the part of Docker that downloads images.
+type Puller interface {
+	Image(ctx context.Context, name string) (docker.Image, error)
+	Pull(ctx context.Context, name string, onProgress func(done, total int64)) error
+}
+
 // FetchImage pulls an image unless it is here already.
-func FetchImage(ctx context.Context, client *docker.Client, name string, report progress.Sink) error {
+func FetchImage(ctx context.Context, client Puller, name string, report progress.Sink) error {
 	if image, err := client.Image(ctx, name); err != nil || image.ID != "" {
 		return err
 	}

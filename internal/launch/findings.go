@@ -61,6 +61,11 @@ func newFindings(request Request) Findings {
 	return f
 }
 
+// Clone returns findings that can be added to without changing these.
+func (f *Findings) Clone() Findings {
+	return Findings{Warnings: slices.Clone(f.Warnings), request: f.request, problems: slices.Clone(f.problems)}
+}
+
 // Warn adds a warning.
 func (f *Findings) Warn(format string, args ...any) {
 	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))

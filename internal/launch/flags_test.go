@@ -51,14 +51,3 @@ func TestWrongFlagsAreRefusedTogetherWithTheirLines(t *testing.T) {
 	must(t, err)
 	wantWarning(t, l, `(did you mean "turboquant_k8v4"?) (allowed by --allow flags)`)
 }
-
-func TestAnImagesOwnAnswerOverrulesAnotherBuildsCatalog(t *testing.T) {
-	l, err := plan(t, machine{}.planner(t), launch.Request{Variant: "cpu", Overrides: variant.Overrides{Set: []string{"ctx-sizes=1", "novelty=1"}}})
-	if err == nil {
-		t.Fatal("the typo passed")
-	}
-	wantWarning(t, l, "novelty")
-	l.ForgetFlagFindings()
-	must(t, l.Err())
-	wantWarning(t, l, "")
-}

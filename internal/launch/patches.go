@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"club/internal/compose"
@@ -21,10 +22,9 @@ type Patching struct {
 	store    patch.Store
 }
 
-// Unprepared reports whether patched files still have to be made from the image
-// with this ID.
-func (p Patching) Unprepared(imageID string) bool {
-	return len(p.Patches) > 0 && (imageID == "" || p.Prepared.ImageID != imageID)
+// provides reports whether a mount's source is a patched file, saved yet or not.
+func (p Patching) provides(source string) bool {
+	return slices.ContainsFunc(p.mounts(), func(m compose.Mount) bool { return m.Source == source })
 }
 
 // Placeholder is mounted while the files are not made. It never exists, so that
@@ -65,12 +65,15 @@ func (p *Planner) locatePatches(l *Launch) error {
 	}
 	prepared, _ := p.PatchStore.Find(l.Variant.Image, selected)
 	l.Patching, l.PatchedFiles = Patching{Patches: selected, Prepared: prepared, store: p.PatchStore}, prepared.Files
-	for _, one := range selected {
+	return nil
+}
+
+func (l *Launch) checkPatchVersions() {
+	for _, one := range l.Patching.Patches {
 		if err := one.Suits(l.engineVersion()); err != nil {
 			l.RefuseUnless(RulePatchVersion, l.Variant.Errorf("patches", "%w", err))
 		}
 	}
-	return nil
 }
 
 // engineVersion is what the image has said, or else its tag. It may be unknown.
@@ -101,7 +104,7 @@ func (p *Planner) PreparePatches(ctx context.Context, client *docker.Client, v v
 	return err
 }
 
-func inImage(client *docker.Client, image string) patch.Runner {
+func inImage(client Docker, image string) patch.Runner {
 	return func(ctx context.Context, command ...string) ([]byte, error) {
 		return client.Ask(ctx, image, command...)
 	}

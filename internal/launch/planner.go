@@ -12,6 +12,7 @@ import (
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/engines"
+	"club/internal/engine/flags"
 	"club/internal/host"
 	"club/internal/patch"
 	"club/internal/remedy"
@@ -50,6 +51,8 @@ type Launch struct {
 	// Weights holds the model, then the variant's further files.
 	Weights  []Weights
 	Patching Patching
+	// Image is known only to Local.Plan, and has no ID until it is pulled.
+	Image docker.Image
 	// File is the Compose file, and Spec the container that it describes.
 	File []byte
 	Spec docker.Spec
@@ -62,6 +65,20 @@ type Launch struct {
 // Plan works a request out. It fails only where it cannot go on; the refusals
 // that leave a whole launch to look at are in its Findings.
 func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
+	l, err := p.locate(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.complete(ctx); err != nil {
+		return nil, err
+	}
+	l.checkFlags(flags.For(l.Variant))
+	l.advise()
+	return l, nil
+}
+
+// locate finds a request's variant, and its cards, weights and patches.
+func (p *Planner) locate(ctx context.Context, request Request) (*Launch, error) {
 	v, err := p.Resolve(ctx, request)
 	if err != nil {
 		return nil, err
@@ -81,19 +98,24 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 		l.Refuse(err)
 		return nil, l.Err()
 	}
+	return l, nil
+}
+
+// complete decides the engine's settings, and renders the Compose file.
+func (l *Launch) complete(ctx context.Context) error {
+	l.checkPatchVersions()
 	l.cpus = l.pinnedCPUs()
-	if err = l.configure(); err == nil {
+	err := l.configure()
+	if err == nil {
 		l.checkFit() // the container's label holds the prediction
 		err = l.render(ctx)
 	}
 	if err != nil {
 		l.Refuse(err)
-		return nil, l.Err()
+		return l.Err()
 	}
 	l.checkRules()
-	p.checkFlags(l)
-	l.advise()
-	return l, nil
+	return nil
 }
 
 // Resolve returns the request's variant. With no name, it is the rig's best.

@@ -6,7 +6,7 @@ import (
 	"club/internal/verify"
 )
 
-// Backend is a slot as its front sees it.
+// Backend is a slot as its gateway sees it.
 type Backend struct {
 	Status
 	// Run changes whenever the engine is replaced or started again.
@@ -17,31 +17,33 @@ type Backend struct {
 	Checks  []verify.Check
 }
 
-// Backend looks at the slot for a front that is attached. It is Serving only if
+// Backend looks at the slot for a gateway that is attached. It is Serving only if
 // requests may go to it now. The run that is trusted already is not asked for
 // its health, which a busy engine is slow to give.
 func (s *Switcher) Backend(ctx context.Context, trusted string) (Backend, error) {
+	// Unlike Status, it passes over a silent holder, which would stop the gateway of every slot.
 	var holder *Holder
 	if now, held := currentHolder(ctx, s.daemonID); held && now.Slot == s.Slot {
 		holder = &now
 	}
-	sc, err := s.observe(ctx)
+	slot, err := s.readSlot(ctx)
 	if err != nil {
 		return Backend{}, err
 	}
-	current, _ := sc.current()
+	current, _ := slot.current()
 	record, _ := s.State.Gate(current.ID)
 	target := current.target()
 	b := Backend{
-		Run: current.ID + current.Started.String(), APIKey: target.APIKey, Models: target.Models, Context: target.Context, Checks: record.Report.Checks,
+		Run: current.ID + current.Started.String(), Checks: record.Report.Checks,
+		APIKey: target.APIKey, Models: target.Models, Context: target.Context,
 	}
 	if b.Run == trusted && current.Running && !current.Restarting && record.Report.OK {
 		b.Status = s.describe(current.server, Serving, "")
 		b.Switch = holder
 	} else {
-		b.Status = s.statusIn(ctx, sc, holder)
+		b.Status = s.statusIn(ctx, slot, holder)
 	}
-	// A front that started in mid-switch has missed the hold.
+	// A gateway that started in mid-switch has missed the hold.
 	if holder != nil && (holder.Step != phasePrepare || b.State != Serving) {
 		b.State = Starting
 	}

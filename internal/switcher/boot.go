@@ -21,26 +21,18 @@ var errExited = errors.New("the engine exited")
 var errStalled = errors.New("the boot stalled")
 
 // start starts a container unless it runs, and returns it as it then is.
-func (s *Switcher) start(ctx context.Context, id string) (server, error) {
-	if err := s.Docker.Start(context.WithoutCancel(ctx), id); err != nil {
+func (op *operation) start(ctx context.Context, id string) (server, error) {
+	if err := op.Docker.Start(context.WithoutCancel(ctx), id); err != nil {
 		return server{}, err
 	}
-	return s.inspect(ctx, id)
+	return op.inspect(ctx, id)
 }
 
 // whileAlive runs work, and ends it the moment the container exits.
 func (s *Switcher) whileAlive(ctx context.Context, c server, work func(context.Context) error) error {
 	alive, cancel := context.WithCancelCause(ctx)
 	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		if err := s.Docker.AwaitExit(alive, c.ID); err != nil {
-			cancel(err)
-		} else if now, err := s.Docker.Inspect(alive, c.ID); err != nil {
-			cancel(errExited)
-		} else {
-			cancel(fmt.Errorf("%w with code %d", errExited, now.ExitCode))
-		}
-	})
+	watcher.Go(func() { cancel(s.awaitExit(alive, c.ID)) })
 	err := work(alive)
 	if cause := context.Cause(alive); err != nil && cause != nil {
 		err = cause
@@ -50,34 +42,47 @@ func (s *Switcher) whileAlive(ctx context.Context, c server, work func(context.C
 	return err
 }
 
+// awaitExit always returns an error: errExited, or why it can wait no longer.
+func (s *Switcher) awaitExit(ctx context.Context, id string) error {
+	if err := s.Docker.AwaitExit(ctx, id); err != nil {
+		return err
+	}
+	exited, err := s.Docker.Inspect(ctx, id)
+	if err != nil {
+		return errExited
+	}
+	return fmt.Errorf("%w with code %d", errExited, exited.ExitCode)
+}
+
 // awaitReady follows a boot until the engine takes requests.
-func (s *Switcher) awaitReady(ctx context.Context, c server) error {
-	return s.whileAlive(ctx, c, func(ctx context.Context) error {
-		ctx, timeOut := context.WithTimeoutCause(ctx, s.ReadyTimeout, remedy.Attach(
-			fmt.Errorf("%w: not ready after %s", errStalled, s.ReadyTimeout), "if it only needs longer, raise READY_TIMEOUT"))
-		defer timeOut()
+func (op *operation) awaitReady(ctx context.Context, c server) error {
+	return op.whileAlive(ctx, c, func(ctx context.Context) error {
+		tooSlow := fmt.Errorf("%w: not ready after %s", errStalled, op.bootTimeout)
+		tooSlow = remedy.Attach(tooSlow, "if it only needs longer, raise READY_TIMEOUT")
+		ctx, stopTimer := context.WithTimeoutCause(ctx, op.bootTimeout, tooSlow)
+		defer stopTimer()
 		ctx, cancel := context.WithCancelCause(ctx)
 		var follower sync.WaitGroup
 		defer follower.Wait()
 		defer cancel(nil)
-		follower.Go(func() { s.followBoot(ctx, c, cancel) })
+		follower.Go(func() { op.followBoot(ctx, c, cancel) })
 		return poll(ctx, func() bool { return healthy(ctx, c.url()) })
 	})
 }
 
 // followBoot reports each phase, and calls stall if one goes silent for longer
 // than it ever should.
-func (s *Switcher) followBoot(ctx context.Context, c server, stall context.CancelCauseFunc) {
+func (op *operation) followBoot(ctx context.Context, c server, stall context.CancelCauseFunc) {
 	silence := time.AfterFunc(math.MaxInt64, func() {})
 	defer func() { silence.Stop() }()
 	// A log that cannot be read costs only the display.
-	_ = s.eachLogLine(ctx, c, docker.LogOptions{Follow: true, LastRun: true}, func(line string) {
+	_ = op.eachLogLine(ctx, c, docker.LogOptions{Follow: true, LastRun: true}, func(line string) {
 		silence.Stop()
 		phase, found := c.engine().Phase(line)
 		if !found {
 			return
 		}
-		s.Report(progress.Detail(phase.Name))
+		op.report(progress.Detail(phase.Name))
 		if phase.MaxSilence > 0 {
 			silence = time.AfterFunc(phase.MaxSilence, func() {
 				stall(fmt.Errorf("%w: nothing for %s while %s", errStalled, phase.MaxSilence, phase.Name))

@@ -11,21 +11,27 @@ import (
 	"club/internal/diagnose"
 	"club/internal/docker"
 	"club/internal/host"
+	"club/internal/launch"
 	"club/internal/remedy"
-	"club/internal/switcher/state"
 )
 
 // Diagnose explains the slot's container if it has failed, else the slot's last
 // switch if that failed, else it looks through the log of what runs.
 func (s *Switcher) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
-	status, err := s.Status(ctx)
+	holder, err := s.holder(ctx)
 	if err != nil {
 		return diagnose.Diagnosis{}, err
 	}
-	c, absent := s.newest(ctx)
-	last, _ := s.State.Last(s.Slot, func(state.Switch) bool { return true })
+	slot, err := s.readSlot(ctx)
+	if err != nil {
+		return diagnose.Diagnosis{}, err
+	}
+	status := s.statusIn(ctx, slot, holder)
+	c, absent := s.newest(slot)
+	last, _ := s.State.Newest(s.Slot)
 	if last.Diagnosis.Cause != "" && (status.State != Failed || c.Name == last.Trial) {
-		s.Report.Note("this is the switch to %s that failed at %s", last.Variant, last.Time.Local().Format(time.DateTime))
+		when := last.Time.Local().Format(time.DateTime)
+		s.Report.Note("this is the switch to %s that failed at %s", last.Variant, when)
 		return last.Diagnosis, nil
 	}
 	if absent != nil {
@@ -38,7 +44,10 @@ func (s *Switcher) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
 	go func() { pipe.CloseWithError(s.copyLog(ctx, c, pipe)) }()
 	found, err := diagnose.Log(log, known)
 	if record, judged := s.State.Gate(c.ID); found.Cause == "" && judged && !record.Report.OK {
-		found = diagnose.Diagnosis{Cause: "gate-failed", Summary: GateError(record.Report).Error(), Remedy: "see every check with: " + s.Slot.Command("verify")}
+		found = diagnose.Diagnosis{
+			Cause: "gate-failed", Summary: GateError(record.Report).Error(),
+			Remedy: "see every check with: " + s.Slot.Command("verify"),
+		}
 	}
 	return found, err
 }
@@ -60,12 +69,12 @@ func (s *Switcher) caseOf(ctx context.Context, c server) diagnose.Case {
 }
 
 // diagnose explains the failure of a phase, unless its error says it all.
-func (t *transaction) diagnose(ctx context.Context, cause error) diagnose.Diagnosis {
+func (t *transaction) diagnose(ctx context.Context, l *launch.Launch, cause error) diagnose.Diagnosis {
 	known := t.caseOf(ctx, t.trial)
-	known.Launch = &t.plan.Identity // unlike the label, it knows each value's file and line
+	known.Launch = &l.Identity // unlike the label, it knows each value's file and line
 	known.Exited, known.Stalled = errors.Is(cause, errExited), errors.Is(cause, errStalled)
 	if docker.IsDaemonError(cause) {
-		known.DockerError, known.PortHolder = cause.Error(), host.PortHolder(t.plan.Variant.Port)
+		known.DockerError, known.PortHolder = cause.Error(), host.PortHolder(l.Variant.Port)
 	}
 	var log io.Reader = strings.NewReader("")
 	if file, err := os.Open(t.entry.Log); err == nil {

@@ -7,51 +7,61 @@ import (
 	"time"
 
 	"club/internal/openai"
-	"club/internal/progress"
 )
 
-// metricsPatience bounds one look at an engine, which may be frozen.
-const metricsPatience = 10 * time.Second
+// metricsTimeout bounds one look at an engine, which may be frozen.
+const metricsTimeout = 10 * time.Second
 
-// drain lets the requests that are running finish.
-func (t *transaction) drain(ctx context.Context) error {
-	for _, c := range t.plan.incumbents {
-		if c.Running && c.before.Running && t.options.Drain > 0 {
-			t.awaitIdle(ctx, t.lock, c.server, t.options.Drain)
-		}
+// drain is the step that lets running requests finish.
+type drain struct {
+	server
+	limit time.Duration
+}
+
+func (s drain) String() string {
+	return fmt.Sprintf("wait up to %s for the requests that %s is serving", s.limit, s.title())
+}
+
+func (drain) undo() []step { return nil }
+
+func (s drain) run(ctx context.Context, op *operation) error {
+	client, err := openai.New(s.url(), s.apiKey())
+	if err == nil { // else it publishes no port, so it has no clients to wait for
+		op.awaitIdle(ctx, client, s.limit)
 	}
 	return context.Cause(ctx)
 }
 
-func (s *Switcher) awaitIdle(ctx context.Context, lock *lock, c server, limit time.Duration) {
-	client, err := openai.New(c.url(), c.apiKey())
-	if err != nil {
-		return // it publishes no port, so it has no clients to wait for
-	}
+func (op *operation) awaitIdle(ctx context.Context, client *openai.Client, limit time.Duration) {
 	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
+	var gateway sync.WaitGroup
+	defer gateway.Wait()
+	gateway.Go(func() { op.lock.gateway.drain(waiting) })
+
 	running := 0
-	var front sync.WaitGroup
-	defer front.Wait()
-	front.Go(func() { lock.front.drain(waiting) })
 	_ = poll(waiting, func() bool { // what still runs is reported below
-		look, cancel := context.WithTimeout(waiting, metricsPatience)
-		defer cancel()
-		metrics, _ := client.Metrics(look)
-		now, known := metrics.InFlight()
+		now, known := inFlight(waiting, client)
 		if !known {
 			return waiting.Err() == nil
 		}
 		if running == 0 && now > 0 {
-			s.Report.Step("Waiting up to %s for running requests (--now skips this)", limit)
+			op.report.Step("Waiting up to %s for running requests (--now skips this)", limit)
 		}
 		if now != running && now > 0 {
-			s.Report(progress.Detail(fmt.Sprintf("%d left", now)))
+			op.report.Detail("%d left", now)
 		}
 		running = now
 		return now == 0
 	})
 	if running > 0 && ctx.Err() == nil {
-		s.Report.Warn("going on with %d requests still running", running)
+		op.report.Warn("going on with %d requests still running", running)
 	}
+}
+
+func inFlight(ctx context.Context, client *openai.Client) (requests int, known bool) {
+	ctx, cancel := context.WithTimeout(ctx, metricsTimeout)
+	defer cancel()
+	metrics, _ := client.Metrics(ctx)
+	return metrics.InFlight()
 }

@@ -48,7 +48,8 @@ func (h Holder) String() string {
 	if h.PID == 0 {
 		return "a club command that does not answer (is it suspended?)"
 	}
-	return fmt.Sprintf("%q (process %d, started by %s %s ago)", h.Command, h.PID, h.User, time.Since(h.Since).Round(time.Second))
+	age := time.Since(h.Since).Round(time.Second)
+	return fmt.Sprintf("%q (process %d, started by %s %s ago)", h.Command, h.PID, h.User, age)
 }
 
 // lock is an abstract Unix socket named after the Docker daemon. Every user of
@@ -57,7 +58,7 @@ func (h Holder) String() string {
 type lock struct {
 	daemonID string
 	listener net.Listener
-	front    *hold
+	gateway  *hold
 	mu       sync.Mutex
 	holder   Holder
 }
@@ -70,15 +71,18 @@ func acquire(ctx context.Context, daemonID string, slot launch.Slot, command str
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", lockAddress(daemonID))
 	if errors.Is(err, syscall.EADDRINUSE) {
 		holder, _ := currentHolder(ctx, daemonID)
-		return nil, remedy.Attach(fmt.Errorf("%w: %s", ErrBusy, holder), "wait for it to end; follow it with: club status")
-	} else if err != nil {
+		err = fmt.Errorf("%w: %s", ErrBusy, holder)
+		return nil, remedy.Attach(err, "wait for it to end; follow it with: club status")
+	}
+	if err != nil {
 		return nil, fmt.Errorf("take the lock: %w", err)
 	}
 	name := strconv.Itoa(os.Getuid())
 	if account, err := user.Current(); err == nil {
 		name = account.Username
 	}
-	l := &lock{daemonID: daemonID, listener: listener, holder: Holder{Command: command, Slot: slot, PID: os.Getpid(), User: name, Since: time.Now()}}
+	holder := Holder{Command: command, Slot: slot, PID: os.Getpid(), User: name, Since: time.Now()}
+	l := &lock{daemonID: daemonID, listener: listener, holder: holder}
 	go l.answer()
 	return l, nil
 }
@@ -103,48 +107,39 @@ func (l *lock) at(step string) {
 	l.holder.Step = step
 }
 
-// disturb marks the step from which the slot may not answer, and has its front
-// keep requests back. In that order: a front that is just starting sees one or the other.
-func (l *lock) disturb(ctx context.Context, step string) {
+// holdRequests marks the step from which the slot may not answer, and has its gateway
+// keep requests back. In that order: a gateway that is just starting sees one or the other.
+func (l *lock) holdRequests(ctx context.Context, step string) {
 	l.at(step)
-	l.front = holdFront(context.WithoutCancel(ctx), l.daemonID, l.holder.Slot)
+	l.gateway = holdGateway(context.WithoutCancel(ctx), l.daemonID, l.holder.Slot)
 }
 
 func (l *lock) release() {
 	l.listener.Close()
-	l.front.release()
+	l.gateway.release()
 }
 
-// reportingTo returns the switcher with its progress also told to whoever asks the lock.
-func (s *Switcher) reportingTo(l *lock) *Switcher {
-	reporting := *s
-	reporting.Report = func(event progress.Event) {
-		l.mu.Lock()
-		switch event := event.(type) {
-		case progress.Step:
-			l.holder.Progress = Progress{Title: event.Title, Since: time.Now(), Estimate: event.Estimate.Seconds()}
-		case progress.Detail:
-			l.holder.Progress.Detail = string(event)
-		case progress.Transfer:
-			l.holder.Progress.Detail = fmt.Sprintf("%d%%", event.Done*100/max(event.Total, 1))
-		case verify.Check:
-			l.holder.Progress.Detail = event.Name + ": " + string(event.Result)
-		}
-		l.mu.Unlock()
-		s.Report(event)
+// show keeps the holder's progress, for whoever asks.
+func (l *lock) show(event progress.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch event := event.(type) {
+	case progress.Step:
+		l.holder.Progress = Progress{Title: event.Title, Since: time.Now(), Estimate: event.Estimate.Seconds()}
+	case progress.Detail, progress.Transfer, verify.Check:
+		l.holder.Progress.Detail = event.String()
 	}
-	return &reporting
 }
 
 // currentHolder asks the lock who holds it.
 func currentHolder(ctx context.Context, daemonID string) (holder Holder, held bool) {
-	const patience, maxAnswer = 2 * time.Second, 1 << 20
-	conn, err := (&net.Dialer{Timeout: patience}).DialContext(ctx, "unix", lockAddress(daemonID))
+	const timeout, maxAnswer = 2 * time.Second, 1 << 20
+	conn, err := (&net.Dialer{Timeout: timeout}).DialContext(ctx, "unix", lockAddress(daemonID))
 	if err != nil {
 		return Holder{}, false
 	}
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(patience))
+	_ = conn.SetDeadline(time.Now().Add(timeout))
 	_ = json.NewDecoder(io.LimitReader(conn, maxAnswer)).Decode(&holder) // silent, it still holds the lock
 	return holder, true
 }

@@ -1,20 +1,30 @@
 package switcher
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
+	"strings"
+	"time"
 
 	"club/internal/docker"
 	"club/internal/host"
 	"club/internal/launch"
 	"club/internal/remedy"
 	"club/internal/switcher/state"
+	"club/internal/variant"
 )
 
 // Logs visits the log of the slot's newest container.
 func (s *Switcher) Logs(ctx context.Context, options docker.LogOptions, visit func(line string)) error {
-	c, err := s.newest(ctx)
+	slot, err := s.readSlot(ctx)
+	if err != nil {
+		return err
+	}
+	c, err := s.newest(slot)
 	if err != nil {
 		return err
 	}
@@ -23,23 +33,19 @@ func (s *Switcher) Logs(ctx context.Context, options docker.LogOptions, visit fu
 
 // newest returns the container of a switch in progress once it has started,
 // else the slot's own.
-func (s *Switcher) newest(ctx context.Context) (server, error) {
-	sc, err := s.observe(ctx)
-	if err != nil {
-		return server{}, err
-	}
-	current, found := sc.current()
+func (s *Switcher) newest(slot slotContents) (server, error) {
+	current, found := slot.current()
 	switch {
-	case sc.trial != nil && sc.trial.Started.After(current.Started):
-		return *sc.trial, nil
+	case slot.trial != nil && slot.trial.Started.After(current.Started):
+		return *slot.trial, nil
 	case found:
 		return current.server, nil
 	}
-	err = errNotRunning
 	if _, kept := lastFailure(s.State, s.Slot); kept {
-		return server{}, remedy.Attach(err, "see the last failed boot with: %s", s.Slot.Command("logs", "--failed"))
+		logs := s.Slot.Command("logs", "--failed")
+		return server{}, remedy.Attach(errNotRunning, "see the last failed boot with: %s", logs)
 	}
-	return server{}, remedy.Attach(err, "start one with: %s", s.Slot.Command("up"))
+	return server{}, remedy.Attach(errNotRunning, "start one with: %s", s.Slot.Command("up"))
 }
 
 func lastFailure(store state.Store, slot launch.Slot) (state.Switch, bool) {
@@ -53,7 +59,8 @@ func FailedLog(store state.Store, slot launch.Slot, tail int, visit func(line st
 	log, err := os.Open(entry.Log)
 	if !found || errors.Is(err, os.ErrNotExist) {
 		return remedy.Attach(errors.New("no log of a failed boot is kept"), "see past switches with: club history")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer log.Close()
@@ -66,4 +73,75 @@ func FailedLog(store state.Store, slot launch.Slot, tail int, visit func(line st
 		visit(line)
 	}
 	return err
+}
+
+// eachLogLine visits a container's log, with its secrets taken out.
+func (s *Switcher) eachLogLine(ctx context.Context, c server, options docker.LogOptions, visit func(string)) error {
+	log, err := s.Docker.Logs(ctx, c.Container, options)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	var secrets []string
+	for name, value := range c.Env {
+		// A very short one would blank out ordinary words and numbers.
+		if variant.IsSecret(name) && len(value) >= 6 {
+			secrets = append(secrets, value, "[hidden]")
+		}
+	}
+	hide := strings.NewReplacer(secrets...)
+	return host.EachLine(log, func(line string) { visit(hide.Replace(line)) })
+}
+
+// keepLog saves the log of a container's last boot, and returns its path or "".
+func (s *Switcher) keepLog(ctx context.Context, c server) string {
+	if c.Started.IsZero() {
+		return ""
+	}
+	path, err := s.State.KeepLog(c.title(), func(file io.Writer) error { return s.copyLog(ctx, c, file) })
+	s.warnUnsaved("the log", err)
+	return path
+}
+
+func (s *Switcher) copyLog(ctx context.Context, c server, to io.Writer) error {
+	out := bufio.NewWriter(to)
+	err := s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
+		_, _ = out.WriteString(line + "\n") // Flush reports it
+	})
+	return cmp.Or(err, out.Flush())
+}
+
+// findInBoot returns the first line that matches in the whole log of this
+// boot: a telling line comes early, and a tail would miss it.
+func (s *Switcher) findInBoot(ctx context.Context, c server, matches func(line string) bool) (string, error) {
+	var found string
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	err := s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
+		if found == "" && matches(line) {
+			found = line
+			cancel()
+		}
+	})
+	if found != "" {
+		return found, nil
+	}
+	return "", err
+}
+
+// poolTimeout bounds a look at a log that may have grown for months.
+const poolTimeout = 2 * time.Second
+
+// pool reads from the boot's log how many tokens the KV cache holds, or is 0.
+func (s *Switcher) pool(ctx context.Context, c server) (tokens int) {
+	if !c.identified || !c.Running || c.engine().Pool == nil {
+		return 0
+	}
+	ctx, cancel := context.WithTimeout(ctx, poolTimeout)
+	defer cancel()
+	_, _ = s.findInBoot(ctx, c, func(line string) (done bool) { // status does without it
+		tokens, done = c.engine().Pool(line)
+		return done
+	})
+	return tokens
 }

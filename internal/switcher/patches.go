@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/docker"
 	"club/internal/patch"
 	"club/internal/verify"
 )
@@ -14,7 +13,8 @@ import (
 // inspectPatches is check 2, which only the container's owner can make.
 func (s *Switcher) inspectPatches(ctx context.Context, c server) (verify.Result, string) {
 	var confirmed []string
-	for _, confirm := range []func(context.Context, server) (string, error){s.confirmPatches, s.confirmPatchSet, s.confirmLink} {
+	type confirmation func(context.Context, server) (string, error)
+	for _, confirm := range []confirmation{s.confirmPatches, s.confirmPatchSet, s.confirmLink} {
 		found, err := confirm(ctx, c)
 		if err != nil {
 			return verify.Fail, err.Error()
@@ -67,26 +67,11 @@ func (s *Switcher) confirmLink(ctx context.Context, c server) (string, error) {
 	if c.engine().ContradictsLink == nil || len(c.identity.Cards) < 2 {
 		return "", nil
 	}
-	contradiction, err := s.findInBoot(ctx, c, func(line string) bool { return c.engine().ContradictsLink(line, c.identity.CustomAllReduce) })
+	contradiction, err := s.findInBoot(ctx, c, func(line string) bool {
+		return c.engine().ContradictsLink(line, c.identity.CustomAllReduce)
+	})
 	if contradiction != "" {
 		err = fmt.Errorf("the log contradicts the link %s: %.300q", c.identity.Link, contradiction)
 	}
 	return fmt.Sprintf("nothing in this boot's log contradicts the link %s", c.identity.Link), err
-}
-
-// findInBoot returns the first line that matches in the whole log of this
-// boot: a telling line comes early, and a tail would miss it.
-func (s *Switcher) findInBoot(ctx context.Context, c server, matches func(line string) bool) (found string, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	err = s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
-		if found == "" && matches(line) {
-			found = line
-			cancel()
-		}
-	})
-	if found != "" {
-		return found, nil
-	}
-	return "", err
 }

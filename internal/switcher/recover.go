@@ -8,84 +8,113 @@ import (
 	"club/internal/switcher/state"
 )
 
+// The commands that are not a switch, as the lock's holder names its step.
+const (
+	commandRecover = "recover"
+	commandDown    = "down"
+	commandSuspend = "suspend"
+	commandRestart = "restart"
+)
+
 // Recover finishes or undoes a switch that was cut off, and makes sure that
 // the slot's variant, if it has one, runs and answers.
 func (s *Switcher) Recover(ctx context.Context) (Result, error) {
-	sc, lock, err := s.observeLocked(ctx, "recover")
+	op, slot, err := s.beginUpkeep(ctx, commandRecover)
 	if err != nil {
 		return Result{Outcome: state.Refused}, err
 	}
-	defer lock.release()
-	s = s.reportingTo(lock)
+	defer op.lock.release()
 
-	result := Result{Outcome: sc.outcomeOfSettling()}
-	if sc.trial != nil {
-		s.Report.Note("undoing the unfinished switch to %s", sc.trial.title())
+	result := Result{Outcome: outcomeOfKeeping(slot)}
+	if slot.trial == nil {
+		slot = slot.restoringTo(true)
+	} else {
+		op.report.Note("undoing the unfinished switch to %s", slot.trial.title())
 		result.Outcome = state.RolledBack
-		if _, judged := s.State.Gate(sc.trial.ID); !judged {
-			result.Log = s.keepLog(ctx, *sc.trial)
+		if _, judged := s.State.Gate(slot.trial.ID); !judged {
+			result.Log = s.keepLog(ctx, *slot.trial)
 		}
-	} else if len(sc.incumbents) > 0 {
-		sc.incumbents[0].before.Running = true
 	}
-	if err = s.settle(ctx, sc); err != nil {
-		s.Report(progress.Failed{})
+	err = op.run(ctx, recoverySteps(slot)...)
+	if err != nil {
+		op.report(progress.Failed{})
 		result.Outcome = state.NotRestored
-		err = remedy.Attach(err, "see why with: %s, or start afresh with: %s", s.Slot.Command("diagnose"), s.Slot.Command("up", "--restart"))
 	}
 	result.Status, _ = s.status(context.WithoutCancel(ctx), nil) // Docker may be what failed
-	return result, err
+	return result, remedy.Attach(err, "see why with: %s, or start afresh with: %s",
+		s.Slot.Command("diagnose"), s.Slot.Command("up", "--restart"))
 }
 
 // Down stops and removes everything in the slot, and returns the variants that
 // it held. Compile caches stay.
 func (s *Switcher) Down(ctx context.Context, options Options) ([]string, error) {
-	sc, lock, err := s.observeLocked(ctx, "down")
+	op, slot, err := s.beginUpkeep(ctx, commandDown)
 	if err != nil {
 		return nil, err
 	}
-	defer lock.release()
+	defer op.lock.release()
 
-	removed := []string{}
-	var strangers []incumbent
-	for _, c := range sc.incumbents {
-		if isStranger(c.Listing) {
-			// Its adoption was never committed, so it is handed back.
-			c.before.Running = false
-			strangers = append(strangers, c)
-			continue
+	variants := []string{}
+	for _, c := range slot.residents {
+		if !isForeign(c.Listing) {
+			variants = append(variants, c.title())
 		}
-		if c.Running && options.Drain > 0 {
-			s.awaitIdle(ctx, lock, c.server, options.Drain)
-		}
-		s.Report.Step("Stopping %s", c.title())
-		if err := s.Docker.Stop(ctx, c.ID); err != nil {
-			return removed, err
-		}
-		removed, sc.leftovers = append(removed, c.title()), append(sc.leftovers, c.server)
 	}
-	if sc.trial != nil {
-		removed = append(removed, sc.trial.title())
+	if slot.trial != nil {
+		variants = append(variants, slot.trial.title())
 	}
-	sc.incumbents = strangers
-	return removed, s.settle(ctx, sc)
+	return variants, op.run(ctx, downSteps(slot, options)...)
 }
 
-func (s *Switcher) observeLocked(ctx context.Context, command string) (scene, *lock, error) {
-	info, err := s.Docker.Info(ctx)
+// Suspend stops the slot's variant and keeps its container, for Recover to
+// start again without a gate.
+func (s *Switcher) Suspend(ctx context.Context) error {
+	return s.withCurrent(ctx, commandSuspend, func(op *operation, c resident) error {
+		return op.run(ctx, drain{c.server, DefaultDrainTimeout}, stop{c.server, ", which is idle"})
+	})
+}
+
+// Restart stops an engine that is frozen, keeps its log, and starts it again.
+func (s *Switcher) Restart(ctx context.Context) error {
+	return s.withCurrent(ctx, commandRestart, func(op *operation, c resident) error {
+		if log := s.keepLog(ctx, c.server); log != "" {
+			op.report.Note("its log is kept in %s", log)
+		}
+		op.report.Step("Stopping %s, which is frozen", c.title())
+		// Once stopped it is brought back, even if the gateway is shutting down.
+		return op.run(context.WithoutCancel(ctx), abort{c.server}, restore{c})
+	})
+}
+
+func (s *Switcher) withCurrent(ctx context.Context, command string, act func(*operation, resident) error) error {
+	op, slot, err := s.beginUpkeep(ctx, command)
 	if err != nil {
-		return scene{}, nil, err
+		return err
 	}
-	lock, err := acquire(ctx, info.ID, s.Slot, s.Slot.Command(command))
+	defer op.lock.release()
+	current, _ := slot.current()
+	if !current.Running || slot.trial != nil {
+		return errNotRunning
+	}
+	err = act(op, current)
 	if err != nil {
-		return scene{}, nil, err
+		op.report(progress.Failed{})
 	}
-	lock.disturb(ctx, command)
-	sc, err := s.observe(ctx)
+	return err
+}
+
+// beginUpkeep takes the lock, holds requests back, and reads the slot.
+func (s *Switcher) beginUpkeep(ctx context.Context, command string) (*operation, slotContents, error) {
+	op, err := s.begin(ctx, command)
 	if err != nil {
-		lock.release()
-		return scene{}, nil, err
+		return nil, slotContents{}, err
 	}
-	s.closeJournal(sc)
-	return sc, lock, nil
+	op.lock.holdRequests(ctx, command)
+	slot, err := s.readSlot(ctx)
+	if err != nil {
+		op.lock.release()
+		return nil, slotContents{}, err
+	}
+	op.closeJournal(slot)
+	return op, slot, nil
 }

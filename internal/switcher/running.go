@@ -1,11 +1,13 @@
 package switcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"club/internal/launch"
+	"club/internal/remedy"
 	"club/internal/verify"
 )
 
@@ -36,4 +38,30 @@ func (s *Switcher) Running(ctx context.Context) (Running, error) {
 		return now.Started, err
 	}
 	return running, nil
+}
+
+var errNotRunning = errors.New("no variant is running")
+
+// running returns the slot's container that is up, be it one kept for debugging.
+func (s *Switcher) running(ctx context.Context) (server, error) {
+	slot, err := s.readSlot(ctx)
+	if err != nil {
+		return server{}, err
+	}
+	for _, c := range slot.leaving() {
+		if c.Running {
+			return c, nil
+		}
+	}
+	return server{}, remedy.Attach(errNotRunning,
+		"start one with: %s, or name another server with --url", s.Slot.Command("up"))
+}
+
+// Identity returns what the running variant was launched with.
+func (s *Switcher) Identity(ctx context.Context) (launch.Identity, error) {
+	c, err := s.running(ctx)
+	if err != nil || !c.identified {
+		return launch.Identity{}, remedy.Attach(cmp.Or(err, errNotRunning), "start one with: %s", s.Slot.Command("up"))
+	}
+	return c.identity, nil
 }

@@ -1,10 +1,8 @@
 package switcher
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/engines"
-	"club/internal/host"
 	"club/internal/launch"
 	"club/internal/variant"
 	"club/internal/verify"
@@ -28,11 +25,15 @@ type server struct {
 
 func (s *Switcher) inspect(ctx context.Context, id string) (server, error) {
 	container, err := s.Docker.Inspect(ctx, id)
+	return identify(container), err
+}
+
+func identify(container docker.Container) server {
 	identity, identified := launch.Identify(container.Labels)
 	if container.HostNetwork && !identified {
 		container.Ports = []docker.Port{{Host: portIn(container.Args)}}
 	}
-	return server{container, identity, identified}, err
+	return server{container, identity, identified}
 }
 
 var portFlag = regexp.MustCompile(`--port[ =](\d+)`)
@@ -72,40 +73,4 @@ func (c server) target() verify.Target {
 	}
 	target.URL, target.APIKey = c.url(), c.apiKey()
 	return target
-}
-
-// eachLogLine visits a container's log, with its secrets taken out.
-func (s *Switcher) eachLogLine(ctx context.Context, c server, options docker.LogOptions, visit func(string)) error {
-	log, err := s.Docker.Logs(ctx, c.Container, options)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	var secrets []string
-	for name, value := range c.Env {
-		// A very short one would blank out ordinary words and numbers.
-		if variant.IsSecret(name) && len(value) >= 6 {
-			secrets = append(secrets, value, "[hidden]")
-		}
-	}
-	hide := strings.NewReplacer(secrets...)
-	return host.EachLine(log, func(line string) { visit(hide.Replace(line)) })
-}
-
-// keepLog saves the log of a container's last boot, and returns its path or "".
-func (s *Switcher) keepLog(ctx context.Context, c server) string {
-	if c.Started.IsZero() {
-		return ""
-	}
-	path, err := s.State.KeepLog(c.title(), func(file io.Writer) error { return s.copyLog(ctx, c, file) })
-	s.saved("the log", err)
-	return path
-}
-
-func (s *Switcher) copyLog(ctx context.Context, c server, to io.Writer) error {
-	out := bufio.NewWriter(to)
-	err := s.eachLogLine(ctx, c, docker.LogOptions{LastRun: true}, func(line string) {
-		_, _ = out.WriteString(line + "\n") // Flush reports it
-	})
-	return cmp.Or(err, out.Flush())
 }

@@ -12,7 +12,7 @@ func (s *Switcher) All(ctx context.Context) ([]*Switcher, error) {
 	everything, err := s.Docker.List(ctx)
 	var slots []launch.Slot
 	for _, listing := range everything {
-		if slot := launch.Slot(listing.Labels[launch.SlotLabel]); slot != "" && slot != s.Slot {
+		if slot := slotOf(listing); slot != "" && slot != s.Slot {
 			slots = append(slots, slot)
 		}
 	}

@@ -1,6 +1,7 @@
 package switcher
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -49,52 +50,63 @@ type Status struct {
 	Switch *Holder `json:"switch,omitempty"`
 }
 
-// proofPatience bounds the completion that status asks of a restarted engine.
-const proofPatience = 10 * time.Second
+// proofTimeout bounds the completion that status asks of a restarted engine.
+const proofTimeout = 10 * time.Second
 
 // Status looks at the slot. It needs neither the lock nor the cards.
 func (s *Switcher) Status(ctx context.Context) (Status, error) {
-	info, err := s.Docker.Info(ctx)
+	holder, err := s.holder(ctx)
 	if err != nil {
 		return Status{}, err
 	}
-	if holder, held := currentHolder(ctx, info.ID); held && (holder.Slot == s.Slot || holder.Slot == "") {
-		return s.status(ctx, &holder)
+	return s.status(ctx, holder)
+}
+
+// holder returns the command that works on the slot, or nil. One that does not
+// answer may be working on any slot.
+func (s *Switcher) holder(ctx context.Context) (*Holder, error) {
+	info, err := s.Docker.Info(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return s.status(ctx, nil)
+	if holder, held := currentHolder(ctx, info.ID); held && (holder.Slot == s.Slot || holder.Slot == "") {
+		return &holder, nil
+	}
+	return nil, nil
 }
 
 func (s *Switcher) status(ctx context.Context, holder *Holder) (Status, error) {
-	sc, err := s.observe(ctx)
+	slot, err := s.readSlot(ctx)
 	if err != nil {
 		return Status{State: Failed, Slot: s.Slot, Detail: err.Error()}, err
 	}
-	status := s.statusIn(ctx, sc, holder)
-	if current, _ := sc.current(); current.Name == status.Container {
+	status := s.statusIn(ctx, slot, holder)
+	if current, _ := slot.current(); current.Name == status.Container {
 		status.Pool = s.pool(ctx, current.server)
 	}
 	return status, nil
 }
 
-func (s *Switcher) statusIn(ctx context.Context, sc scene, holder *Holder) Status {
+func (s *Switcher) statusIn(ctx context.Context, slot slotContents, holder *Holder) Status {
 	status := Status{State: Stopped, Slot: s.Slot, Next: s.Slot.Command("up")}
-	current, found := sc.current()
+	current, found := slot.current()
 	switch {
-	case sc.trial != nil && !current.Running:
-		status = s.statusOfTrial(ctx, *sc.trial, holder != nil)
+	case slot.trial != nil && !current.Running:
+		status = s.statusOfTrial(ctx, *slot.trial, holder != nil)
 	case found:
 		status = s.statusOf(ctx, current.server)
 	}
-	if status.Switch = holder; holder != nil {
+	status.Switch = holder
+	switch {
+	case holder != nil:
 		status.Next = ""
-		if !slices.Contains([]State{Serving, Unverified}, status.State) && holder.Step != "down" && holder.Step != "suspend" {
+		answers := status.State == Serving || status.State == Unverified
+		if !answers && holder.Step != commandDown && holder.Step != commandSuspend {
 			status.State, status.Detail = Starting, ""
 		}
-	} else if len(sc.debris()) > 0 {
+	case len(slot.obsolete()) > 0:
 		status.Next = s.Slot.Command("recover")
-		if status.Detail == "" {
-			status.Detail = "a switch was cut off, and left a container behind"
-		}
+		status.Detail = cmp.Or(status.Detail, "a switch was cut off, and left a container behind")
 	}
 	return status
 }
@@ -132,10 +144,11 @@ func (s *Switcher) statusOf(ctx context.Context, c server) Status {
 		}
 		return s.describe(c, Starting, "it is booting")
 	case record.Report.OK && !proven:
-		ctx, cancel := context.WithTimeout(ctx, proofPatience)
+		ctx, cancel := context.WithTimeout(ctx, proofTimeout)
 		defer cancel()
 		if err := s.prove(ctx, c); err != nil {
-			return s.describe(c, Unverified, "it has restarted, and has not answered well since: "+err.Error()).next(s.Slot.Command("verify"))
+			detail := "it has restarted, and has not answered well since: " + err.Error()
+			return s.describe(c, Unverified, detail).next(s.Slot.Command("verify"))
 		}
 	}
 	return s.statusOfAnswering(c)
@@ -143,7 +156,8 @@ func (s *Switcher) statusOf(ctx context.Context, c server) Status {
 
 // statusOfAnswering describes a container that is known to be up.
 func (s *Switcher) statusOfAnswering(c server) Status {
-	switch record, judged := s.State.Gate(c.ID); {
+	record, judged := s.State.Gate(c.ID)
+	switch {
 	case !judged:
 		return s.describe(c, Unverified, "it has not been through the gate").next(s.Slot.Command("verify"))
 	case !record.Report.OK:
@@ -155,7 +169,8 @@ func (s *Switcher) statusOfAnswering(c server) Status {
 func (s *Switcher) describe(c server, state State, detail string) Status {
 	status := Status{
 		Variant: c.title(), State: state, URL: c.url(), Container: c.Name, Slot: s.Slot, Detail: detail,
-		NeedsKey: c.apiKey() != "", Cards: c.identity.Cards, Link: c.identity.Link, PredictedPool: c.identity.PredictedPool,
+		NeedsKey: c.apiKey() != "",
+		Cards:    c.identity.Cards, Link: c.identity.Link, PredictedPool: c.identity.PredictedPool,
 	}
 	if c.Running {
 		status.Since = c.Started

@@ -3,9 +3,11 @@ package switcher
 import (
 	"cmp"
 	"context"
+	"log/slog"
+	"slices"
+	"time"
 
 	"club/internal/diagnose"
-	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/switcher/state"
@@ -27,126 +29,118 @@ type Result struct {
 // the result's outcome says what became of the previous one.
 func (s *Switcher) Switch(ctx context.Context, request launch.Request, options Options) (Result, error) {
 	refused := Result{Outcome: state.Refused}
-	info, err := s.Docker.Info(ctx)
+	op, err := s.begin(ctx, "up", cmp.Or(request.Variant, "(the last good variant)"))
 	if err != nil {
 		return refused, err
 	}
-	lock, err := acquire(ctx, info.ID, s.Slot, s.Slot.Command("up", cmp.Or(request.Variant, "(the last good variant)")))
+	defer op.lock.release()
+	op.lock.at(phasePrepare)
+	t := &transaction{
+		operation: op, request: request, options: options,
+		planner: s.Planner.Local(s.Docker, op.report), phaseStart: time.Now(),
+	}
+
+	p, err := t.prepare(ctx)
 	if err != nil {
 		return refused, err
 	}
-	defer lock.release()
-
-	s = s.reportingTo(lock)
-	t := s.begin(lock, options)
-	plan, err := s.prepare(ctx, info, request, options)
-	if err != nil {
-		return refused, err
+	t.closeJournal(p.slot)
+	if p.keep != nil {
+		return t.keepOrReplace(ctx, p)
 	}
-	s.closeJournal(plan.scene)
-	if plan.unchanged() && !options.Restart {
-		wasRunning := plan.incumbents[0].before.Running
-		result, err := s.keep(ctx, plan, options)
-		if err == nil {
-			return result, nil
-		}
-		s.Report(progress.Failed{})
-		if ctx.Err() != nil {
-			s.Report.Note("%s is left as it is now; see: %s", plan.Variant.Name, s.Slot.Command("status"))
-			return refused, err
-		}
-		s.Report.Warn("%s is there but does not work, so it is replaced: %v", plan.Variant.Name, err)
-		if plan, err = s.replan(ctx, info, request, options); err != nil {
-			return refused, err
-		}
-		if len(plan.incumbents) > 0 {
-			plan.incumbents[0].before.Running = wasRunning
-		}
-		if result.Checks == nil {
-			t.options.Drain = 0 // it does not answer at all, so no request will finish
-		}
-	}
-	return t.run(ctx, plan)
+	return t.replace(ctx, p)
 }
 
-// prepare returns a plan that has passed preflight and has all its downloads.
-func (s *Switcher) prepare(ctx context.Context, info docker.Info, request launch.Request, options Options) (*Plan, error) {
-	plan, err := s.plan(ctx, info, request, options)
+// prepare returns a plan that has passed every check and has all its downloads.
+func (t *transaction) prepare(ctx context.Context) (*plan, error) {
+	p, err := t.plan(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	s.introduce(plan)
-	if err := s.pointOutRisks(ctx, plan); err != nil {
+	for _, note := range notesOf(p.launch) {
+		t.report(progress.Note(note))
+	}
+	t.warnOnce(p.Warnings)
+	if err := t.confirmRisks(ctx, p); err != nil {
 		return nil, err
 	}
-	if err := plan.Err(); err != nil || len(plan.downloads()) == 0 {
-		return plan, err
-	}
-	if err := launch.FetchImage(ctx, s.Docker, plan.Variant.Image, s.Report); err != nil {
-		return nil, err
-	}
-	// The image may rule the driver out; better to know before the weights come.
-	if plan, err = s.replan(ctx, info, request, options); err != nil {
-		return nil, err
-	}
-	if err := s.Planner.FetchWeights(ctx, plan.Weights, s.Report); err != nil {
-		return nil, err
-	}
-	return s.replan(ctx, info, request, options)
-}
-
-func (s *Switcher) replan(ctx context.Context, info docker.Info, request launch.Request, options Options) (*Plan, error) {
-	plan, err := s.plan(ctx, info, request, options)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.Err()
-}
-
-// keep makes sure that the container which is there already serves.
-func (s *Switcher) keep(ctx context.Context, plan *Plan, options Options) (Result, error) {
-	plan.incumbents[0].before.Running = true
-	result := Result{Outcome: plan.outcomeOfSettling()}
-	if err := s.settle(ctx, plan.scene); err != nil {
-		return result, err
-	}
-	c, err := s.inspect(ctx, plan.incumbents[0].ID)
-	if err != nil {
-		return result, err
-	}
-	if record, _ := s.State.Gate(c.ID); !record.Report.OK && !options.NoVerify {
-		s.Report.Step("Running the gate")
-		report, err := s.gate(ctx, c)
-		if result.Checks = report.Checks; ctx.Err() == nil {
-			s.recordGate(c, report)
+	for _, download := range p.downloads {
+		if p.Refused() {
+			break
 		}
+		if err := t.run(ctx, download); err != nil {
+			return nil, err
+		}
+		p, err = t.plan(ctx, nil)
 		if err != nil {
-			return result, err
+			return nil, err
 		}
+		t.warnOnce(p.Warnings)
 	}
-	result.Status = s.statusOfAnswering(c)
-	return result, nil
+	return p, p.Err()
 }
 
-func (sc scene) outcomeOfSettling() state.Outcome {
-	if current, found := sc.current(); found && !current.Running {
+// plan observes and decides. Refusals are in the plan's findings.
+func (t *transaction) plan(ctx context.Context, failed *failedCheck) (*plan, error) {
+	facts, l, err := t.observe(ctx, t.planner, t.info, t.request, t.options)
+	if err != nil {
+		return nil, err
+	}
+	facts.failedCheck = failed
+	p := decide(facts, l, t.options)
+	slog.Debug("decided", "variant", l.Variant.Name, "refused", p.Refused(), "steps", describeSteps(p.steps()))
+	return p, t.planner.Save()
+}
+
+func (t *transaction) warnOnce(warnings []string) {
+	for _, warning := range warnings {
+		if !slices.Contains(t.warned, warning) {
+			t.warned = append(t.warned, warning)
+			t.report(progress.Warning(warning))
+		}
+	}
+}
+
+// keepOrReplace keeps the container that is there already, unless it does not work.
+func (t *transaction) keepOrReplace(ctx context.Context, p *plan) (Result, error) {
+	result, err := t.keep(ctx, p)
+	if err == nil {
+		return result, nil
+	}
+	refused, name := Result{Outcome: state.Refused}, p.launch.Variant.Name
+	t.report(progress.Failed{})
+	if ctx.Err() != nil {
+		t.report.Note("%s is left as it is now; see: %s", name, t.Slot.Command("status"))
+		return refused, err
+	}
+	t.report.Warn("%s is there but does not work, so it is replaced: %v", name, err)
+
+	failed := failedCheck{wasRunning: p.slot.residents[0].before.Running, answers: t.gateReport.Checks != nil}
+	t.gateReport = verify.Report{}
+	p, err = t.plan(ctx, &failed)
+	if err != nil {
+		return refused, err
+	}
+	if p.Refused() {
+		return refused, p.Err()
+	}
+	return t.replace(ctx, p)
+}
+
+func (t *transaction) keep(ctx context.Context, p *plan) (Result, error) {
+	if err := t.run(ctx, p.keep...); err != nil {
+		return Result{}, err
+	}
+	c, err := t.inspect(ctx, p.slot.residents[0].ID)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Outcome: outcomeOfKeeping(p.slot), Status: t.statusOfAnswering(c), Checks: t.gateReport.Checks}, nil
+}
+
+func outcomeOfKeeping(slot slotContents) state.Outcome {
+	if current, found := slot.current(); found && !current.Running {
 		return state.Restarted
 	}
 	return state.Unchanged
-}
-
-// closeJournal completes the history entry of a switch whose process died.
-func (s *Switcher) closeJournal(sc scene) {
-	entry, found := s.State.Last(s.Slot, func(state.Switch) bool { return true })
-	if !found || entry.Outcome != state.Unfinished {
-		return
-	}
-	entry.Outcome = state.Interrupted
-	if current, _ := sc.current(); current.Labels[trialLabel] == entry.Trial {
-		entry.Outcome = state.Unverified
-		if record, _ := s.State.Gate(current.ID); record.Report.OK {
-			entry.Outcome = state.Verified
-		}
-	}
-	s.saved("the history", s.State.SaveSwitch(entry))
 }

@@ -1,6 +1,10 @@
 // Package switcher replaces what runs in a slot as one transaction, and
 // recovers one that was cut off.
 //
+// Every command goes the same way: it observes (slot.go, facts.go), decides on
+// a list of steps in a pure function (decide.go), and runs them (steps*.go).
+// Each step names the steps that undo it, which gives rollback and recovery.
+//
 // Docker holds the truth. The new container is created under a trial name, with
 // labels that say what it replaces and how to put that back; giving it its real
 // name is the commit. A container that still has its trial name is therefore an
@@ -9,6 +13,7 @@ package switcher
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"club/internal/docker"
@@ -26,7 +31,7 @@ const (
 
 // Switcher acts on one slot.
 type Switcher struct {
-	Docker *docker.Client
+	Docker Docker
 	Slot   launch.Slot
 	State  state.Store
 	// Planner is needed only to switch.
@@ -38,9 +43,9 @@ type Switcher struct {
 	ReadyTimeout time.Duration
 	// Confirm asks the user a question. It is nil where there is nobody to ask.
 	Confirm func(ctx context.Context, question string) bool
-	// daemonID is known once a front is attached.
-	daemonID  string
-	lastAsked imageAnswer
+
+	// daemonID is known once a gateway is attached.
+	daemonID string
 }
 
 // Options adjust one switch.
@@ -54,23 +59,44 @@ type Options struct {
 	Drain time.Duration
 }
 
-// saved warns of a record that could not be written. No switch fails over that.
-func (s *Switcher) saved(what string, err error) {
+// Docker is all that a switcher asks of Docker.
+type Docker interface {
+	launch.Docker
+	launch.Puller
+	containerFinder
+	containerWatcher
+	containerChanger
+	Info(ctx context.Context) (docker.Info, error)
+	Answers(ctx context.Context) bool
+}
+
+type containerFinder interface {
+	List(ctx context.Context) ([]docker.Listing, error)
+	Inspect(ctx context.Context, id string) (docker.Container, error)
+}
+
+type containerWatcher interface {
+	PIDs(ctx context.Context, id string) ([]int, error)
+	Logs(ctx context.Context, of docker.Container, options docker.LogOptions) (io.ReadCloser, error)
+	Exec(ctx context.Context, id string, command ...string) ([]byte, error)
+	AwaitExit(ctx context.Context, id string) error
+}
+
+// containerChanger is used by steps alone.
+type containerChanger interface {
+	Create(ctx context.Context, spec docker.Spec, name string, labels map[string]string) (string, error)
+	Start(ctx context.Context, id string) error
+	Stop(ctx context.Context, id string) error
+	Abort(ctx context.Context, id string) error
+	Rename(ctx context.Context, id, name string) error
+	SetRestart(ctx context.Context, id, policy string) error
+	Remove(ctx context.Context, id string) error
+	RemoveNetwork(ctx context.Context, project string) error
+}
+
+// warnUnsaved warns of a record that could not be written. No switch fails over that.
+func (s *Switcher) warnUnsaved(what string, err error) {
 	if err != nil {
 		s.Report.Warn("could not save %s: %v", what, err)
 	}
-}
-
-// poll calls done until it reports true or ctx ends. It looks often at first
-// and ever less so, which keeps the delay it adds to a hundredth of the wait.
-func poll(ctx context.Context, done func() bool) error {
-	const shortest, longest = 5 * time.Millisecond, 500 * time.Millisecond
-	for start := time.Now(); !done(); {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(min(max(time.Since(start)/100, shortest), longest)):
-		}
-	}
-	return nil
 }

@@ -1,222 +1,168 @@
 package switcher
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
 	"time"
 
-	"club/internal/docker"
+	"club/internal/launch"
 	"club/internal/progress"
+	"club/internal/remedy"
 	"club/internal/switcher/state"
-	"club/internal/topology"
-	"club/internal/verify"
 )
 
-// The phases of a switch, as the history names them.
-const (
-	phasePrepare  = "prepare"
-	phaseCreate   = "create"
-	phaseDrain    = "drain"
-	phaseStop     = "stop"
-	phaseBoot     = "boot"
-	phaseGate     = "gate"
-	phaseCommit   = "commit"
-	phaseRollback = "rollback"
-)
+// rollbackMargin is what a rollback gets beyond the old variant's boot.
+const rollbackMargin = 10 * time.Minute
 
 // transaction is one switch in progress.
-//
-// Calls that change something run to their end even when the context is
-// cancelled: Docker would finish them anyway, behind the rollback's back.
 type transaction struct {
-	*Switcher
+	*operation
+	request launch.Request
 	options Options
-	lock    *lock
-	plan    *Plan
-	entry   state.Switch
+	planner *launch.Local
+	warned  []string
 
+	// entry is the switch in the history, which doubles as its journal.
+	entry state.Switch
 	// phaseStart is when the phase that is not yet in the entry began.
 	phaseStart time.Time
-	// trial is the new container. Until it exists, only its name is set.
-	trial server
-	// disturbed is whether anything was done to the incumbents.
-	disturbed bool
-	// emptyCards are its cards as they were just before it started.
-	emptyCards []topology.Card
-	report     verify.Report
+	// begun are the steps that a rollback undoes.
+	begun []step
 }
 
-func (s *Switcher) begin(lock *lock, options Options) *transaction {
-	lock.at(phasePrepare)
-	return &transaction{Switcher: s, options: options, lock: lock, phaseStart: time.Now()}
-}
-
-func (t *transaction) run(ctx context.Context, plan *Plan) (Result, error) {
-	t.open(plan)
-	t.lock.disturb(ctx, phaseCreate)
-
-	for _, phase := range []struct {
-		name string
-		run  func(context.Context) error
-	}{
-		{phaseCreate, t.create},
-		{phaseDrain, t.drain},
-		{phaseStop, t.stop},
-		{phaseBoot, t.boot},
-		{phaseGate, t.verify},
-		{phaseCommit, t.commit},
-	} {
-		t.lock.at(phase.name)
-		err := context.Cause(ctx)
-		if err == nil {
-			err = phase.run(ctx)
-		}
-		t.endPhase(phase.name)
-		if err != nil {
-			return t.fail(ctx, phase.name, err)
+// replace runs a plan's phases, and undoes them if one fails.
+func (t *transaction) replace(ctx context.Context, p *plan) (Result, error) {
+	t.openEntry(p)
+	t.lock.holdRequests(ctx, phaseCreate)
+	for _, phase := range p.phases {
+		if err := t.runPhase(ctx, phase); err != nil {
+			return t.fail(ctx, p, phase.name, err)
 		}
 	}
-	return t.succeed(), nil
-}
 
-// open starts the history entry, which doubles as the journal.
-func (t *transaction) open(plan *Plan) {
-	current, _ := plan.current()
-	t.plan = plan
-	t.trial.Name = plan.Spec.Name + "-next-" + strings.ToLower(rand.Text()[:6])
-	t.entry = state.Switch{
-		Time: t.phaseStart, Slot: t.Slot, Variant: plan.Variant.Name, From: current.title(),
-		Request: plan.Request, Trial: t.trial.Name, Outcome: state.Unfinished, Risks: plan.risks,
-	}
-	t.endPhase(phasePrepare)
-	t.saved("the history", t.State.SaveSwitch(t.entry))
-}
-
-func (t *transaction) endPhase(name string) {
-	now := time.Now()
-	t.entry.Phases = append(t.entry.Phases, state.Phase{Name: name, Seconds: now.Sub(t.phaseStart).Round(time.Millisecond).Seconds()})
-	t.phaseStart = now
-}
-
-func (t *transaction) close(outcome state.Outcome) {
-	t.entry.Outcome, t.entry.Checks = outcome, t.report.Checks
-	t.saved("the history", t.State.SaveSwitch(t.entry))
-}
-
-func (t *transaction) create(ctx context.Context) (err error) {
-	ctx = context.WithoutCancel(ctx)
-	replaces := []standing{}
-	for _, c := range t.plan.incumbents {
-		replaces = append(replaces, c.before)
-	}
-	replacesJSON, err := json.Marshal(replaces)
-	if err != nil {
-		return err
-	}
-	t.trial.ID, err = t.Docker.Create(ctx, t.plan.Spec, t.trial.Name, map[string]string{
-		trialLabel: t.trial.Name, replacesLabel: string(replacesJSON), digestLabel: t.plan.digest(), fileLabel: t.plan.readableFile(),
-	})
-	if err != nil {
-		return err
-	}
-	// The new container now remembers the incumbents, so an earlier trial can go.
-	t.disturbed = t.plan.trial != nil
-	return t.discard(ctx, t.plan.debris())
-}
-
-func (t *transaction) stop(ctx context.Context) (err error) {
-	stopped := len(t.plan.debris()) > 0
-	for _, c := range t.plan.incumbents {
-		t.disturbed, stopped = true, stopped || c.Running
-		if c.Running {
-			t.Report.Step("Stopping %s", c.title())
-		}
-		// With its policy, a restart of Docker would bring it back mid-switch.
-		if err := t.Docker.SetRestart(context.WithoutCancel(ctx), c.ID, docker.NoRestart); err != nil {
-			return err
-		}
-		if err := t.Docker.Stop(context.WithoutCancel(ctx), c.ID); err != nil {
-			return err
-		}
-	}
-	patience := time.Duration(0)
-	if stopped && len(t.plan.Cards) > 0 {
-		patience = releasePatience
-		t.Report(progress.Detail("waiting for the cards' memory"))
-	}
-	t.emptyCards, err = t.awaitVRAM(ctx, t.plan.Identity, patience)
-	return err
-}
-
-func (t *transaction) boot(ctx context.Context) error {
-	t.Report(progress.Step{Title: "Starting " + t.plan.Variant.Name, Estimate: t.estimate(t.plan.Variant.Name, phaseBoot)})
-	started, err := t.start(ctx, t.trial.ID)
-	if err != nil {
-		return err
-	}
-	t.trial = started
-	return t.awaitReady(ctx, t.trial)
-}
-
-func (t *transaction) verify(ctx context.Context) (err error) {
-	if t.options.NoVerify {
-		return nil
-	}
-	t.Report(progress.Step{Title: "Running the gate", Estimate: t.estimate(t.plan.Variant.Name, phaseGate)})
-	t.report, err = t.gate(ctx, t.trial)
-	record := state.Gate{Time: time.Now(), Report: t.report, Proven: t.trial.Started, Held: t.heldSince(ctx, t.plan.Identity, t.emptyCards)}
-	t.saved("the gate's result", t.State.SaveGate(t.trial.ID, record))
-	return err
-}
-
-// commit gives the new container its name. Everything before the rename can
-// be undone, and nothing after it can fail the switch.
-func (t *transaction) commit(ctx context.Context) error {
-	ctx = context.WithoutCancel(ctx)
-	name := t.plan.Spec.Name
-	if err := t.Docker.SetRestart(ctx, t.trial.ID, t.plan.Spec.Restart); err != nil {
-		return err
-	}
-	var replaced []server
-	for _, c := range t.plan.incumbents {
-		replaced = append(replaced, c.server)
-		if c.Name == name {
-			if err := t.Docker.Rename(ctx, c.ID, strings.Replace(t.trial.Name, name+"-next-", name+"-previous-", 1)); err != nil {
-				return err
-			}
-		}
-	}
-	if err := t.Docker.Rename(ctx, t.trial.ID, name); err != nil {
-		// Only the answer may have been lost.
-		if now, _ := t.inspect(ctx, t.trial.ID); now.Name != name {
-			return err
-		}
-	}
-	t.trial.Name = name
-	if err := t.discard(ctx, replaced); err != nil {
-		t.Report.Warn("the old container is stopped but still there; %q removes it: %v", t.Slot.Command("recover"), err)
-	}
-	return nil
-}
-
-func (t *transaction) succeed() Result {
 	outcome := state.Verified
 	if t.options.NoVerify {
 		outcome = state.Unverified
 	}
-	t.close(outcome)
-	if before, _ := t.plan.current(); before.url() != "" && before.url() != t.trial.url() {
-		t.Report(progress.Note(fmt.Sprintf("the endpoint moved from %s to %s; set PORT in .env to keep one port for every variant",
-			before.url(), t.trial.url())))
+	t.closeEntry(outcome)
+	before, _ := p.slot.current()
+	if before.url() != "" && before.url() != t.trial.url() {
+		t.report.Note("the endpoint moved from %s to %s; set PORT in .env to keep one port for every variant",
+			before.url(), t.trial.url())
 	}
-	return Result{Outcome: outcome, Status: t.statusOfAnswering(t.trial), Checks: t.report.Checks}
+	return Result{Outcome: outcome, Status: t.statusOfAnswering(t.trial), Checks: t.gateReport.Checks}, nil
 }
 
-// estimate is how long a phase took when the variant last started.
-func (s *Switcher) estimate(variantName, phase string) time.Duration {
-	entry, _ := s.State.Last(s.Slot, func(e state.Switch) bool { return e.Variant == variantName && e.Committed() })
-	return entry.Took(phase)
+func (t *transaction) runPhase(ctx context.Context, phase phase) error {
+	t.lock.at(phase.name)
+	defer t.endPhase(phase.name)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	for _, step := range phase.steps {
+		t.begun = append(t.begun, step)
+		if err := t.run(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fail ends a switch that went wrong in a phase.
+func (t *transaction) fail(ctx context.Context, p *plan, phase string, cause error) (Result, error) {
+	t.report(progress.Failed{})
+	interrupted := ctx.Err() != nil
+	// The user's Ctrl-C has ended ctx, and a READY_TIMEOUT too short for the
+	// new variant must not cost the old one as well.
+	t.bootTimeout = max(t.bootTimeout, DefaultReadyTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.bootTimeout+rollbackMargin)
+	defer cancel()
+	t.lock.at(phaseRollback)
+
+	t.findTrial(ctx)
+	t.entry.Log = t.keepLog(ctx, t.trial)
+	err := fmt.Errorf("the switch to %s was interrupted", p.launch.Variant.Name)
+	if !interrupted {
+		t.entry.Diagnosis = t.diagnose(ctx, p.launch, cause)
+		err = t.explain(p.launch, phase, cause)
+	}
+	t.entry.Error = err.Error()
+
+	outcome := state.Kept
+	if t.options.KeepFailed && !interrupted && !t.trial.Started.IsZero() {
+		t.recordGate(t.trial, t.gateReport)
+	} else {
+		var rollbackErr error
+		outcome, rollbackErr = t.rollBack(ctx, phase)
+		if rollbackErr != nil {
+			err = errors.Join(err, rollbackErr)
+		}
+	}
+	t.endPhase(phaseRollback)
+	t.closeEntry(outcome)
+	status, _ := t.status(ctx, nil) // Docker may be what failed
+	return Result{
+		Outcome: outcome, Status: status, Checks: t.gateReport.Checks,
+		Log: t.entry.Log, Error: err.Error(), Diagnosis: t.entry.Diagnosis,
+	}, err
+}
+
+func (t *transaction) explain(l *launch.Launch, phase string, cause error) error {
+	err := fmt.Errorf("%s failed at %s: %w", l.Variant.Name, phase, cause)
+	if phase == phaseGate && !t.options.KeepFailed && t.entry.Diagnosis.Cause == "" {
+		return remedy.Attach(err, "to look at it while it runs: %s --keep-failed", l.Request.Command(t.Slot))
+	}
+	return err
+}
+
+// findTrial refreshes the new container, which may exist even if its creation
+// seemed to fail.
+func (t *transaction) findTrial(ctx context.Context) {
+	_ = t.retry(ctx, func() error { // the rollback reports a Docker that stays away
+		now, err := t.inspect(ctx, cmp.Or(t.trial.ID, t.entry.Trial))
+		if err == nil {
+			t.trial = now
+		}
+		return err
+	})
+}
+
+func (t *transaction) rollBack(ctx context.Context, failedPhase string) (state.Outcome, error) {
+	steps := undo(t.begun)
+	if summary := t.entry.Diagnosis.Summary; summary != "" && hasStep[restore](steps) {
+		t.report(progress.Note(summary)) // going back takes minutes
+	}
+	if err := t.run(ctx, steps...); err != nil {
+		t.report(progress.Failed{})
+		err = fmt.Errorf("the rollback failed too: %w", err)
+		return state.NotRestored, remedy.Attach(err, "try it again with: %s", t.Slot.Command("recover"))
+	}
+	if failedPhase == phaseCreate && !hasStep[takeOver](t.begun) {
+		return state.Refused, nil
+	}
+	return state.RolledBack, nil
+}
+
+func (t *transaction) openEntry(p *plan) {
+	current, _ := p.slot.current()
+	t.entry = state.Switch{
+		Time: t.phaseStart, Slot: t.Slot, Variant: p.launch.Variant.Name, From: current.title(),
+		Request: p.launch.Request, Trial: p.trial.Name, Outcome: state.Unfinished, Risks: t.risksOf(p.launch),
+	}
+	t.endPhase(phasePrepare)
+	t.warnUnsaved("the history", t.State.SaveSwitch(t.entry))
+}
+
+func (t *transaction) endPhase(name string) {
+	now := time.Now()
+	seconds := now.Sub(t.phaseStart).Round(time.Millisecond).Seconds()
+	t.entry.Phases = append(t.entry.Phases, state.Phase{Name: name, Seconds: seconds})
+	t.phaseStart = now
+}
+
+func (t *transaction) closeEntry(outcome state.Outcome) {
+	t.entry.Outcome, t.entry.Checks = outcome, t.gateReport.Checks
+	t.warnUnsaved("the history", t.State.SaveSwitch(t.entry))
 }

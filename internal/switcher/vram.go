@@ -17,9 +17,9 @@ import (
 const (
 	// cudaContext is about what an engine takes before vLLM looks at free memory.
 	cudaContext = 300 * topology.MiB
-	// releasePatience is how long a stopped engine gets to give its memory back.
-	releasePatience = time.Minute
-	probeInterval   = 200 * time.Millisecond
+	// releaseTimeout is how long a stopped engine gets to give its memory back.
+	releaseTimeout = time.Minute
+	probeInterval  = 200 * time.Millisecond
 )
 
 // needed is the free memory that a launch must find on a card.
@@ -40,32 +40,28 @@ func cardsOf(id launch.Identity, rig topology.Rig) []topology.Card {
 }
 
 // checkVRAM counts what the containers that leave will give back.
-func (s *Switcher) checkVRAM(ctx context.Context, p *Plan) {
-	if s.Probe == nil || len(p.Cards) == 0 {
+func (p *plan) checkVRAM(f facts) {
+	if !f.cardsAreLive {
 		return
 	}
-	pids := map[string][]int{}
-	for _, c := range p.leaving() {
-		if c.Running {
-			pids[c.ID], _ = s.Docker.PIDs(ctx, c.ID) // without them, the gate record is used
-		}
-	}
+	id := p.launch.Identity
 	var short []topology.Card
-	for _, card := range cardsOf(p.Identity, p.Rig) {
-		after, certain := s.onceStopped(card, p.leaving(), pids)
+	for _, card := range cardsOf(id, p.launch.Rig) {
+		after, certain := f.onceStopped(card, p.slot.leaving())
 		switch {
-		case after.Free() >= needed(p.Identity, card):
+		case after.Free() >= needed(id, card):
 		case certain:
 			short = append(short, after)
 		default:
-			p.Warn("cannot tell who holds the %s in use on card %d; looking again once the old variant has stopped", card.Used, card.Index)
+			p.Warn("cannot tell who holds the %s in use on card %d; looking again once the old variant has stopped",
+				card.Used, card.Index)
 		}
 	}
-	p.RefuseUnless(launch.RuleVRAM, shortage(p.Identity, s.Slot, short))
+	p.RefuseUnless(launch.RuleVRAM, shortage(id, p.slot.name, short))
 }
 
 // onceStopped returns a card as it will be without the leaving containers.
-func (s *Switcher) onceStopped(card topology.Card, leaving []server, pids map[string][]int) (_ topology.Card, certain bool) {
+func (f facts) onceStopped(card topology.Card, leaving []server) (_ topology.Card, certain bool) {
 	certain = true
 	for _, c := range leaving {
 		if !c.Running || c.identified && !slices.Contains(c.identity.Cards, card.ID()) {
@@ -73,15 +69,14 @@ func (s *Switcher) onceStopped(card topology.Card, leaving []server, pids map[st
 		}
 		var held topology.Bytes
 		card.Holders = slices.DeleteFunc(slices.Clone(card.Holders), func(h topology.Holder) bool {
-			theirs := slices.Contains(pids[c.ID], h.PID)
+			theirs := slices.Contains(f.pids[c.ID], h.PID)
 			if theirs {
 				held += h.Memory
 			}
 			return theirs
 		})
 		if held == 0 { // WSL2 and LXC hide who holds memory
-			gate, _ := s.State.Gate(c.ID)
-			held, card.Holders = gate.Held[card.ID()], nil
+			held, card.Holders = f.gates[c.ID].Held[card.ID()], nil
 		}
 		certain = certain && held > 0
 		card.Used = max(0, card.Used-held)
@@ -125,17 +120,20 @@ func describeHolders(card topology.Card) string {
 // awaitVRAM waits until a launch's cards have room: a container counts as
 // stopped some time before the driver has its memory back. It returns the
 // cards as they then are.
-func (s *Switcher) awaitVRAM(ctx context.Context, id launch.Identity, patience time.Duration) ([]topology.Card, error) {
+func (s *Switcher) awaitVRAM(ctx context.Context, id launch.Identity, limit time.Duration) ([]topology.Card, error) {
 	if s.Probe == nil || len(id.Cards) == 0 {
 		return nil, nil
 	}
-	for deadline := time.Now().Add(patience); ; {
+	deadline := time.Now().Add(limit)
+	for {
 		rig, err := s.Probe(ctx)
 		if err != nil {
 			return nil, err
 		}
 		cards := cardsOf(id, rig)
-		short := slices.DeleteFunc(slices.Clone(cards), func(card topology.Card) bool { return card.Free() >= needed(id, card) })
+		short := slices.DeleteFunc(slices.Clone(cards), func(card topology.Card) bool {
+			return card.Free() >= needed(id, card)
+		})
 		if len(short) == 0 || time.Now().After(deadline) {
 			if id.Request.Allows(launch.RuleVRAM) {
 				short = nil
@@ -152,13 +150,13 @@ func (s *Switcher) awaitVRAM(ctx context.Context, id launch.Identity, patience t
 
 // heldSince measures what a container took on each card, for the day when its
 // processes cannot be told from others.
-func (s *Switcher) heldSince(ctx context.Context, id launch.Identity, before []topology.Card) map[string]topology.Bytes {
+func (s *Switcher) heldSince(ctx context.Context, before []topology.Card) map[string]topology.Bytes {
 	if len(before) == 0 {
 		return nil
 	}
 	rig, _ := s.Probe(ctx) // without an answer, nothing is recorded
 	held := map[string]topology.Bytes{}
-	for _, now := range cardsOf(id, rig) {
+	for _, now := range rig.Cards {
 		if i := slices.IndexFunc(before, func(card topology.Card) bool { return card.ID() == now.ID() }); i >= 0 {
 			held[now.ID()] = max(0, now.Used-before[i].Used)
 		}

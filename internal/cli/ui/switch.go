@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"club/internal/diagnose"
+	"club/internal/progress"
 	"club/internal/switcher"
 	"club/internal/switcher/state"
 )
@@ -51,6 +52,12 @@ func aftermath(result switcher.Result) markup {
 
 // Preview shows what a switch would do.
 func (u *UI) Preview(preview switcher.Preview) {
+	for _, note := range preview.Notes {
+		u.Report(progress.Note(note))
+	}
+	for _, warning := range preview.Warnings {
+		u.Report(progress.Warning(warning))
+	}
 	u.show(preview, func(p *page) {
 		if preview.Unchanged && !preview.Refused {
 			p.line("%s is there already; nothing would change.", p.strong(preview.Variant))
@@ -62,6 +69,10 @@ func (u *UI) Preview(preview switcher.Preview) {
 		}
 		p.line("\nWould start %s at %s/v1", p.strong(preview.Variant), preview.URL)
 		p.facts(row{"replacing", text(strings.Join(preview.Replaces, ", "))}, row{"downloading", text(strings.Join(preview.Downloads, ", "))})
+		p.line("\nIts steps:")
+		for i, step := range preview.Steps {
+			p.line("%3d. %s", i+1, step)
+		}
 	})
 }
 

@@ -51,16 +51,16 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 	s.options = switcher.Options{Drain: switcher.DefaultDrainTimeout, NoVerify: status.State == switcher.Unverified}
 
 	s.Switcher.Report.Step("Checking each value")
-	quiet := *s.Switcher
-	quiet.Report = func(progress.Event) {} // each switch will say the same
-	if preview, err := quiet.Preview(ctx, s.original.Launch.Request, s.options); err != nil {
+	preview, err := s.Switcher.Preview(ctx, s.original.Launch.Request, s.options)
+	if err != nil {
 		return fmt.Errorf("%s could not be brought back after the sweep: %w", status.Variant, err)
-	} else if !preview.Unchanged {
+	}
+	if !preview.Unchanged {
 		return remedy.Attach(fmt.Errorf("the files or settings of %s have changed since it started, so it could not be brought back as it is", status.Variant),
 			"start it afresh first: %s", s.wayBack())
 	}
 	for _, value := range s.Values {
-		if _, err := quiet.Preview(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
+		if _, err := s.Switcher.Preview(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
 			return fmt.Errorf("%s: %w", s.label(value), err)
 		}
 	}

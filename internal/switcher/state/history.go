@@ -97,7 +97,19 @@ func (s Store) History() iter.Seq2[Switch, error] {
 				continue
 			}
 			var entry Switch
-			if err := read(s.path("history", file.Name()), &entry); !yield(entry, err) {
+			err := read(s.path("history", file.Name()), &entry)
+			if !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// Switches yields a slot's switches that can be read, newest first.
+func (s Store) Switches(slot launch.Slot) iter.Seq[Switch] {
+	return func(yield func(Switch) bool) {
+		for entry, err := range s.History() {
+			if err == nil && entry.Slot == slot && !yield(entry) {
 				return
 			}
 		}
@@ -106,10 +118,15 @@ func (s Store) History() iter.Seq2[Switch, error] {
 
 // Last returns a slot's newest switch that matches.
 func (s Store) Last(slot launch.Slot, matches func(Switch) bool) (Switch, bool) {
-	for entry, err := range s.History() {
-		if err == nil && entry.Slot == slot && matches(entry) {
+	for entry := range s.Switches(slot) {
+		if matches(entry) {
 			return entry, true
 		}
 	}
 	return Switch{}, false
+}
+
+// Newest returns a slot's latest switch.
+func (s Store) Newest(slot launch.Slot) (Switch, bool) {
+	return s.Last(slot, func(Switch) bool { return true })
 }

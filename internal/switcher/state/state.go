@@ -33,9 +33,11 @@ func write(path string, record any) error {
 }
 
 func read(path string, record any) error {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
 		return err
-	} else if !info.Mode().IsRegular() || info.Size() > maxRecordSize {
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxRecordSize {
 		return fmt.Errorf("%s is not one of club's records", path)
 	}
 	data, err := os.ReadFile(path)

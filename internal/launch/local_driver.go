@@ -1,4 +1,4 @@
-package switcher
+package launch
 
 import (
 	"errors"
@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"club/internal/docker"
-	"club/internal/launch"
 	"club/internal/remedy"
 )
 
@@ -24,26 +23,26 @@ func GPURuntimeProblem(info docker.Info, cdi bool) error {
 	return nil
 }
 
-func (p *Plan) checkGPURuntime(info docker.Info) {
-	if len(p.Cards) > 0 {
-		p.RefuseUnless(launch.RuleGPURuntime, GPURuntimeProblem(info, p.CDI))
+func (l *Launch) checkGPURuntime(info docker.Info) {
+	if len(l.Cards) > 0 {
+		l.RefuseUnless(RuleGPURuntime, GPURuntimeProblem(info, l.CDI))
 	}
 }
 
 var requiredCUDA = regexp.MustCompile(`cuda>=(\d+\.\d+)`)
 
 // checkDriver holds the driver to what the image asks of the container toolkit.
-func (p *Plan) checkDriver() {
-	match := requiredCUDA.FindStringSubmatch(p.image.Env["NVIDIA_REQUIRE_CUDA"])
-	if match == nil || p.Rig.CUDA == "" || slices.Compare(majorMinor(p.Rig.CUDA), majorMinor(match[1])) >= 0 {
+func (l *Launch) checkDriver() {
+	match := requiredCUDA.FindStringSubmatch(l.Image.Env["NVIDIA_REQUIRE_CUDA"])
+	if match == nil || l.Rig.CUDA == "" || slices.Compare(majorMinor(l.Rig.CUDA), majorMinor(match[1])) >= 0 {
 		return
 	}
-	err := fmt.Errorf("%s needs CUDA %s, but driver %s runs at most CUDA %s", p.Variant.Image, match[1], p.Rig.Driver, p.Rig.CUDA)
-	if p.image.Env["NVIDIA_DISABLE_REQUIRE"] != "" || p.Setup.Env["NVIDIA_DISABLE_REQUIRE"] != "" {
-		p.Warn("%v", err)
+	err := fmt.Errorf("%s needs CUDA %s, but driver %s runs at most CUDA %s", l.Variant.Image, match[1], l.Rig.Driver, l.Rig.CUDA)
+	if l.Image.Env["NVIDIA_DISABLE_REQUIRE"] != "" || l.Setup.Env["NVIDIA_DISABLE_REQUIRE"] != "" {
+		l.Warn("%v", err)
 		return
 	}
-	p.RefuseUnless(launch.RuleDriverTooOld, remedy.Attach(err, "install a newer NVIDIA driver, or choose an older image"))
+	l.RefuseUnless(RuleDriverTooOld, remedy.Attach(err, "install a newer NVIDIA driver, or choose an older image"))
 }
 
 func majorMinor(version string) []int {

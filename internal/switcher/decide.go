@@ -1,0 +1,218 @@
+package switcher
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"club/internal/launch"
+)
+
+// The phases of a switch, as the history names them.
+const (
+	phasePrepare  = "prepare"
+	phaseCreate   = "create"
+	phaseDrain    = "drain"
+	phaseStop     = "stop"
+	phaseBoot     = "boot"
+	phaseGate     = "gate"
+	phaseCommit   = "commit"
+	phaseRollback = "rollback"
+)
+
+// plan is a switch, worked out and checked while the old variant still serves.
+// Nothing changes it once it is decided.
+type plan struct {
+	launch *launch.Launch
+	// slot has the adopted containers among its residents.
+	slot slotContents
+	// Findings are the launch's, and those about what runs now.
+	launch.Findings
+
+	// downloads come first. What they bring can change the rest, so the switch is decided anew after each.
+	downloads []step
+	// keep is set if the slot has this very launch already. It makes sure that it serves.
+	keep []step
+	// phases replace what is there by the trial, where keep is not set.
+	trial  server
+	phases []phase
+}
+
+type phase struct {
+	name  string
+	steps []step
+}
+
+// decide works a switch out. It reads nothing but its arguments, and changes nothing.
+func decide(f facts, l *launch.Launch, options Options) *plan {
+	p := &plan{launch: l, slot: f.slot.adopting(f.adoptable), Findings: l.Clone(), downloads: downloadsOf(l)}
+	if failed := f.failedCheck; failed != nil {
+		p.slot, options.Restart = p.slot.restoringTo(failed.wasRunning), true
+		if !failed.answers {
+			options.Drain = 0 // no request will finish
+		}
+	}
+	p.checkChoice(f)
+	p.checkName(f)
+	p.checkPorts(f)
+	p.checkWayBack(f)
+	p.checkKeyKept()
+	p.checkVRAM(f)
+
+	if p.isThereAlready() && !options.Restart {
+		p.keep = keepSteps(p.slot, f, options)
+	} else {
+		p.trial = newTrial(l, f.trialSuffix)
+		p.phases = p.replacePhases(options)
+	}
+	return p
+}
+
+// steps lists all that the switch would do.
+func (p *plan) steps() []step {
+	steps := slices.Concat(p.downloads, p.keep)
+	for _, phase := range p.phases {
+		steps = append(steps, phase.steps...)
+	}
+	return steps
+}
+
+func (p *plan) isThereAlready() bool {
+	if len(p.slot.residents) != 1 {
+		return false
+	}
+	c := p.slot.residents[0]
+	return c.Labels[digestLabel] == digest(p.launch) && c.ImageID == p.launch.Image.ID
+}
+
+func downloadsOf(l *launch.Launch) []step {
+	var steps []step
+	if l.Image.ID == "" {
+		steps = append(steps, pullImage{l.Variant.Image})
+	}
+	// After the image, which may rule the driver out.
+	if missing := missingWeights(l); len(missing) > 0 {
+		steps = append(steps, fetchWeights{missing})
+	}
+	return steps
+}
+
+func missingWeights(l *launch.Launch) []launch.Weights {
+	return slices.DeleteFunc(slices.Clone(l.Weights), func(w launch.Weights) bool {
+		return w.Present || w.Source.Path != ""
+	})
+}
+
+func keepSteps(slot slotContents, f facts, options Options) []step {
+	steps := recoverySteps(slot.restoringTo(true))
+	c := slot.residents[0].server
+	if !f.gates[c.ID].Report.OK && !options.NoVerify {
+		steps = append(steps, gateResident{c})
+	}
+	return steps
+}
+
+func (p *plan) replacePhases(options Options) []phase {
+	slot, l, trial := p.slot, p.launch, p.trial
+
+	creating := []step{create{trial: trial, launch: l, slot: slot}}
+	for _, c := range slot.leftovers {
+		creating = append(creating, remove{c})
+	}
+	if slot.trial != nil {
+		creating = append(creating, takeOver{*slot.trial, slot.residents})
+	}
+
+	var draining, stopping []step
+	for _, c := range slot.residents {
+		if c.Running && c.before.Running && options.Drain > 0 {
+			draining = append(draining, drain{c.server, options.Drain})
+		}
+		stopping = append(stopping, retire{c})
+	}
+	if len(l.Cards) > 0 {
+		stopping = append(stopping, awaitMemory{l.Identity, memoryTimeout(slot)})
+	}
+
+	var gating []step
+	if !options.NoVerify {
+		gating = []step{gateTrial{trial}}
+	}
+
+	committing := []step{commit{trial, l.Spec.Name, l.Spec.Restart, slot.residents}}
+	if len(slot.residents) > 0 {
+		committing = append(committing, removeReplaced{serversOf(slot.residents)})
+	}
+
+	return []phase{
+		{phaseCreate, creating},
+		{phaseDrain, draining},
+		{phaseStop, stopping},
+		{phaseBoot, []step{boot{trial}}},
+		{phaseGate, gating},
+		{phaseCommit, committing},
+	}
+}
+
+// memoryTimeout is 0 if nothing stops, since no memory is then on its way back.
+func memoryTimeout(slot slotContents) time.Duration {
+	if len(slot.obsolete()) > 0 || slices.ContainsFunc(slot.residents, func(c resident) bool { return c.Running }) {
+		return releaseTimeout
+	}
+	return 0
+}
+
+// recoverySteps undo whatever was not committed: the residents are as they were,
+// proven to answer, and nothing else is left. They can be cut off and decided again.
+func recoverySteps(slot slotContents) []step {
+	var aborting, removing []step
+	for _, c := range slot.leftovers {
+		aborting, removing = append(aborting, abort{c}), append(removing, remove{c})
+	}
+	// The labels do not say how far the switch came, so all that it may have done is undone.
+	var swap []step
+	for _, c := range slot.residents {
+		swap = append(swap, retire{c})
+	}
+	if slot.trial == nil {
+		return slices.Concat(aborting, undo(swap), removing, slot.networkCleanUp())
+	}
+	swap = append(swap, boot{*slot.trial})
+	// The trial goes last: while it exists, the work is known to be unfinished.
+	return slices.Concat(aborting, undo(swap), removing, create{trial: *slot.trial, slot: slot}.undo())
+}
+
+// networkCleanUp removes the slot's network, unless a container of its own stays.
+func (slot slotContents) networkCleanUp() []step {
+	if len(slot.residents) > 0 && !isForeign(slot.residents[0].Listing) {
+		return nil
+	}
+	return []step{removeNetwork{project: slot.name.Project()}}
+}
+
+// downSteps stop and remove all that the slot holds.
+func downSteps(slot slotContents, options Options) []step {
+	var steps []step
+	emptied := slotContents{name: slot.name, trial: slot.trial, leftovers: slices.Clone(slot.leftovers)}
+	for _, c := range slot.residents {
+		if isForeign(c.Listing) {
+			// Its adoption was never committed, so it is handed back.
+			c.before.Running = false
+			emptied.residents = append(emptied.residents, c)
+			continue
+		}
+		if c.Running && options.Drain > 0 {
+			steps = append(steps, drain{c.server, options.Drain})
+		}
+		steps = append(steps, stop{server: c.server})
+		emptied.leftovers = append(emptied.leftovers, c.server)
+	}
+	return append(steps, recoverySteps(emptied)...)
+}
+
+func digest(l *launch.Launch) string { return l.Spec.Digest(launch.IdentityLabel) }
+
+var identityLine = regexp.MustCompile(`(?m)^ +` + regexp.QuoteMeta(launch.IdentityLabel) + `: .*\n`)
+
+// readableFile is the Compose file less the identity, which repeats it all.
+func readableFile(l *launch.Launch) string { return identityLine.ReplaceAllString(string(l.File), "") }

@@ -1,0 +1,107 @@
+package switcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"club/internal/docker"
+	"club/internal/host"
+	"club/internal/launch"
+	"club/internal/remedy"
+)
+
+// portFacts is what became of an attempt to listen on one of a launch's ports.
+type portFacts struct {
+	docker.Port
+	// noSuchAddress is whether its bind address is not this machine's.
+	noSuchAddress bool
+	// program holds it, where no container is known to.
+	program string
+}
+
+func probePorts(ctx context.Context, l *launch.Launch, machine []docker.Listing) []portFacts {
+	ports := l.Spec.Ports()
+	if len(ports) == 0 { // on the host's network
+		ports = []docker.Port{{Bind: l.Variant.Bind, Host: l.Variant.Port}}
+	}
+	var found []portFacts
+	for _, port := range ports {
+		probed := portFacts{Port: port}
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(port.Bind, strconv.Itoa(port.Host)))
+		// Any other error is such as a low port's, which Docker may bind and this user may not.
+		switch {
+		case err == nil:
+			listener.Close()
+		case errors.Is(err, syscall.EADDRNOTAVAIL):
+			probed.noSuchAddress = true
+		case errors.Is(err, syscall.EADDRINUSE) && len(publishing(port, machine)) == 0:
+			probed.program = host.PortHolder(port.Host)
+		}
+		found = append(found, probed)
+	}
+	return found
+}
+
+func (p *plan) checkPorts(f facts) {
+	for _, port := range f.ports {
+		p.Refuse(p.checkPort(port))
+	}
+}
+
+func (p *plan) checkPort(port portFacts) error {
+	takenBy := func(holder string) error {
+		err := fmt.Errorf("port %d is taken by %s", port.Host, holder)
+		return remedy.Attach(err, "stop that, or choose another port with --port or PORT")
+	}
+	for _, c := range publishing(port.Port, p.slot.machine) {
+		switch {
+		case p.slot.isLeaving(c.ID):
+		case c.Name == p.launch.Spec.Name:
+			return nil // already refused by its name
+		default:
+			return takenBy("the container " + c.Name)
+		}
+	}
+	// Docker lists no port of another tool's container on the host's network.
+	freed := slices.ContainsFunc(p.slot.leaving(), func(c server) bool {
+		return c.Running && c.HostNetwork && overlaps(port.Port, c.Ports)
+	})
+	switch {
+	case port.noSuchAddress:
+		err := p.launch.Variant.Errorf("bind", "%s is not an address of this machine", port.Bind)
+		return remedy.Attach(err, "see its addresses with: ip -brief address")
+	case port.program != "" && !freed:
+		return takenBy(port.program)
+	}
+	return nil
+}
+
+// publishing returns the running containers that hold a port.
+func publishing(port docker.Port, containers []docker.Listing) []docker.Listing {
+	return slices.DeleteFunc(slices.Clone(containers), func(c docker.Listing) bool {
+		return !c.Running || !overlaps(port, portsOf(c))
+	})
+}
+
+func portsOf(c docker.Listing) []docker.Port {
+	if identity, ok := launch.Identify(c.Labels); ok && len(c.Ports) == 0 {
+		return []docker.Port{{Bind: identity.Variant.Bind, Host: identity.Variant.Port}}
+	}
+	return c.Ports
+}
+
+func overlaps(port docker.Port, held []docker.Port) bool {
+	everywhere := func(bind string) bool {
+		addr, err := netip.ParseAddr(bind)
+		return err != nil || addr.IsUnspecified()
+	}
+	return slices.ContainsFunc(held, func(other docker.Port) bool {
+		return port.Host == other.Host && (port.Bind == other.Bind || everywhere(port.Bind) || everywhere(other.Bind))
+	})
+}

@@ -1,0 +1,63 @@
+package switcher
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"club/internal/launch"
+)
+
+// Preview is what a switch would do.
+type Preview struct {
+	Variant string `json:"variant"`
+	URL     string `json:"url"`
+	// Replaces names the containers that would stop.
+	Replaces  []string `json:"replaces"`
+	Unchanged bool     `json:"unchanged"`
+	// Downloads are the image and weights that are not here yet.
+	Downloads []string `json:"downloads"`
+	// Diff leads from the Compose file of what runs to the new one.
+	Diff    string `json:"diff"`
+	Refused bool   `json:"refused"`
+	// Steps are those that the switch would run.
+	Steps []string `json:"steps"`
+	// Notes and Warnings are what it would say first.
+	Notes, Warnings []string `json:"-"`
+}
+
+// Preview decides a switch, and neither runs nor stores anything. With a variant
+// in the preview, an error is the refusal that the switch would end with.
+func (s *Switcher) Preview(ctx context.Context, request launch.Request, options Options) (Preview, error) {
+	info, err := s.Docker.Info(ctx)
+	if err != nil {
+		return Preview{}, err
+	}
+	facts, l, err := s.observe(ctx, s.Planner.Local(s.Docker, s.Report), info, request, options)
+	if err != nil {
+		return Preview{}, err
+	}
+	p := decide(facts, l, options)
+
+	current, _ := p.slot.current()
+	name := l.Variant.Name
+	preview := Preview{
+		Variant: name, URL: l.Variant.URL(), Unchanged: p.keep != nil, Refused: p.Refused(),
+		Replaces: []string{}, Downloads: []string{}, Steps: []string{},
+		Diff:  udiff.Unified(cmp.Or(current.title(), "nothing"), name, current.Labels[fileLabel], readableFile(l)),
+		Notes: notesOf(l), Warnings: slices.Concat(p.Warnings, s.newRiskWarnings(l)),
+	}
+	for _, c := range p.slot.leaving() {
+		preview.Replaces = append(preview.Replaces, c.Name)
+	}
+	if l.Image.ID == "" {
+		preview.Downloads = append(preview.Downloads, l.Variant.Image)
+	}
+	preview.Downloads = append(preview.Downloads, sourcesOf(missingWeights(l))...)
+	if !p.Refused() {
+		preview.Steps = describeSteps(p.steps())
+	}
+	return preview, p.Err()
+}

@@ -1,0 +1,211 @@
+package switcher
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"club/internal/docker"
+	"club/internal/launch"
+	"club/internal/progress"
+	"club/internal/switcher/state"
+)
+
+// The steps of a switch, in the order that they run. Calls that change something
+// run to their end even when the context is cancelled: Docker would finish them
+// anyway, behind the rollback's back.
+
+// newTrial stands for the new container, which has no ID until it is created.
+func newTrial(l *launch.Launch, suffix string) server {
+	return server{Container: docker.Container{Listing: docker.Listing{
+		Name:   l.Spec.Name + "-next-" + suffix,
+		Labels: map[string]string{launch.VariantLabel: l.Variant.Name},
+	}}}
+}
+
+// create makes the new container, with labels from which anyone can recover.
+type create struct {
+	trial  server
+	launch *launch.Launch
+	slot   slotContents
+}
+
+func (s create) String() string { return "create a container for " + s.trial.title() }
+func (s create) undo() []step   { return append([]step{remove{s.trial}}, s.slot.networkCleanUp()...) }
+
+func (s create) run(ctx context.Context, op *operation) error {
+	points := []restorePoint{}
+	for _, c := range s.slot.residents {
+		points = append(points, c.before)
+	}
+	replaces, err := json.Marshal(points)
+	if err != nil {
+		return err
+	}
+	op.trial = s.trial
+	op.trial.ID, err = op.Docker.Create(context.WithoutCancel(ctx), s.launch.Spec, s.trial.Name, map[string]string{
+		trialLabel:    s.trial.Name,
+		replacesLabel: string(replaces),
+		digestLabel:   digest(s.launch),
+		fileLabel:     readableFile(s.launch),
+	})
+	return err
+}
+
+// takeOver removes the trial of a switch that was cut off, now that the new one
+// remembers the residents. A rollback then owes them what that switch did.
+type takeOver struct {
+	oldTrial  server
+	residents []resident
+}
+
+func (s takeOver) String() string { return remove{s.oldTrial}.String() + ", of an unfinished switch" }
+
+func (s takeOver) undo() []step {
+	steps := []step{abort{s.oldTrial}}
+	for _, c := range s.residents {
+		steps = append(steps, restore{c})
+	}
+	return append(steps, remove{s.oldTrial})
+}
+
+func (s takeOver) run(ctx context.Context, op *operation) error {
+	return remove{s.oldTrial}.run(context.WithoutCancel(ctx), op)
+}
+
+// retire stops a resident, and keeps it for a rollback.
+type retire struct{ resident }
+
+func (s retire) undo() []step { return []step{restore(s)} }
+
+func (s retire) String() string {
+	if !s.Running {
+		return "keep " + s.title() + " from starting again"
+	}
+	return "stop " + s.title()
+}
+
+func (s retire) run(ctx context.Context, op *operation) error {
+	ctx = context.WithoutCancel(ctx)
+	if s.Running {
+		op.report.Step("Stopping %s", s.title())
+	}
+	// With its policy, a restart of Docker would bring it back mid-switch.
+	if err := op.Docker.SetRestart(ctx, s.ID, docker.NoRestart); err != nil {
+		return err
+	}
+	return op.Docker.Stop(ctx, s.ID)
+}
+
+type awaitMemory struct {
+	launch  launch.Identity
+	timeout time.Duration
+}
+
+func (awaitMemory) String() string { return "wait until the cards have room" }
+func (awaitMemory) undo() []step   { return nil }
+
+func (s awaitMemory) run(ctx context.Context, op *operation) (err error) {
+	if s.timeout > 0 {
+		op.report.Detail("waiting for the cards' memory")
+	}
+	op.emptyCards, err = op.awaitVRAM(ctx, s.launch, s.timeout)
+	return err
+}
+
+type boot struct{ trial server }
+
+func (s boot) String() string { return "start " + s.trial.title() + ", and wait until it answers" }
+func (s boot) undo() []step   { return []step{abort{s.trial}} }
+
+func (s boot) run(ctx context.Context, op *operation) error {
+	op.report(progress.Step{Title: "Starting " + s.trial.title(), Estimate: op.estimate(s.trial.title(), phaseBoot)})
+	started, err := op.start(ctx, op.trial.ID)
+	if err != nil {
+		return err
+	}
+	op.trial = started
+	return op.awaitReady(ctx, started)
+}
+
+type gateTrial struct{ trial server }
+
+func (s gateTrial) String() string { return "put " + s.trial.title() + " through the gate" }
+func (gateTrial) undo() []step     { return nil }
+
+func (s gateTrial) run(ctx context.Context, op *operation) error {
+	op.report(progress.Step{Title: "Running the gate", Estimate: op.estimate(s.trial.title(), phaseGate)})
+	err := op.runGate(ctx, op.trial)
+	record := state.Gate{
+		Time: time.Now(), Report: op.gateReport, Proven: op.trial.Started,
+		Held: op.heldSince(ctx, op.emptyCards),
+	}
+	op.warnUnsaved("the gate's result", op.State.SaveGate(op.trial.ID, record))
+	return err
+}
+
+// commit gives the new container its name. Everything before that rename can be
+// undone, and nothing after it can fail the switch.
+type commit struct {
+	trial         server
+	name, restart string
+	residents     []resident
+}
+
+func (s commit) String() string {
+	return fmt.Sprintf("keep %s, as the container %s", s.trial.title(), s.name)
+}
+
+// undo leaves a resident's name to restore, which has to look at it anyway.
+func (commit) undo() []step { return nil }
+
+func (s commit) run(ctx context.Context, op *operation) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := op.Docker.SetRestart(ctx, op.trial.ID, s.restart); err != nil {
+		return err
+	}
+	for _, c := range s.residents {
+		if c.Name != s.name {
+			continue
+		}
+		aside := strings.Replace(s.trial.Name, s.name+"-next-", s.name+"-previous-", 1)
+		if err := op.Docker.Rename(ctx, c.ID, aside); err != nil {
+			return err
+		}
+	}
+	if err := op.Docker.Rename(ctx, op.trial.ID, s.name); err != nil {
+		// Only the answer may have been lost.
+		now, _ := op.Docker.Inspect(ctx, op.trial.ID)
+		if now.Name != s.name {
+			return err
+		}
+	}
+	op.trial.Name = s.name
+	return nil
+}
+
+type removeReplaced struct{ containers []server }
+
+func (removeReplaced) undo() []step { return nil }
+
+func (s removeReplaced) String() string {
+	var names []string
+	for _, c := range s.containers {
+		names = append(names, c.title())
+	}
+	return "remove the old container of " + strings.Join(names, " and ")
+}
+
+func (s removeReplaced) run(ctx context.Context, op *operation) error {
+	for _, c := range s.containers {
+		err := remove{c}.run(context.WithoutCancel(ctx), op)
+		if err != nil {
+			op.report.Warn("the old container is stopped but still there; %q removes it: %v",
+				op.Slot.Command("recover"), err)
+			break
+		}
+	}
+	return nil
+}
