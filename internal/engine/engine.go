@@ -38,6 +38,9 @@ type Engine struct {
 	// ModelFlags are the flags whose value is the path of a model or template.
 	ModelFlags []string
 
+	// Metrics names what it counts, and its own routes.
+	Metrics Metrics
+
 	// Phases are the stretches of its boot.
 	Phases []Phase
 	// Pool reads the KV pool in tokens from a line of a boot's log, and reports

@@ -15,6 +15,7 @@ var Engine = &engine.Engine{
 	Name:         variant.LlamaCpp,
 	Program:      []string{"llama-server"},
 	Port:         8080,
+	Metrics:      metrics,
 	KeyVariable:  "LLAMA_API_KEY",
 	ListsOneName: true,
 	ModelWords: func(modelPath string, servedNames []string) []string {

@@ -25,6 +25,7 @@ var Engine = &engine.Engine{
 	Name:         variant.VLLM,
 	Program:      []string{"vllm", "serve"},
 	Port:         8000,
+	Metrics:      metrics,
 	KeyVariable:  variant.APIKey,
 	Caches:       map[string]string{"vllm": "/root/.cache/vllm", "triton": "/root/.triton", "flashinfer": "/root/.cache/flashinfer"},
 	SharedMemory: true,

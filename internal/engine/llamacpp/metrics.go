@@ -1,0 +1,5 @@
+package llamacpp
+
+import "club/internal/engine"
+
+var metrics = engine.Metrics{}

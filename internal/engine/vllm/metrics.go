@@ -1,0 +1,5 @@
+package vllm
+
+import "club/internal/engine"
+
+var metrics = engine.Metrics{}
