@@ -2,12 +2,15 @@ package cli
 
 import (
 	"fmt"
+	"log/slog"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"club/internal/cli/ui"
 	"club/internal/launch"
 	"club/internal/remedy"
 	"club/internal/variant/settings"
@@ -21,6 +24,23 @@ func (f slotFlag) Type() string   { return "name" }
 
 func (f slotFlag) Set(name string) (err error) {
 	*f.slot, err = launch.ParseSlot(name)
+	return err
+}
+
+// debugFlag turns the log on as the flags are parsed, before any work begins.
+type debugFlag struct {
+	ui *ui.UI
+	on bool
+}
+
+func (f *debugFlag) String() string { return strconv.FormatBool(f.on) }
+func (f *debugFlag) Type() string   { return "bool" }
+
+func (f *debugFlag) Set(text string) (err error) {
+	f.on, err = strconv.ParseBool(text)
+	if f.on {
+		slog.SetDefault(f.ui.DebugLog())
+	}
 	return err
 }
 

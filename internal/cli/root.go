@@ -39,6 +39,7 @@ Begin with "club list", then "club up".`,
 	a.addVersionFlag(root)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.ui.JSON, "json", false, "print the result as JSON")
+	flags.VarPF(&debugFlag{ui: a.ui}, "debug", "", "log each Docker call, request and decision").NoOptDefVal = "true"
 	flags.StringVar(&a.envFile, "env-file", "", "read settings from this `file`, not from club's .env")
 	flags.String("host", "", "run the command on this `machine`, over ssh")
 	a.slot = launch.DefaultSlot

@@ -24,7 +24,7 @@ type markup string
 // Write remembers the first error, so that drawing code need not check each line.
 func (p *page) Write(data []byte) (int, error) {
 	n, err := p.to.Write(data)
-	if p.failure == nil {
+	if err != nil && p.failure == nil {
 		p.failure = err
 	}
 	return n, err

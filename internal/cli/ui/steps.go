@@ -57,6 +57,9 @@ func (s *stepLog) apply(event progress.Event, at time.Time) {
 	case verify.Check:
 		s.erase()
 		p.check(event)
+	case debugLine:
+		s.erase()
+		p.line("%s", p.faint(event.String()))
 	case progress.Note:
 		s.erase()
 		p.hanging(p.faint("note: "), text(event))
