@@ -4,9 +4,10 @@ package verify
 type Result string
 
 // NotApplicable means that the variant does not have the feature. A feature that
-// it has and that cannot be confirmed is a Fail.
+// it has and that cannot be confirmed is a Fail. The gate itself never warns.
 const (
 	Pass          Result = "pass"
+	Warn          Result = "warn"
 	Fail          Result = "fail"
 	NotApplicable Result = "n/a"
 )
