@@ -4,18 +4,20 @@
 
 source "$(dirname "$0")/lib.sh"
 
-readonly catalogs=$repo/internal/engine/flags/catalogs
+readonly engines=$repo/internal/engine
 
 main() {
-	local name bin catalog
-	(($# > 0)) || set -- "$catalogs"/*.json
+	local name engine bin catalog
+	(($# > 0)) || set -- "$engines"/*/catalogs/*.json
 	cd "$repo"
 	for name; do
 		name=$(basename "$name" .json)
+		engine=${name%-*}
 		bin=$(scripts/engine-path.sh "$name")
 		say "Asking $name for its flags."
-		catalog=$(PATH=$bin:$PATH go run ./internal/engine/flags/cmd/catalog "${name%-*}")
-		printf '%s\n' "$catalog" >"$catalogs/$name.json"
+		catalog=$(PATH=$bin:$PATH go run ./internal/engine/cmd/catalog "$engine")
+		# An engine's folder is its name without dots.
+		printf '%s\n' "$catalog" >"$engines/${engine//./}/catalogs/$name.json"
 	done
 }
 

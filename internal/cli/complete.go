@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/engine/flags"
+	"club/internal/engine/engines"
 	"club/internal/launch"
 	"club/internal/variant"
 )
@@ -35,12 +35,12 @@ func (a *app) completeRequestFlags(cmd *cobra.Command) {
 }
 
 func (a *app) completeSet(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	// Without a variant that resolves, the newest vLLM's flags are offered.
+	// Without a variant that resolves, the default engine's flags are offered.
 	var v variant.Variant
 	if planner, err := a.planner(); err == nil && len(args) > 0 {
 		v, _ = planner.Registry.Resolve(args[0], planner.Settings, variant.Overrides{})
 	}
-	candidates := flags.Closest(v).Complete(typed)
+	candidates := engines.Of(v).Flags.Closest(v.Image).Complete(typed)
 	if strings.Contains(typed, "=") {
 		return candidates, cobra.ShellCompDirectiveNoFileComp
 	}

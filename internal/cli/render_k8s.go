@@ -38,7 +38,7 @@ func (a *app) renderCluster(ctx context.Context, request launch.Request, f clust
 		}
 		node = &rig
 	}
-	l, err := planner.PlanCluster(ctx, request, node, f.Options)
+	l, err := f.Plan(ctx, planner, request, node)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"club/internal/engine"
+	"club/internal/engine/engines"
 )
 
 const (
@@ -32,7 +32,7 @@ func (in Input) deploy() map[string]any {
 // pinCards names the cards to CUDA as well as to Docker: the classic runtime
 // renumbers them, and CDI ignores NVIDIA_VISIBLE_DEVICES.
 func (in Input) pinCards(env map[string]any) {
-	byUUID := in.Placement.Cards[0].UUID != "" && engine.TakesUUIDs(in.Variant)
+	byUUID := in.Placement.Cards[0].UUID != "" && engines.Of(in.Variant).Versions.TakesUUIDs(in.Variant.Image)
 	var ids, indexes []string
 	for position, card := range in.Placement.Cards {
 		indexes = append(indexes, strconv.Itoa(card.Index))

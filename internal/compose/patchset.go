@@ -1,11 +1,15 @@
 package compose
 
-import "club/internal/variant"
+import (
+	"strings"
+
+	"club/internal/variant"
+)
 
 // patchSetEntrypoint starts the engine only if the set's command succeeds. The
 // engine's flags follow as arguments, where the shell does not read them.
-func patchSetEntrypoint(set variant.PatchSet) []any {
-	return []any{"sh", "-c", "{\n" + set.Command + "\n} && exec vllm serve \"$@\"", "sh"}
+func patchSetEntrypoint(set variant.PatchSet, program []string) []any {
+	return []any{"sh", "-c", "{\n" + set.Command + "\n} && exec " + strings.Join(program, " ") + ` "$@"`, "sh"}
 }
 
 func (in Input) patchSetKey() string {

@@ -97,7 +97,7 @@ func (in Input) service() (section, map[string]any) {
 	}
 	mounts, volumes := in.volumes(eng)
 	if set := v.PatchSet; set != nil {
-		service = append(service, field{"entrypoint", patchSetEntrypoint(*set)})
+		service = append(service, field{"entrypoint", patchSetEntrypoint(*set, eng.Program)})
 		mounts = append(mounts, Mount{set.Folder, set.MountPath()}.readOnly())
 	}
 	service = append(service,
@@ -119,10 +119,8 @@ func (in Input) service() (section, map[string]any) {
 }
 
 func (in Input) command(eng *engine.Engine, host string, port int) []any {
-	args := maps.Clone(in.Setup.Args)
-	args["host"], args["port"] = host, strconv.Itoa(port)
 	var words []any
-	for _, word := range eng.Command(in.ModelPath, in.Variant.ServedNames, args) {
+	for _, word := range eng.Command(in.ModelPath, in.Variant.ServedNames, in.Setup.ArgsAt(host, port)) {
 		reason := ""
 		if strings.HasPrefix(word, "--") {
 			reason = in.Setup.Reasons[word]
@@ -154,19 +152,19 @@ func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]an
 	// Kernels compiled from one image, or from unpatched code, are wrong for another.
 	key := sha256.Sum256([]byte(strings.Join(append([]string{in.Variant.Image, in.PatchDigest, in.patchSetKey()}, in.Variant.Patches...), "\n")))
 	volumes = map[string]any{}
-	for _, cache := range slices.Sorted(maps.Keys(eng.Caches)) {
-		if slices.ContainsFunc(in.Variant.Volumes(), func(own types.ServiceVolumeConfig) bool { return own.Target == eng.Caches[cache] }) {
+	for _, cache := range eng.Caches {
+		if slices.ContainsFunc(in.Variant.Volumes(), func(own types.ServiceVolumeConfig) bool { return own.Target == cache.Path }) {
 			continue
 		}
-		name := fmt.Sprintf("club-cache-%x-%s", key[:6], cache)
+		name := fmt.Sprintf("club-cache-%x-%s", key[:6], cache.Name)
 		if dir := in.Variant.CacheDir; dir != "" {
 			mounts = append(mounts, section{
-				{"type", "bind"}, {"source", filepath.Join(dir, name)}, {"target", eng.Caches[cache]}, {"bind", section{{"create_host_path", true}}},
+				{"type", "bind"}, {"source", filepath.Join(dir, name)}, {"target", cache.Path}, {"bind", section{{"create_host_path", true}}},
 			})
 			continue
 		}
-		mounts = append(mounts, cache+"-cache:"+eng.Caches[cache])
-		volumes[cache+"-cache"] = section{
+		mounts = append(mounts, cache.Name+"-cache:"+cache.Path)
+		volumes[cache.Name+"-cache"] = section{
 			{"name", name},
 			{"labels", section{{CacheLabel, in.Variant.Image}}},
 		}

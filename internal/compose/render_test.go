@@ -11,6 +11,7 @@ import (
 
 	"club/internal/compose"
 	"club/internal/engine"
+	"club/internal/engine/vllm"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -19,7 +20,7 @@ func input() compose.Input {
 	return compose.Input{
 		Project: "club", ModelPath: "/models/m", Mounts: []compose.Mount{{Source: "/data/m", Target: "/models/m"}},
 		Variant: variant.Variant{
-			Name: "mine", Engine: variant.VLLM, Image: "vllm:v0.25.1", Container: "c1", Bind: "127.0.0.1", Port: 8010, ServedNames: []string{"m"},
+			Name: "mine", Engine: vllm.Engine.Name, Image: "vllm:v0.25.1", Container: "c1", Bind: "127.0.0.1", Port: 8010, ServedNames: []string{"m"},
 		},
 		Setup:  engine.Setup{Args: variant.Args{}},
 		Labels: map[string]string{"club.slot": "default"},

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -11,6 +12,8 @@ import (
 	"strings"
 
 	"club/internal/docker"
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -23,18 +26,38 @@ type advisor struct {
 	Found map[string]string
 }
 
-// LlamaCpp reports whether the engine is known to be llama.cpp.
-func (a advisor) LlamaCpp() bool {
-	return a.llamaCpp || a.Launch != nil && a.Launch.Variant.Engine == variant.LlamaCpp
+// launched returns the launch's variant. For a log from outside club, it is empty.
+func (a advisor) launched() variant.Variant {
+	if a.Launch == nil {
+		return variant.Variant{}
+	}
+	return a.Launch.Variant
+}
+
+// engine is the one that the log shows, or else the launch's, or else the default.
+func (a advisor) engine() *engine.Engine { return cmp.Or(a.identified, engines.Of(a.launched())) }
+
+// LessRAM says how to run the engine in less memory, or is "".
+func (a advisor) LessRAM() (string, error) {
+	var advice phrase
+	if err := advice.parse(a.engine().Log.LessRAM); err != nil {
+		return "", err
+	}
+	return advice.fill(a)
+}
+
+// ImageSetting names the setting that gives the launch another image, or is "".
+func (a advisor) ImageSetting() string {
+	for _, setting := range a.engine().Settings {
+		if setting.Key == "image" && a.Launch != nil {
+			return setting.Name
+		}
+	}
+	return ""
 }
 
 // Arg returns the value that the launch gave an engine flag, or "".
-func (a advisor) Arg(name string) string {
-	if a.Launch == nil {
-		return ""
-	}
-	return a.Launch.Variant.Args.Text(name)
-}
+func (a advisor) Arg(name string) string { return a.launched().Args.Text(name) }
 
 // Half returns half of a count, or fallback if the count is unknown.
 func (advisor) Half(count string, fallback int) string {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"club/internal/engine"
 )
 
 // A crash is the evidence of a failure that no signature explains.
@@ -24,17 +26,17 @@ type crash struct {
 
 var exceptionLine = regexp.MustCompile(`^[\w.]*(?:Error|Exception|Interrupt|Exit)\b(?::|$)`)
 
-func (c *crash) read(l line, means meaning, serving bool) {
+func (c *crash) read(l line, means engine.Meaning, serving bool) {
 	switch {
-	case means&ready != 0, means&answering != 0 && c.farewell.text == "":
+	case means.Has(engine.Ready), means.Has(engine.Answering) && c.farewell.text == "":
 		*c = crash{}
-	case means&fatal != 0:
+	case means.Has(engine.Fatal):
 		c.farewell = cmp.Or(c.farewell, l)
 	case isWarning(l.text):
-	case means&traceback != 0:
+	case means.Has(engine.Traceback):
 		c.inTraceback, c.failedBoot = true, c.failedBoot || !serving
 	case c.exception.text != "":
-	case means&advancing != 0:
+	case means.Has(engine.Advancing):
 		c.complaint = line{}
 	case c.inTraceback && exceptionLine.MatchString(l.text[messageStart(l.text):]):
 		c.exception = l

@@ -11,7 +11,6 @@ import (
 
 	"club/internal/engine/flags"
 	"club/internal/remedy"
-	"club/internal/variant"
 )
 
 // Past this many edits a near flag may mean the opposite, as enable-log-stats
@@ -94,25 +93,13 @@ func (a advisor) WithoutUnknownFlags() string {
 
 func (a advisor) knownFlags() []string {
 	if a.Flags == nil {
-		return flags.Closest(a.variant()).Names()
+		return a.engine().Flags.Closest(a.launched().Image).Names()
 	}
 	names := make([]string, len(a.Flags))
 	for i, flag := range a.Flags {
 		names[i] = flagName(flag)
 	}
 	return names
-}
-
-// variant returns the launch's variant, or else one that names only the engine.
-func (a advisor) variant() variant.Variant {
-	var v variant.Variant
-	if a.Launch != nil {
-		v = a.Launch.Variant
-	}
-	if a.LlamaCpp() {
-		v.Engine = variant.LlamaCpp
-	}
-	return v
 }
 
 // NearestChoice returns the allowed value closest to the refused one, or "".

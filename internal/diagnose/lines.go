@@ -11,6 +11,8 @@ import (
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/host"
 )
 
@@ -93,14 +95,13 @@ func stripBareColours(text string) string {
 	}
 }
 
-var prefixes = regexp.MustCompile(`^(?:\s*(?:` + strings.Join([]string{
-	`[\w.-]+\s+\| `,                    // docker compose logs
-	`\d{4}-\d\d-\d\dT[\d:.]+[Z+-]\S*`,  // docker logs --timestamps
-	`\(\w+(?: \w+)? pid=\d+\)`,         // vLLM's process
-	`\[rank\d+\]:`,                     // PyTorch's
-	`[A-Z]+ [\d-]+ [\d:]+ \[\S+:\d+\]`, // vLLM's logger
-	`\d+\.\d\d\.\d+\.\d+ [A-Z] `,       // llama.cpp's
-}, "|") + `))*\s*`)
+var prefixes = func() *regexp.Regexp {
+	all := append([]string{
+		`[\w.-]+\s+\| `,                   // docker compose logs
+		`\d{4}-\d\d-\d\dT[\d:.]+[Z+-]\S*`, // docker logs --timestamps
+	}, engines.Gather(func(e *engine.Engine) []string { return e.Log.Prefixes })...)
+	return regexp.MustCompile(`^(?:\s*(?:` + strings.Join(all, "|") + `))*\s*`)
+}()
 
 // messageStart returns where a line's own words begin.
 func messageStart(text string) int {

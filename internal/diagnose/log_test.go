@@ -37,7 +37,7 @@ func diagnose(t *testing.T, c Case, lines ...string) Diagnosis {
 
 func realLog(t testing.TB, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("..", "engine", "testdata", name))
+	data, err := os.ReadFile(filepath.Join("..", "engine", "engines", "testdata", name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,12 @@
 package diagnose
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strings"
+
+	"club/internal/engine"
 )
 
 // detailLines is how many lines after a match may hold its details.
@@ -12,7 +15,8 @@ const detailLines = 8
 // stage is how far the engine had come.
 type stage struct {
 	Loading, Loaded, Serving bool
-	llamaCpp                 bool
+	// identified is the engine that the log has shown itself to be from, if any.
+	identified *engine.Engine
 	// shardsLine is the last drawing of the bar that counts the shards.
 	shardsLine string
 }
@@ -48,9 +52,10 @@ func (s *scan) read(l line) {
 		return
 	}
 	hits := s.index.find(l.text)
-	means, quoteAt := s.meaningOf(hits)
+	means, identified, quoteAt := s.meaningOf(hits)
 	s.insideQuote = quoteAt < len(l.text)
 	s.follow(l, means)
+	s.identified = cmp.Or(identified, s.identified)
 	if s.first == nil {
 		if s.first = s.match(l, hits, quoteAt); s.first != nil {
 			s.first.stage = s.stage
@@ -62,45 +67,47 @@ func (s *scan) read(l line) {
 	}
 }
 
-// meaningOf returns what a line's marks say, and where quoted text begins.
-func (c *catalog) meaningOf(hits []hit) (means meaning, quoteAt int) {
+// meaningOf returns what a line's marks say, of which engine, and where quoted text begins.
+func (c *catalog) meaningOf(hits []hit) (means engine.Meaning, identified *engine.Engine, quoteAt int) {
 	quoteAt = math.MaxInt
 	for _, h := range hits {
-		if i := h.literal - len(c.clues); i >= 0 && marks[i].meaning == quoting {
+		if i := h.literal - len(c.clues); i >= 0 && c.marks[i].meaning == engine.Quoting {
 			quoteAt = min(quoteAt, h.at)
 		}
 	}
 	for _, h := range hits {
 		if i := h.literal - len(c.clues); i >= 0 && h.at < quoteAt {
-			means |= marks[i].meaning
+			means |= c.marks[i].meaning
+			if c.marks[i].meaning.Has(engine.Identifying) {
+				identified = c.marks[i].engine
+			}
 		}
 	}
-	return means, quoteAt
+	return means, identified, quoteAt
 }
 
-func (s *scan) follow(l line, means meaning) {
+func (s *scan) follow(l line, means engine.Meaning) {
 	switch {
-	case means&connecting != 0:
+	case means.Has(engine.Connecting):
 		s.nccl, s.endsAtNCCL = new(l), true
 		s.stage = stage{}
-	case means&advancing != 0:
+	case means.Has(engine.Advancing):
 		s.nccl = nil
-	case means&waiting == 0:
+	case !means.Has(engine.Waiting):
 		s.endsAtNCCL = false
 	}
 	switch {
-	case means&loaded != 0:
+	case means.Has(engine.Loaded):
 		s.Loading, s.Loaded = false, true
-	case means&loading != 0:
+	case means.Has(engine.Loading):
 		s.Loading, s.Loaded, s.Serving = true, false, false
 	}
-	s.Serving = s.Serving || means&answering != 0
-	s.llamaCpp = s.llamaCpp || means&fromLlamaCpp != 0
-	if means&shard != 0 {
+	s.Serving = s.Serving || means.Has(engine.Answering)
+	if means.Has(engine.Shard) {
 		s.shardsLine = l.text
 	}
 	// A boot that ends well has outlived whatever it complained of.
-	if means&ready != 0 && s.first != nil && !s.first.Serving {
+	if means.Has(engine.Ready) && s.first != nil && !s.first.Serving {
 		s.first = nil
 	}
 }

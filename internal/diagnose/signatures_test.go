@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 // A sample is a failure as a log shows it. Its first line is the telling one.
@@ -76,6 +78,7 @@ var samples = []sample{
 	{"kv-type-unsupported", "quantized V cache was requested, but this requires Flash Attention", "--cache-type-v f16"},
 	{"ninja-missing", "FileNotFoundError: [Errno 2] No such file or directory: 'ninja'", "ninja-build"},
 	{"host-oom", kernelOOM, "MAX_JOBS=1"},
+	{"host-oom", "Out of memory: Killed process 4242 (llama-server) total-vm:91234kB", "swap"},
 	{"host-oom", "RuntimeError: DefaultCPUAllocator: can't allocate memory: you tried to allocate 68719476736 bytes.", "swap"},
 	{"host-oom", "ggml_aligned_malloc: insufficient memory (attempted to allocate 90000.00 MB)", "--ctx-size"},
 	{"host-oom", "ggml_backend_cpu_buffer_type_alloc_buffer: failed to allocate buffer of size 94371840000", "--ctx-size"},
@@ -121,6 +124,16 @@ func TestEveryPatternHasASample(t *testing.T) {
 			t.Errorf("%s: add a sample for %s", clue.signature.Cause, clue.pattern)
 		}
 	}
+}
+
+func TestEveryCauseHasItsPrecedence(t *testing.T) {
+	var causes []string
+	for _, s := range testkit.Must(builtIn())(t).signatures {
+		causes = append(causes, s.Cause)
+	}
+	// Those of a further engine may come before them.
+	causes = slices.Compact(causes)
+	testkit.Equal(t, precedence, causes[max(0, len(causes)-len(precedence)):])
 }
 
 func TestBadSignaturesAreRefused(t *testing.T) {

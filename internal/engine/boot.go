@@ -6,6 +6,17 @@ import (
 	"time"
 )
 
+// Boot is what an engine's log tells while it starts.
+type Boot struct {
+	Phases []Phase
+	// Pool reads the KV pool in tokens from a line, and reports whether later
+	// lines need no look. It is nil if the log does not tell.
+	Pool func(line string) (tokens int, done bool)
+	// ContradictsLink reports whether a line says that the cards talk otherwise
+	// than planned. It is nil if the link decides no setting.
+	ContradictsLink func(line string, customAllReduce bool) bool
+}
+
 // Phase is a stretch of a boot, told from its log.
 type Phase struct {
 	Name string
@@ -19,8 +30,8 @@ type Phase struct {
 var percentDone = regexp.MustCompile(`: +(\d{1,3}%)`)
 
 // Phase returns the phase that a log line starts, with its percentage if any.
-func (e *Engine) Phase(line string) (Phase, bool) {
-	for _, phase := range e.Phases {
+func (b Boot) Phase(line string) (Phase, bool) {
+	for _, phase := range b.Phases {
 		if _, rest, found := strings.Cut(line, phase.Marker); found {
 			if match := percentDone.FindStringSubmatch(rest); match != nil {
 				phase.Name += " " + match[1]

@@ -5,26 +5,37 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-
-	"club/internal/variant"
 )
 
-// Version is a vLLM release: major, minor and patch.
+// Version is a release of an engine: major, minor and patch.
 type Version [3]int
 
 var releaseTag = regexp.MustCompile(`:(?:[^/:@]*-)?v?(\d{1,4})\.(\d{1,4})\.(\d{1,4})[^/]*$`)
 
-// VersionOf reads the vLLM release from the tag of a variant's image. Tags such
-// as "nightly" do not tell.
-func VersionOf(v variant.Variant) (version Version, known bool) {
-	match := releaseTag.FindStringSubmatch(v.Image)
-	if match == nil || v.Engine != variant.VLLM {
+// Versions says what an engine's releases mean to club.
+type Versions struct {
+	// InTag is whether its images are tagged with a Version.
+	InTag bool
+	// UUIDsSince is the first release that can be given its cards by UUID.
+	UUIDsSince Version
+}
+
+// Of reads the release from an image's tag. Tags such as "nightly" do not tell.
+func (v Versions) Of(image string) (version Version, known bool) {
+	match := releaseTag.FindStringSubmatch(image)
+	if match == nil || !v.InTag {
 		return version, false
 	}
 	for i := range version {
 		version[i], _ = strconv.Atoi(match[i+1])
 	}
 	return version, true
+}
+
+// TakesUUIDs reports whether the engine in an image can be given its cards by UUID.
+func (v Versions) TakesUUIDs(image string) bool {
+	version, known := v.Of(image)
+	return !known || !version.Before(v.UUIDsSince)
 }
 
 // Before reports whether v is the older release.
@@ -73,10 +84,4 @@ func (r Range) String() string {
 		return r.To.String() + " and earlier"
 	}
 	return r.From.String() + " to " + r.To.String()
-}
-
-// TakesUUIDs reports whether a variant's engine can be given its cards by UUID.
-func TakesUUIDs(v variant.Variant) bool {
-	version, known := VersionOf(v)
-	return !known || !version.Before(Version{0, 24, 0})
 }

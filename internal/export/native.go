@@ -49,7 +49,8 @@ func (h Host) patchCheck(p launch.Process) []string {
 	if h.Venv != "" {
 		return append(check, h.Venv)
 	}
-	return append([]string{"sh", "-c", `"$@" "$(dirname "$(readlink -f "$(command -v vllm)")")/.."`, "sh"}, check...)
+	withVenv := fmt.Sprintf(`"$@" "$(dirname "$(readlink -f "$(command -v %s)")")/.."`, p.Command[0])
+	return append([]string{"sh", "-c", withVenv, "sh"}, check...)
 }
 
 // byFlag puts each flag with its values on a line of its own.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/engine/vllm"
 	"club/internal/launch"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
@@ -89,7 +90,7 @@ func checkOutcome(t *testing.T, s service, v variant.Variant, rig topology.Rig, 
 	}
 	equal(t, uuids, requested)
 	equal(t, strings.Join(uuids, ","), s.env("CUDA_VISIBLE_DEVICES"))
-	if v.Engine != variant.VLLM || uuids == nil {
+	if v.Engine != vllm.Engine.Name || uuids == nil {
 		equal(t, "", s.link())
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/launch/rules"
+	"club/internal/engine/engines"
 	"club/internal/remedy"
 )
 
@@ -34,8 +34,10 @@ func Rules() []string {
 	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleFit, RuleFlags, RulePatchVersion, RuleNoWayBack, RuleNoAPIKey} {
 		names = append(names, string(rule))
 	}
-	for _, rule := range rules.All() {
-		names = append(names, rule.Name)
+	for _, e := range engines.All {
+		for _, rule := range e.Rules.All() {
+			names = append(names, rule.Name)
+		}
 	}
 	return names
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/engine"
 	"club/internal/engine/engines"
 	"club/internal/launch/fit"
 	"club/internal/remedy"
@@ -32,8 +33,9 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 		return fit.Report{}, remedy.Attach(errors.New("there are no cards here to choose a variant by"), "name one, and the size of a card: club fit dual --vram 24")
 	case v.GPUs.Count == 0:
 		return fit.CannotTell(v.Name, "it uses no cards"), nil
-	case v.Engine != variant.VLLM:
-		return fit.CannotTell(v.Name, "club estimates only vLLM's use of memory, not "+v.Engine+"'s"), nil
+	case !engines.Of(v).Estimable:
+		estimable := engines.Titles(func(e *engine.Engine) bool { return e.Estimable })
+		return fit.CannotTell(v.Name, "club estimates only "+estimable+"'s use of memory, not "+v.Engine+"'s"), nil
 	}
 	placement := topology.Placement{Cards: make([]topology.Card, v.GPUs.Count)}
 	if card == 0 {
@@ -87,7 +89,7 @@ func predict(v variant.Variant, card topology.Bytes, all []Weights, find func(We
 		return fit.CannotTell(v.Name, "the rig does not say how much memory its cards have; add --vram GIB"), nil
 	}
 	q := fit.Question{Variant: v, Card: card}
-	drafter, _ := v.Args.Object("speculative-config")["model"].(string)
+	drafter, _ := v.Args.Object(engines.Of(v).DrafterFlag)["model"].(string)
 	for _, w := range all {
 		isDrafter := w.Name == draftFile || drafter == "file:"+w.Name
 		if w.Name != "" && !isDrafter {
@@ -153,15 +155,15 @@ func modelOf(d weights.Description, source string) (fit.Model, error) {
 // checkFit predicts the pool, and refuses a launch that is sure to run out of
 // memory. It belongs after configure, and before the labels are rendered.
 func (l *Launch) checkFit() {
-	v := l.Variant
-	if v.Engine != variant.VLLM || len(l.Placement.Cards) == 0 || v.Compose["command"] != nil {
+	v, eng := l.Variant, l.Engine()
+	if !eng.Estimable || len(l.Placement.Cards) == 0 || v.Compose["command"] != nil {
 		return
 	}
 	// The setup has the parallel sizes and the capped utilization, but its
 	// drafter is a path in the container.
 	v.Args = maps.Clone(l.Setup.Args)
-	if drafter, set := l.Variant.Args["speculative-config"]; set {
-		v.Args["speculative-config"] = drafter
+	if drafter, set := l.Variant.Args[eng.DrafterFlag]; set {
+		v.Args[eng.DrafterFlag] = drafter
 	}
 	card := smallest(l.Placement)
 	report, err := predict(v, card, l.Weights, modelHere)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/engine/vllm"
 	"club/internal/launch"
 	"club/internal/launch/fit"
 	"club/internal/remedy"
@@ -36,7 +37,7 @@ func TestEveryBuiltInBootsOn3090sByTheEstimateWithNoRigOrNetwork(t *testing.T) {
 		must(t, err)
 		r, err := p.Fit(t.Context(), withSet(name), rtx3090)
 		must(t, err)
-		if boots := r.Verdict == fit.Fits || r.Verdict == fit.Tight; boots != (v.Engine == variant.VLLM && v.GPUs.Count > 0) {
+		if boots := r.Verdict == fit.Fits || r.Verdict == fit.Tight; boots != (v.Engine == vllm.Engine.Name && v.GPUs.Count > 0) {
 			t.Errorf("%s: %s: %s", name, r.Verdict, r.Reason)
 		}
 	}

@@ -1,6 +1,9 @@
 package launch
 
-import "club/internal/engine/flags"
+import (
+	"club/internal/engine/engines"
+	"club/internal/engine/flags"
+)
 
 // checkFlags holds the final flags to a catalog, if there is one.
 func (l *Launch) checkFlags(catalog *flags.Catalog) {
@@ -9,7 +12,7 @@ func (l *Launch) checkFlags(catalog *flags.Catalog) {
 	}
 	v := l.Variant
 	v.Args = l.Setup.Args
-	for _, problem := range catalog.Check(v) {
+	for _, problem := range catalog.Check(v, engines.Builds()) {
 		if problem.Certain {
 			l.RefuseUnless(RuleFlags, problem)
 		} else {
@@ -17,3 +20,6 @@ func (l *Launch) checkFlags(catalog *flags.Catalog) {
 		}
 	}
 }
+
+// embeddedFlags returns the catalog that club has for the image, or nil.
+func (l *Launch) embeddedFlags() *flags.Catalog { return l.Engine().Flags.For(l.Variant.Image) }

@@ -14,6 +14,8 @@ import (
 
 	"club/internal/engine/engines"
 	"club/internal/engine/flags"
+	"club/internal/engine/llamacpp"
+	"club/internal/engine/vllm"
 	"club/internal/variant"
 )
 
@@ -30,7 +32,7 @@ type trial struct {
 func TestVLLMAndLlamaCppParsersAgreeWithClub(t *testing.T) {
 	trials := map[string][]trial{}
 	for _, l := range builtInLaunches(t) {
-		catalog := flags.For(l.Variant)
+		catalog := l.Engine().Flags.For(l.Variant.Image)
 		build := strings.ToLower(strings.ReplaceAll(catalog.Source, " ", "-"))
 		if trials[build] == nil {
 			trials[build] = oneFlagTrials(*catalog, l.Variant.Engine)
@@ -41,7 +43,7 @@ func TestVLLMAndLlamaCppParsersAgreeWithClub(t *testing.T) {
 		t.Run(build, func(t *testing.T) {
 			bin := strings.TrimSpace(output(t, exec.CommandContext(t.Context(), "../../scripts/engine-path.sh", build)))
 			ask := askVLLM
-			if strings.HasPrefix(build, variant.LlamaCpp) {
+			if strings.HasPrefix(build, llamacpp.Engine.Name) {
 				ask = askLlamaServer
 			}
 			compare(t, trials, ask(t, bin, trials))
@@ -76,15 +78,15 @@ func compare(t *testing.T, trials []trial, complaints []string) {
 func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 	catalog.Approximate = false
 	values := []any{true, false, "1", "1.5", "32k", "auto", "no such", []any{"1", "2"}}
-	if engineName == variant.VLLM {
+	if engineName == vllm.Engine.Name {
 		values = append(values, "-1", "1.5K", "1_0", "1e3", "None", "", "AUTO", "[1]", map[string]any{}, map[string]any{"no_such": 1})
 	}
 	var trials []trial
 	try := func(name string, value any) {
 		v := variant.Variant{Engine: engineName, Args: variant.Args{name: value}}
-		refused := slices.ContainsFunc(catalog.Check(v), func(p flags.ArgError) bool { return p.Certain })
+		refused := slices.ContainsFunc(catalog.Check(v, nil), func(p flags.ArgError) bool { return p.Certain })
 		// llama-server acts on some flags as it reads them, so it sees only what club refuses.
-		if refused || engineName == variant.VLLM {
+		if refused || engineName == vllm.Engine.Name {
 			trials = append(trials, trial{Words: engines.Of(v).Command("model", []string{"name"}, v.Args), refused: refused})
 		}
 	}

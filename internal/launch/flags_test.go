@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/engine/flags"
+	"club/internal/engine/engines"
 	"club/internal/launch"
 	"club/internal/testkit/rigtest"
 	"club/internal/variant"
@@ -31,9 +31,9 @@ func TestEveryBuiltInHasACatalogAndPassesIt(t *testing.T) {
 	for _, l := range builtInLaunches(t) {
 		v := l.Variant
 		v.Args = l.Setup.Args
-		if catalog := flags.For(v); catalog == nil {
+		if catalog := engines.Of(v).Flags.For(v.Image); catalog == nil {
 			t.Errorf("%s: %s has no catalog; docs/flags.md says how to add one", v.Name, v.Image)
-		} else if problems := catalog.Check(v); problems != nil {
+		} else if problems := catalog.Check(v, nil); problems != nil {
 			t.Errorf("%s: %v", v.Name, problems)
 		}
 	}

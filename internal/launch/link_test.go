@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/engine/vllm"
 	"club/internal/launch"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
@@ -70,7 +71,7 @@ func TestNothingGivesSettingsThatCrashTogether(t *testing.T) {
 				[]string{"PYTORCH_ALLOC_CONF=expandable_segments:True", "PYTORCH_ALLOC_CONF=expandable_segments:False"}),
 		}}
 		l, err := plan(t, p, request)
-		if err != nil || l.Variant.Engine != variant.VLLM {
+		if err != nil || l.Variant.Engine != vllm.Engine.Name {
 			continue
 		}
 		s := serviceOf(t, l)

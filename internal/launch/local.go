@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"club/internal/docker"
+	"club/internal/engine"
 	"club/internal/engine/flags"
 	"club/internal/patch"
 	"club/internal/progress"
@@ -96,11 +97,11 @@ func (m *Local) applyPatches(ctx context.Context, l *Launch) error {
 
 // catalog returns the best account of the image's flags, or nil.
 func (m *Local) catalog(ctx context.Context, l *Launch) *flags.Catalog {
-	embedded := flags.For(l.Variant)
-	if l.Image.ID == "" || embedded != nil && !embedded.Approximate {
+	embedded := l.embeddedFlags()
+	if l.Image.ID == "" || l.Engine().Flags.Read == nil || embedded != nil && !embedded.Approximate {
 		return embedded
 	}
-	answer := m.flagsOf(ctx, l.Variant.Engine, l.Image.ID)
+	answer := m.flagsOf(ctx, l.Engine(), l.Image.ID)
 	if answer.Catalog == nil {
 		l.Warn("%s could not list its flags, so a wrong one may show only at boot: %s", l.Variant.Image, answer.Failure)
 		return embedded
@@ -112,12 +113,12 @@ func (m *Local) catalog(ctx context.Context, l *Launch) *flags.Catalog {
 // askTimeout covers importing vLLM from a cold disk.
 const askTimeout = 3 * time.Minute
 
-func (m *Local) flagsOf(ctx context.Context, engine, imageID string) flags.Answer {
+func (m *Local) flagsOf(ctx context.Context, eng *engine.Engine, imageID string) flags.Answer {
 	cache := flags.Cache{Dir: m.planner.CacheDir}
 	if answer, known := m.answers[imageID]; known {
 		return answer
 	}
-	if answer, known := cache.Load(engine, imageID); known {
+	if answer, known := cache.Load(eng.Name, imageID); known {
 		return answer
 	}
 
@@ -125,7 +126,7 @@ func (m *Local) flagsOf(ctx context.Context, engine, imageID string) flags.Answe
 	tooSlow := fmt.Errorf("it gave no answer in %.0f minutes", askTimeout.Minutes())
 	ctx, cancel := context.WithTimeoutCause(ctx, askTimeout, tooSlow)
 	defer cancel()
-	catalog, err := flags.Ask(ctx, engine, flags.Runner(inImage(m.docker, imageID)))
+	catalog, err := eng.Flags.Ask(ctx, flags.Runner(inImage(m.docker, imageID)))
 	answer := flags.Answer{Catalog: catalog}
 	if err != nil {
 		answer = flags.Answer{Failure: err.Error()}
@@ -135,7 +136,7 @@ func (m *Local) flagsOf(ctx context.Context, engine, imageID string) flags.Answe
 		return answer
 	}
 	m.unsaved = append(m.unsaved, func() error {
-		if err := cache.Save(engine, imageID, answer); err != nil {
+		if err := cache.Save(eng.Name, imageID, answer); err != nil {
 			m.report.Warn("could not save the image's flags: %v", err) // it is only asked again
 		}
 		return nil

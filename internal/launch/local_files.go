@@ -14,7 +14,6 @@ import (
 	"github.com/docker/go-units"
 
 	"club/internal/docker"
-	"club/internal/engine/engines"
 	"club/internal/host"
 	"club/internal/remedy"
 )
@@ -51,7 +50,7 @@ func (l *Launch) checkPaths() {
 	}
 	slices.SortFunc(mounts, func(a, b docker.Mount) int { return len(b.Target) - len(a.Target) })
 
-	paths := engines.Of(l.Variant).ModelPaths(l.Setup.Args)
+	paths := l.Engine().ModelPaths(l.Setup.Args)
 	for _, flag := range slices.Sorted(maps.Keys(paths)) {
 		inner := path.Clean(paths[flag])
 		i := slices.IndexFunc(mounts, func(m docker.Mount) bool { return strings.HasPrefix(inner+"/", m.Target+"/") })

@@ -10,6 +10,7 @@ import (
 	"club/internal/compose"
 	"club/internal/docker"
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/patch"
 	"club/internal/progress"
 	"club/internal/variant"
@@ -48,8 +49,9 @@ func (p *Planner) selectPatches(v variant.Variant) ([]patch.Patch, error) {
 	if len(v.Patches) == 0 {
 		return nil, nil
 	}
-	if v.Engine != variant.VLLM {
-		return nil, v.Errorf("patches", "patches edit Python, so they are for vLLM only")
+	if !engines.Of(v).Patchable {
+		patchable := engines.Titles(func(e *engine.Engine) bool { return e.Patchable })
+		return nil, v.Errorf("patches", "patches edit Python, so they are for %s only", patchable)
 	}
 	selected, err := p.Patches.Select(v.Patches)
 	if err != nil {
@@ -70,15 +72,15 @@ func (p *Planner) locatePatches(l *Launch) error {
 
 func (l *Launch) checkPatchVersions() {
 	for _, one := range l.Patching.Patches {
-		if err := one.Suits(l.engineVersion()); err != nil {
+		if err := one.Suits(l.EngineVersion()); err != nil {
 			l.RefuseUnless(RulePatchVersion, l.Variant.Errorf("patches", "%w", err))
 		}
 	}
 }
 
-// engineVersion is what the image has said, or else its tag. It may be unknown.
-func (l *Launch) engineVersion() engine.Version {
-	tagged, _ := engine.VersionOf(l.Variant)
+// EngineVersion is what the image has said, or else its tag. It may be unknown.
+func (l *Launch) EngineVersion() engine.Version {
+	tagged, _ := l.Engine().Versions.Of(l.Variant.Image)
 	return cmp.Or(l.Patching.Prepared.Version, tagged)
 }
 

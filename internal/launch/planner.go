@@ -12,7 +12,6 @@ import (
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/engines"
-	"club/internal/engine/flags"
 	"club/internal/host"
 	"club/internal/patch"
 	"club/internal/remedy"
@@ -72,8 +71,42 @@ func (p *Planner) Plan(ctx context.Context, request Request) (*Launch, error) {
 	if err := l.complete(ctx); err != nil {
 		return nil, err
 	}
-	l.checkFlags(flags.For(l.Variant))
+	l.checkFlags(l.embeddedFlags())
 	l.advise()
+	return l, nil
+}
+
+// Elsewhere is a place to run that is not this machine, such as a cluster.
+type Elsewhere struct {
+	// Locate sets a launch's Placement and Weights, and Render its File.
+	Locate, Render func(*Launch) error
+	// CardsKnown is whether the placement is on real cards, so that it can be held to their memory.
+	CardsKnown bool
+}
+
+// PlanElsewhere is Plan with nothing of this machine's cards, Docker or weights in it.
+func (p *Planner) PlanElsewhere(ctx context.Context, request Request, there Elsewhere) (*Launch, error) {
+	v, err := p.Resolve(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	l := p.begin(request, v)
+	err = errors.Join(l.checkTraits(), there.Locate(l), p.locatePatches(l))
+	l.checkPatchVersions()
+	if err == nil {
+		err = l.configure()
+	}
+	if err == nil {
+		err = there.Render(l)
+	}
+	if err != nil {
+		return nil, l.fail(err)
+	}
+	if there.CardsKnown {
+		l.checkFit()
+	}
+	l.checkRules()
+	l.checkFlags(l.embeddedFlags())
 	return l, nil
 }
 
@@ -91,14 +124,32 @@ func (p *Planner) locate(ctx context.Context, request Request) (*Launch, error) 
 	request.Overrides = request.Storable(p.Settings)
 	v.Container = p.Slot.qualify(v.Container)
 
-	l := &Launch{Identity: Identity{Format: identityFormat, Request: request, Variant: v}, Slot: p.Slot, Findings: newFindings(request)}
-	l.Warnings = p.warnings()
-	_, badArgs := engines.Of(v).Traits(v)
-	if err := errors.Join(badArgs, p.place(ctx, l), p.locateWeights(l), p.locatePatches(l)); err != nil {
-		l.Refuse(err)
-		return nil, l.Err()
+	l := p.begin(request, v)
+	if err := errors.Join(l.checkTraits(), p.place(ctx, l), p.locateWeights(l), p.locatePatches(l)); err != nil {
+		return nil, l.fail(err)
 	}
 	return l, nil
+}
+
+func (p *Planner) begin(request Request, v variant.Variant) *Launch {
+	identity := Identity{Format: identityFormat, Request: request, Variant: v}
+	l := &Launch{Identity: identity, Slot: p.Slot, Findings: newFindings(request)}
+	l.Warnings = p.warnings()
+	return l
+}
+
+// Engine returns the engine that the launch runs.
+func (l *Launch) Engine() *engine.Engine { return engines.Of(l.Variant) }
+
+func (l *Launch) checkTraits() error {
+	_, err := l.Engine().Traits(l.Variant)
+	return err
+}
+
+// fail returns an error that ends the planning, with the refusals so far.
+func (l *Launch) fail(err error) error {
+	l.Refuse(err)
+	return l.Err()
 }
 
 // complete decides the engine's settings, and renders the Compose file.
@@ -111,8 +162,7 @@ func (l *Launch) complete(ctx context.Context) error {
 		err = l.render(ctx)
 	}
 	if err != nil {
-		l.Refuse(err)
-		return l.Err()
+		return l.fail(err)
 	}
 	l.checkRules()
 	return nil
@@ -197,7 +247,7 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 }
 
 func (l *Launch) configure() (err error) {
-	v, eng := l.Variant, engines.Of(l.Variant)
+	v, eng := l.Variant, l.Engine()
 	if v.Args, err = l.argsWithPaths(); err != nil {
 		return err
 	}
@@ -220,7 +270,7 @@ func (l *Launch) render(ctx context.Context) error {
 	}
 	l.File, err = compose.Render(compose.Input{
 		Project: l.Slot.Project(), Variant: l.Variant, Placement: l.Placement, Setup: l.Setup,
-		ModelPath: l.Weights[0].path(), Mounts: append(l.mounts(), l.Patching.mounts()...), Labels: labels,
+		ModelPath: l.Weights[0].Path(), Mounts: append(l.mounts(), l.Patching.mounts()...), Labels: labels,
 		PatchDigest: patch.Digest(l.Patching.Patches),
 		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), CPUs: l.cpus, Notes: l.notes(),
 	})
@@ -243,7 +293,7 @@ func (l *Launch) render(ctx context.Context) error {
 
 func (l *Launch) notes() []string {
 	var notes []string
-	if len(l.Cards) > 1 && l.Variant.Engine == variant.VLLM {
+	if len(l.Cards) > 1 && l.Engine().Link != nil {
 		notes = append(notes, fmt.Sprintf("Link: %s. Custom all-reduce: %s, as %s.", l.Link, l.Placement.AllReduce.Mode, l.Placement.AllReduce.Reason))
 	}
 	notes = append(notes, l.weightNotes()...)

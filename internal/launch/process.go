@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"club/internal/engine"
-	"club/internal/engine/engines"
 	"club/internal/remedy"
 	"club/internal/variant"
 )
@@ -38,20 +36,21 @@ func (p *Planner) PlanProcess(ctx context.Context, request Request) (*Launch, Pr
 	if err != nil {
 		return nil, Process{}, err
 	}
-	v, eng := l.Variant, engines.Of(l.Variant)
+	v, eng := l.Variant, l.Engine()
 	if v.PatchSet != nil {
 		l.Refuse(remedy.Attach(v.Errorf("patch-set", "a patch set applies itself inside a container"), "apply it to the venv yourself, and leave the key out"))
 	}
-	args := maps.Clone(l.Setup.Args)
-	args["host"], args["port"] = v.Bind, strconv.Itoa(v.Port)
+	words := eng.Command(l.Weights[0].Path(), v.ServedNames, l.Setup.ArgsAt(v.Bind, v.Port))
 	process := Process{
-		Variant: v, Command: slices.Concat(eng.Program, eng.Command(l.Weights[0].path(), v.ServedNames, args)),
+		Variant: v, Command: slices.Concat(eng.Program, words),
 		Env: map[string]string{}, Secrets: map[string]string{}, Reasons: l.Setup.Reasons,
 		CPUs: cmp.Or(variant.Args(v.Compose).Text("cpuset"), l.cpus), Notes: l.weightNotes(),
 	}
 	process.pinCards(l)
-	if v.CacheDir != "" && v.Engine == variant.VLLM {
-		process.Env["VLLM_CACHE_ROOT"], process.Env["TRITON_CACHE_DIR"] = filepath.Join(v.CacheDir, "vllm"), filepath.Join(v.CacheDir, "triton")
+	for _, cache := range eng.Caches {
+		if v.CacheDir != "" && cache.Variable != "" {
+			process.Env[cache.Variable] = filepath.Join(v.CacheDir, cache.Name)
+		}
 	}
 	for name, value := range l.Setup.Env {
 		if variant.IsSecretReference(name, value) {
@@ -70,7 +69,7 @@ func (p *Planner) PlanProcess(ctx context.Context, request Request) (*Launch, Pr
 func (p *Process) pinCards(l *Launch) {
 	var ids []string
 	for _, card := range l.Placement.Cards {
-		if engine.TakesUUIDs(l.Variant) {
+		if l.Engine().Versions.TakesUUIDs(l.Variant.Image) {
 			ids = append(ids, card.ID())
 		} else {
 			ids = append(ids, strconv.Itoa(card.Index))

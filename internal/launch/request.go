@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -109,12 +110,14 @@ type Identity struct {
 }
 
 // Identify reads a container's identity. It reports false for a container that
-// club did not make, or whose label it cannot read.
+// club did not make, or whose label it cannot read. Its engine may be one that
+// this build lacks: see engines.Of.
 func Identify(labels map[string]string) (Identity, bool) {
 	var identity Identity
 	if err := variant.DecodeJSON([]byte(labels[IdentityLabel]), &identity); err != nil || identity.Format < 1 {
 		return Identity{}, false
 	}
+	identity.Variant.Engine = cmp.Or(identity.Variant.Engine, variant.DefaultEngine())
 	return identity, true
 }
 

@@ -3,23 +3,19 @@ package launch
 import (
 	"path/filepath"
 
+	"club/internal/engine"
 	"club/internal/host"
-	"club/internal/launch/rules"
-	"club/internal/variant"
 )
 
 // checkRules holds the final flags to the combinations known to go wrong.
 func (l *Launch) checkRules() {
-	if l.Variant.Engine != variant.VLLM {
-		return
-	}
-	c := rules.Case{Variant: l.Variant, Version: l.engineVersion(), Cards: l.Placement.Cards}
+	c := engine.Case{Variant: l.Variant, Version: l.EngineVersion(), Cards: l.Placement.Cards}
 	c.Variant.Args, c.Variant.Env = l.Setup.Args, l.Setup.Env
 	if model := l.Weights[0]; model.Present {
 		config, _ := host.ReadText(filepath.Join(model.Root, model.Rel, "config.json")) // without it, the name tells
 		c.ModelConfig = string(config)
 	}
-	for _, rule := range rules.Broken(c) {
+	for _, rule := range l.Engine().Rules.Broken(c) {
 		switch {
 		case rule.Silent:
 			l.RefuseUnless(Rule(rule.Name), rule.Err())

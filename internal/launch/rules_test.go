@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/engine/vllm"
 	"club/internal/launch"
-	"club/internal/launch/rules"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 )
@@ -53,7 +53,7 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 		m.rig, tried[test.rule] = test.rig, true
 		unrelated := []string{"fit", "flags"}
 		l, refusal := plan(t, m.planner(t), launch.Request{Variant: "mine", Allow: unrelated})
-		for _, rule := range rules.All() {
+		for _, rule := range vllm.Engine.Rules.All() {
 			refused := strings.Contains(fmt.Sprint(refusal), rule.Problem)
 			warned := slices.ContainsFunc(l.Warnings, func(w string) bool { return strings.Contains(w, rule.Problem) })
 			if holds := rule.Name == test.rule; refused != (holds && rule.Silent) || warned != (holds && !rule.Silent) {
@@ -65,7 +65,7 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 			must(t, err)
 		}
 	}
-	for _, rule := range rules.All() {
+	for _, rule := range vllm.Engine.Rules.All() {
 		if !tried[rule.Name] || len(rule.Sources) == 0 || rule.Remedy == "" {
 			t.Errorf("%s lacks a test, a source or a remedy", rule.Name)
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"club/internal/compose"
-	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/remedy"
 	"club/internal/variant"
 	"club/internal/weights"
@@ -36,8 +36,9 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 	files := map[string]variant.File{"": {Model: v.Model, File: v.ModelFile}}
 	maps.Copy(files, v.Files)
 	// The engine runs offline, so it cannot fetch a drafter itself.
-	if draft := engine.DraftModel(v.Args); draft != "" && !path.IsAbs(draft) {
-		if revision := engine.DraftRevision(v.Args); revision != "" {
+	eng := engines.Of(v)
+	if draft, revision := eng.Drafter(v.Args); draft != "" && !path.IsAbs(draft) {
+		if revision != "" {
 			draft += "@" + revision
 		}
 		files[draftFile] = variant.File{Model: draft}
@@ -53,7 +54,7 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 		case "":
 			source.Dir, key = v.ModelDir, "model"
 		case draftFile:
-			key = "args.speculative-config"
+			key = "args." + eng.DrafterFlag
 		}
 		w := Weights{Name: name, Optional: file.Optional, Source: source}
 		if err == nil {
@@ -85,8 +86,8 @@ func (w Weights) mount() compose.Mount {
 	return compose.Mount{Source: w.Root, Target: path.Join(folder, filepath.Base(w.Root))}
 }
 
-// path is where the engine finds the weights.
-func (w Weights) path() string {
+// Path is where the engine finds the weights.
+func (w Weights) Path() string {
 	if w.onHost {
 		return filepath.Join(w.Root, w.Rel)
 	}
@@ -153,9 +154,10 @@ func (l *Launch) withPaths(value any) (_ any, err error) {
 
 func (l *Launch) pathOf(text string) (string, error) {
 	var name string
+	drafter, _ := l.Engine().Drafter(l.Variant.Args)
 	if match := fileReference.FindStringSubmatch(text); match != nil {
 		name = match[1]
-	} else if text != "" && text == engine.DraftModel(l.Variant.Args) && !path.IsAbs(text) {
+	} else if text != "" && text == drafter && !path.IsAbs(text) {
 		name = draftFile
 	} else {
 		return text, nil
@@ -168,7 +170,7 @@ func (l *Launch) pathOf(text string) (string, error) {
 	case l.Weights[i].leftOut():
 		return "", errLeftOut
 	}
-	return l.Weights[i].path(), nil
+	return l.Weights[i].Path(), nil
 }
 
 func (l *Launch) weightNotes() (notes []string) {

@@ -68,7 +68,7 @@ func countLeaves(value any) (n int) {
 }
 
 func changesFrom(parent, v Variant) map[string]any {
-	base, wanted := map[string]any{"engine": VLLM, "bind": "127.0.0.1"}, asFile(v)
+	base, wanted := map[string]any{"engine": DefaultEngine(), "bind": "127.0.0.1"}, asFile(v)
 	if parent.Name != "" {
 		base = asFile(parent)
 		wanted["extends"] = parent.Name

@@ -7,13 +7,6 @@ import (
 	"club/internal/remedy"
 )
 
-// longNames spells out the short flags that people copy from command lines.
-var longNames = map[string]string{
-	"tp": "tensor-parallel-size", "pp": "pipeline-parallel-size", "dp": "data-parallel-size", "q": "quantization",
-	"m": "model", "c": "ctx-size", "np": "parallel", "b": "batch-size", "ub": "ubatch-size", "t": "threads",
-	"ngl": "n-gpu-layers", "fa": "flash-attn", "ctk": "cache-type-k", "ctv": "cache-type-v",
-}
-
 // secretFlags would show a secret to everyone who can list processes.
 var secretFlags = map[string]string{"api-key": APIKey, "hf-token": "HF_TOKEN"}
 
@@ -35,10 +28,7 @@ func args(key string, n *node) (*node, error) {
 
 func tidyFlag(_ string, e entry) (entry, error) {
 	written, inner, dotted := strings.Cut(strings.TrimSpace(e.key), ".")
-	key := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(written, "-")), "_", "-")
-	if long, ok := longNames[key]; ok {
-		key = long
-	}
+	key := longFlag(strings.ReplaceAll(strings.ToLower(strings.TrimLeft(written, "-")), "_", "-"))
 	switch {
 	case !flagName.MatchString(key) || strings.Count(inner, ".") >= MaxDepth:
 		return e, remedy.Attach(e.errorf("%.60q is not a flag's name", e.key), "write it as \"max-model-len: 32768\"")

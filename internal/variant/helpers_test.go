@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	_ "club/internal/engine/engines"
 	"club/internal/variant"
 	"club/internal/variant/settings"
 	"club/variants"

@@ -7,24 +7,25 @@ import (
 	"github.com/compose-spec/compose-go/v2/types"
 )
 
-// synonyms are engine flags and Compose keys that mean a key of the variant.
-var synonyms = []struct{ section, key, means string }{
-	{"args", "model", "model"},
-	{"args", "port", "port"},
-	{"args", "served-model-name", "served-name"},
-	{"args", "alias", "served-name"},
-	{"compose", "image", "image"},
-	{"compose", "container_name", "container"},
-	{"compose", "environment", "env"},
+// A synonym is an engine flag or a Compose key that means a key of the variant.
+type synonym struct{ section, key, means string }
+
+func synonyms() []synonym {
+	all := []synonym{{"args", "model", "model"}, {"args", "port", "port"}}
+	for _, e := range engines {
+		all = append(all, synonym{"args", e.NameFlag, "served-name"})
+	}
+	return append(all,
+		synonym{"compose", "image", "image"},
+		synonym{"compose", "container_name", "container"},
+		synonym{"compose", "environment", "env"},
+	)
 }
 
-// enginePorts are where vLLM and llama.cpp listen inside their containers.
-var enginePorts = []uint32{8000, 8080}
-
-// hoist moves such values to the variant's own key. Each fact then has one
+// hoist moves each synonym's value to the variant's own key. Each fact then has one
 // place, and precedence and the gate see what the engine will.
 func hoist(layer *node) (*node, error) {
-	for _, synonym := range synonyms {
+	for _, synonym := range synonyms() {
 		value := layer.get(synonym.section, synonym.key)
 		if value == nil {
 			continue
@@ -65,7 +66,7 @@ func publishedEnginePort(item *node) (port, bind string) {
 		bind = item.get("host_ip").text()
 	}
 	configs, err := types.ParsePortConfig(short)
-	if err != nil || len(configs) != 1 || !slices.Contains(enginePorts, configs[0].Target) {
+	if err != nil || len(configs) != 1 || !IsEnginePort(int(configs[0].Target)) {
 		return "", ""
 	}
 	return configs[0].Published, cmp.Or(bind, configs[0].HostIP, "0.0.0.0")

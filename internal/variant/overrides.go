@@ -44,12 +44,12 @@ func (o Overrides) Then(later Overrides) Overrides {
 func (o Overrides) Storable(s settings.Settings) Overrides {
 	s = s.Remembering(o.Shell)
 	o.Shell = nil
-	for _, setting := range variantSettings {
-		if value, found := s.Lookup(setting.name); found && value.Source == settings.FromShell {
+	for _, setting := range allSettings() {
+		if value, found := s.Lookup(setting.Name); found && value.Source == settings.FromShell {
 			if o.Shell == nil {
 				o.Shell = map[string]string{}
 			}
-			o.Shell[setting.name] = value.Text
+			o.Shell[setting.Name] = value.Text
 		}
 	}
 	o.Env = slices.Clone(o.Env)

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
+	"club/internal/verify"
+
 	"club/internal/host"
 	"club/internal/variant"
 )
@@ -114,4 +117,8 @@ func TestAChainOfParentsIsBounded(t *testing.T) {
 	}
 	equal(t, "b/c", u.resolve(t, fmt.Sprint("v", variant.MaxParents)).Model)
 	wantRefusal(t, u, fmt.Sprint("v", variant.MaxParents+1), "variants/v1.yaml:1", "more parents than the limit")
+}
+
+func TestAVariantMaySkipWhatTheGateCan(t *testing.T) {
+	testkit.Equal(t, verify.Skippable(), variant.SkippableChecks())
 }

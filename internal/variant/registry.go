@@ -19,6 +19,9 @@ import (
 // parentFolder holds shared parents, which are not variants themselves.
 const parentFolder = "base"
 
+// club3090Prefix starts the names that club-3090 gave the same variants.
+const club3090Prefix = "vllm/"
+
 // Registry holds the built-in variants and the user's own. A file is read when
 // it is first needed, so a broken one stops only those that use it.
 type Registry struct {
@@ -124,7 +127,7 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 	if src := r.lookup(ref, child); src != nil {
 		return src, nil
 	}
-	name, known := strings.TrimPrefix(ref, "vllm/"), slices.AppendSeq(r.Names(), maps.Keys(r.aliases()))
+	name, known := strings.TrimPrefix(ref, club3090Prefix), slices.AppendSeq(r.Names(), maps.Keys(r.aliases()))
 	if child != nil {
 		known = append(known, r.allNames()...)
 	}
@@ -134,7 +137,7 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 
 // lookup returns the file that a name or an alias means, or nil.
 func (r *Registry) lookup(ref string, child *source) *source {
-	name := strings.TrimPrefix(ref, "vllm/")
+	name := strings.TrimPrefix(ref, club3090Prefix)
 	if src := r.named(name, child); src != nil && (child != nil || path.Dir(name) != parentFolder) {
 		return src
 	}

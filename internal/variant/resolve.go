@@ -115,7 +115,7 @@ func withDefaults(tree *node, name string) *node {
 		value any
 	}{
 		{[]string{"status"}, "experimental"},
-		{[]string{"engine"}, VLLM},
+		{[]string{"engine"}, DefaultEngine()},
 		{[]string{"container"}, "club-" + name},
 		{[]string{"port"}, json.Number("8000")},
 		{[]string{"bind"}, "127.0.0.1"},
@@ -148,9 +148,9 @@ func decode(tree *node, src *source) (Variant, error) {
 	if err := DecodeJSON([]byte(tree.text()), &v); err != nil {
 		return Variant{}, fmt.Errorf("%s: %w", src.path, err)
 	}
-	if set := v.PatchSet; set != nil && (set.Folder == "" || set.Command == "" || len(set.Expect) == 0 || v.Engine != VLLM) {
-		return Variant{}, remedy.Attach(v.Errorf("patch-set", "a patch set is for vLLM, and needs folder, command and expect"),
-			"under expect, list what it logs once it has applied itself")
+	if set := v.PatchSet; set != nil && (!set.isComplete() || !engineOf(tree).Patchable) {
+		err := v.Errorf("patch-set", "a patch set is for %s, and needs folder, command and expect", patchableEngines())
+		return Variant{}, remedy.Attach(err, "under expect, list what it logs once it has applied itself")
 	}
 	if len(v.ServedNames) == 0 {
 		model, _, _ := strings.Cut(v.Model, "@")

@@ -11,7 +11,6 @@ import (
 	"github.com/distribution/reference"
 
 	"club/internal/topology"
-	"club/internal/verify"
 )
 
 // Format is the version of the variant format. A file without one is version 1.
@@ -63,7 +62,7 @@ var fields = map[string]shape{
 	"aliases":     listOf(name),
 	"status":      oneOf("stable", "experimental", "deprecated"),
 	"extends":     word,
-	"engine":      oneOf(VLLM, LlamaCpp),
+	"engine":      engineName,
 	"image":       image,
 	"model":       word,
 	"model-file":  word,
@@ -87,7 +86,7 @@ var fields = map[string]shape{
 		"min-acceptance":      number,
 		"first-token-timeout": duration,
 		"next-token-timeout":  duration,
-		"skip":                listOf(oneOf(verify.Skippable()...)),
+		"skip":                listOf(oneOf(SkippableChecks()...)),
 	}),
 	"measured": listOf(measurement),
 	"compose":  composeService,

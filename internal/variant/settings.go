@@ -1,45 +1,43 @@
 package variant
 
 import (
+	"slices"
 	"strings"
 
 	"club/internal/variant/settings"
 )
 
-// A setting is a name from the environment or .env that changes a variant.
-type setting struct {
-	name     string
-	key      string // dotted
-	vllmOnly bool
+// Setting is a name from the environment or .env that changes a variant.
+type Setting struct {
+	Name string
+	Key  string // dotted
+	// CountsDrafts marks the depth in a drafter's flag. It adds no drafter to a
+	// variant, and 0 removes the one that it has.
+	CountsDrafts bool
 }
 
-const draftDepthSetting = "SPEC_N"
+// commonSettings are for every engine. They have the names that club-3090's scripts use.
+var commonSettings = []Setting{
+	{Name: "PORT", Key: "port"},
+	{Name: "BIND_HOST", Key: "bind"},
+	{Name: "NVLINK_MODE", Key: "gpus.link-mode"},
+	{Name: "NVIDIA_VISIBLE_DEVICES", Key: "gpus.cards"},
+}
 
-// variantSettings have the names that club-3090's scripts use.
-var variantSettings = []setting{
-	{"PORT", "port", false},
-	{"BIND_HOST", "bind", false},
-	{"NVLINK_MODE", "gpus.link-mode", false},
-	{"NVIDIA_VISIBLE_DEVICES", "gpus.cards", false},
-	{"VLLM_IMAGE", "image", true},
-	{"MAX_MODEL_LEN", "args.max-model-len", true},
-	{"MAX_NUM_SEQS", "args.max-num-seqs", true},
-	{"MAX_NUM_BATCHED_TOKENS", "args.max-num-batched-tokens", true},
-	{"GPU_MEMORY_UTILIZATION", "args.gpu-memory-utilization", true},
-	{"KV_CACHE_DTYPE", "args.kv-cache-dtype", true},
-	{draftDepthSetting, "args.speculative-config.num_speculative_tokens", true},
-	{"NCCL_P2P_LEVEL", "env.NCCL_P2P_LEVEL", true},
-	{"NCCL_P2P_DISABLE", "env.NCCL_P2P_DISABLE", true},
-	{"PYTORCH_CUDA_ALLOC_CONF", "env.PYTORCH_CUDA_ALLOC_CONF", true},
+func allSettings() []Setting {
+	all := slices.Clone(commonSettings)
+	for _, e := range engines {
+		all = append(all, e.Settings...)
+	}
+	return all
 }
 
 // settingLayers returns the settings that concern a variant, as layers.
 func settingLayers(tree *node, s settings.Settings) ([]*node, error) {
 	var layers []*node
-	isVLLM := tree.get("engine").text() == VLLM
-	for _, setting := range variantSettings {
-		value, found := s.Lookup(setting.name)
-		if !found || setting.vllmOnly && !isVLLM {
+	for _, setting := range slices.Concat(commonSettings, engineOf(tree).Settings) {
+		value, found := s.Lookup(setting.Name)
+		if !found {
 			continue
 		}
 		layer, err := setting.layer(tree, &node{value: value.Text, origin: value.Origin(), outside: true})
@@ -54,30 +52,32 @@ func settingLayers(tree *node, s settings.Settings) ([]*node, error) {
 	return layers, nil
 }
 
-func (s setting) layer(tree, n *node) (*node, error) {
+func (s Setting) layer(tree, n *node) (*node, error) {
 	if number, ok := asNumber(n.text()); ok {
 		n = n.with(number)
 	}
-	if s.name == draftDepthSetting {
+	keys := strings.Split(s.Key, ".")
+	if s.CountsDrafts {
+		drafter := keys[:len(keys)-1]
 		depth, err := whole(0, 64)("the number of drafts", n)
 		switch {
 		case err != nil:
 			return nil, err
-		case tree.get("args", "speculative-config") == nil:
+		case tree.get(drafter...) == nil:
 			return n.with(mapping{}), nil
 		case depth.text() == "0":
-			return n.with(nil).under("args", "speculative-config"), nil
+			return n.with(nil).under(drafter...), nil
 		}
 		n = depth
 	}
-	return tidyLayer(n.under(strings.Split(s.key, ".")...), "")
+	return tidyLayer(n.under(keys...), "")
 }
 
 // SettingNames lists the settings that change a variant.
 func SettingNames() []string {
 	names := []string{APIKey}
-	for _, setting := range variantSettings {
-		names = append(names, setting.name)
+	for _, setting := range allSettings() {
+		names = append(names, setting.Name)
 	}
 	return names
 }

@@ -12,12 +12,6 @@ import (
 	"time"
 )
 
-// The engines a variant can name.
-const (
-	VLLM     = "vllm"
-	LlamaCpp = "llama.cpp"
-)
-
 // Variant is a variant with its parents and all overrides applied. Its JSON
 // form has the keys of a variant file, and is stored in a container label.
 type Variant struct {
@@ -74,6 +68,8 @@ type PatchSet struct {
 	Forbid []string `json:"forbid,omitempty"`
 }
 
+func (p PatchSet) isComplete() bool { return p.Folder != "" && p.Command != "" && len(p.Expect) > 0 }
+
 // MountPath is where the container sees the set's folder.
 func (p PatchSet) MountPath() string { return cmp.Or(p.Mount, "/patch-set") }
 
@@ -86,6 +82,9 @@ type GPUs struct {
 	PinCPUs      bool     `json:"pin-cpus,omitempty"`
 	LinkMode     string   `json:"link-mode,omitempty"`
 }
+
+// SkippableChecks lists the gate's checks that a variant may declare not to apply to its model.
+func SkippableChecks() []string { return []string{"tools", "reasoning", "acceptance"} }
 
 // Verify adjusts the gate. Zero values leave its defaults.
 type Verify struct {

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/variant"
+	"club/internal/engine"
+	"club/internal/engine/engines"
 )
 
 // call is the start of an engine.
 type call struct {
-	engine string
+	engine *engine.Engine
 	// program starts the engine. It is nil where the image's entrypoint does.
 	program []string
 	// own is whether program is the user's, and only assumed to start the engine.
@@ -20,9 +21,6 @@ type call struct {
 }
 
 var (
-	vllmModule   = regexp.MustCompile(`^vllm\.entrypoints\.(openai\.)?api_server$`)
-	llamaProgram = regexp.MustCompile(`^(.*/)?llama-server(\.exe)?$|^(\.|/app)?/server$`)
-	llamaImage   = regexp.MustCompile(`(?i)llama[._-]?(cpp|server)|ik[_-]llama|beellama`)
 	// These have an engine's name in theirs, and another command line.
 	notAnEngine = regexp.MustCompile(`(?i)llama[_-]cpp[_-]python|llama-swap|router|proxy|exporter|webui`)
 	shells      = []string{"sh", "bash", "dash", "ash", "zsh"}
@@ -30,26 +28,25 @@ var (
 	assignment  = regexp.MustCompile(`^([A-Za-z_]\w*)=(.*)$`)
 )
 
-// engineCall finds an engine among a command's words. Those before it are a
-// wrapper, such as "exec" or "numactl -N 0".
-func engineCall(words []string) (wrapper []string, found call) {
-	for i, word := range words {
-		rest := words[i+1:]
-		switch {
-		case slices.Contains([]string{"echo", "printf", "which", "command", "chmod", "cp", "ln", "ls", "pkill", "cmake", "make"}, words[0]):
-			return nil, call{}
-		case path.Base(word) == "vllm" && len(rest) > 0 && rest[0] == "serve":
-			return words[:i], call{engine: variant.VLLM, program: []string{word, "serve"}, args: rest[1:]}
-		case vllmModule.MatchString(word):
-			python := slices.IndexFunc(words[:i], func(w string) bool { return strings.HasPrefix(path.Base(w), "python") })
-			return words[:max(0, python)], call{engine: variant.VLLM, program: []string{"vllm", "serve"}, args: rest}
-		case llamaProgram.MatchString(word) && (i == 0 || !strings.HasPrefix(words[i-1], "--") || words[i-1] == "--"):
-			if strings.Contains(word, "llama") || slices.ContainsFunc(rest, func(w string) bool { return strings.HasSuffix(w, ".gguf") }) {
-				return words[:i], call{engine: variant.LlamaCpp, program: []string{word}, args: rest}
+// inertCommands may mention an engine, and start none.
+var inertCommands = []string{"echo", "printf", "which", "command", "chmod", "cp", "ln", "ls", "pkill", "cmake", "make"}
+
+// engineCall finds an engine among a command's words.
+func engineCall(words []string) (*engine.Engine, *engine.Call) {
+	if len(words) == 0 || slices.Contains(inertCommands, words[0]) {
+		return nil, nil
+	}
+	for i := range words {
+		for _, e := range engines.All {
+			if e.Import.CallAt == nil {
+				continue
+			}
+			if found := e.Import.CallAt(words, i); found != nil {
+				return e, found
 			}
 		}
 	}
-	return nil, call{}
+	return nil, nil
 }
 
 // findCall sets the service's call, if it runs an engine.
@@ -66,23 +63,31 @@ func (s *service) findCall(entrypoint, command []string) {
 			s.Assumed = append(s.Assumed, sh.Assumed...)
 		}
 	}
-	wrapper, found := engineCall(words)
-	if s.call = found; found.engine != "" {
-		s.unwrap(wrapper)
+	if e, found := engineCall(words); found != nil {
+		s.call = call{engine: e, program: found.Program, args: found.Args}
+		s.unwrap(found.Wrapper)
 		return
 	}
-	flags := slices.IndexFunc(command, func(word string) bool { return strings.HasPrefix(word, "--") || word == "-m" })
 	s.call = call{engine: s.engineByName(words), args: command}
+	launched := launchedCall(s.call.engine, command)
 	switch {
 	case len(entrypoint) > 0:
 		s.call.program, s.call.own = entrypoint, true
-	case s.call.engine == variant.LlamaCpp && len(command) > 0 && (command[0] == "--server" || command[0] == "-s"):
-		s.call.program, s.call.args = []string{"/app/llama-server"}, command[1:] // the "full" image's launcher
-	case flags != 0 && len(command) > 0 && isProgram(command[0]):
-		s.call.engine = "" // another program in the engine's image
-	case len(command) > 0 && command[0] == "serve":
+	case launched != nil:
+		s.call.program, s.call.args = launched.Program, launched.Args
+	case len(command) == 0:
+	case !strings.HasPrefix(command[0], "--") && isProgram(command[0]):
+		s.call.engine = nil // another program in the engine's image
+	case command[0] == "serve":
 		s.call.args = command[1:]
 	}
+}
+
+func launchedCall(e *engine.Engine, command []string) *engine.Call {
+	if e == nil || e.Import.Launched == nil {
+		return nil
+	}
+	return e.Import.Launched(command)
 }
 
 func isProgram(word string) bool {
@@ -120,27 +125,29 @@ func (s *service) unwrap(wrapper []string) {
 }
 
 // engineByName goes by the image, or else by what only one engine would be given.
-func (s *service) engineByName(words []string) string {
+func (s *service) engineByName(words []string) *engine.Engine {
 	image, _, _ := strings.Cut(text(s.keys["image"]), "@")
 	source := image + text(s.keys["build"])
 	if image == "" || hasGap(image) {
 		source += s.name
 	}
-	has := func(flags ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool {
-			flag, _, _ := strings.Cut(word, "=")
-			return slices.Contains(flags, flag)
-		})
+	if notAnEngine.MatchString(path.Base(image)) {
+		return nil
 	}
-	switch {
-	case notAnEngine.MatchString(path.Base(image)):
-		return ""
-	case llamaImage.MatchString(source):
-		return variant.LlamaCpp
-	case strings.Contains(strings.ToLower(source), "vllm"), has("--gpu-memory-utilization", "--max-model-len"):
-		return variant.VLLM
-	case has("-ngl", "--n-gpu-layers", "--ctx-size"), s.env["LLAMA_ARG_MODEL"]+s.env["LLAMA_ARG_HF_REPO"] != "":
-		return variant.LlamaCpp
+	// The default engine is tried last, since whole stacks are named after it.
+	for _, e := range slices.Backward(engines.All) {
+		if name := e.Import.ImageName; name != nil && name.MatchString(source) {
+			return e
+		}
 	}
-	return ""
+	hasFlag := func(flag string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word+"=", flag+"=") })
+	}
+	isSet := func(variable string) bool { return s.env[variable] != "" }
+	for _, e := range engines.All {
+		if slices.ContainsFunc(e.Import.TellingFlags, hasFlag) || slices.ContainsFunc(e.Import.TellingVariables, isSet) {
+			return e
+		}
+	}
+	return nil
 }

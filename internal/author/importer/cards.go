@@ -7,13 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"club/internal/variant"
+	"club/internal/engine"
 )
 
-const (
-	cdiPrefix      = "nvidia.com/gpu="
-	tensorParallel = "tensor-parallel-size"
-)
+const cdiPrefix = "nvidia.com/gpu="
 
 var cardID = regexp.MustCompile(`^(\d+|GPU-[\w-]+)$`)
 
@@ -38,12 +35,7 @@ func (c *conversion) takeCards() {
 		delete(c.env, "CUDA_DEVICE_ORDER") // club numbers cards as nvidia-smi does
 	}
 
-	offered := cmp.Or(len(request.ids), request.count)
-	if c.v.Engine == variant.VLLM {
-		c.v.GPUs.Count = c.vllmCards(request.asked, offered)
-	} else {
-		c.v.GPUs.Count = c.llamaCards(request.asked, offered)
-	}
+	c.v.GPUs.Count = c.countCards(request)
 	if count := c.v.GPUs.Count; count > 0 && len(request.ids) >= count {
 		c.v.GPUs.Cards = request.ids[:count]
 	} else if len(request.ids) > 0 {
@@ -51,33 +43,22 @@ func (c *conversion) takeCards() {
 	}
 }
 
-func (c *conversion) vllmCards(asked bool, offered int) int {
-	if !asked && (strings.Contains(text(c.keys["image"]), "cpu") || c.rendered != nil) || c.v.Args.Text("device") == "cpu" {
-		return 0
+func (c *conversion) countCards(request cardRequest) int {
+	original := engine.Original{
+		Image: text(c.keys["image"]), Args: c.v.Args, OnHost: c.onHost,
+		AskedForCards: request.asked, Cards: cmp.Or(len(request.ids), request.count),
 	}
-	size := func(flag string) int {
-		n, _ := strconv.Atoi(c.v.Args.Text(flag))
-		return max(1, n)
+	if c.rendered != nil {
+		original.Rendered = &c.rendered.Variant
 	}
-	count := size(tensorParallel) * size("pipeline-parallel-size") * size("data-parallel-size")
-	if c.rendered != nil && offered > count {
-		return offered
+	if c.engine.Import.CountCards == nil {
+		return original.Cards
 	}
-	delete(c.v.Args, tensorParallel) // the count sets it
+	count, assumed := c.engine.Import.CountCards(original)
+	if assumed != "" {
+		c.assume("%s", assumed)
+	}
 	return count
-}
-
-func (c *conversion) llamaCards(asked bool, offered int) int {
-	split := strings.FieldsFunc(c.v.Args.Text("tensor-split"), func(r rune) bool { return r == ',' || r == '/' })
-	switch {
-	case !asked && (!c.onHost || c.v.Args.Text("n-gpu-layers") == "0"):
-		return 0
-	case offered == 0 && c.rendered != nil:
-		return max(1, c.rendered.Variant.GPUs.Count)
-	case offered+len(split) == 0:
-		c.assume("llama.cpp could use every card, and now gets one: raise gpus.count if the model needs more")
-	}
-	return cmp.Or(offered, len(split), 1)
 }
 
 func (c *conversion) takeCardRequest() (request cardRequest) {

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/remedy"
 )
 
@@ -33,8 +36,9 @@ func readCommandLine(request Request, env map[string]string) ([]*service, error)
 	markUnset(file)
 	sh.statements(file.Stmts)
 	if sh.found == nil {
+		programs := engines.Gather(func(e *engine.Engine) []string { return []string{strings.Join(e.Program, " ")} })
 		return nil, remedy.Attach(errors.New("found no services, and no command that starts an engine"),
-			`give a Compose file, or a line with "vllm serve", "llama-server" or "docker run"`)
+			`give a Compose file, or a line with "%s" or "docker run"`, strings.Join(programs, `", "`))
 	}
 
 	s := &service{dir: request.Dir, keys: map[string]any{}, Notes: sh.Notes}

@@ -4,44 +4,49 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
-	"club/internal/variant"
+	"club/internal/engine"
+	"club/internal/engine/engines"
 )
 
-const disableAllReduce = "disable-custom-all-reduce"
-
 var (
-	linkVariables      = []string{"NCCL_P2P_DISABLE", "NCCL_P2P_LEVEL", "NVLINK_MODE"}
-	allocatorVariables = []string{"PYTORCH_CUDA_ALLOC_CONF", "PYTORCH_ALLOC_CONF"}
-	offlineVariables   = []string{"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}
-	cacheVariables     = []string{
-		"HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "TRANSFORMERS_CACHE", "VLLM_CACHE_ROOT", "TRITON_CACHE_DIR", "LLAMA_CACHE",
-	}
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	offlineVariables  = []string{"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}
+	hubCacheVariables = []string{"HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "TRANSFORMERS_CACHE"}
+	variableName      = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
 // leaveToDetection removes the settings that were right for one rig only.
 func (c *conversion) leaveToDetection() {
-	if c.v.Engine == variant.VLLM {
-		for _, name := range linkVariables {
-			c.giveWay(name, "set for the link between the cards")
-		}
-		for _, name := range allocatorVariables {
-			c.giveWayAllocator(name)
-		}
-		if off, set := c.v.Args[disableAllReduce].(bool); set && !c.rendered.hadFlag(disableAllReduce, off) {
-			delete(c.v.Args, disableAllReduce)
-			c.replace("--%s%s: set for the link between the cards", map[bool]string{false: "no-"}[off], disableAllReduce)
-		}
+	if c.engine.Link != nil {
+		c.leaveLink(*c.engine.Link)
 	}
 	for _, name := range offlineVariables {
 		c.giveWay(name, "club downloads the weights, and the engine runs offline")
 	}
-	for _, name := range cacheVariables {
+	engineCaches := engines.Gather(func(e *engine.Engine) []string { return e.Import.CacheVariables })
+	for _, name := range slices.Concat(hubCacheVariables, engineCaches) {
 		if folder := c.giveWay(name, "club keeps the caches"); folder != "" {
 			c.cacheFolders = append(c.cacheFolders, path.Clean(folder))
 		}
+	}
+}
+
+const forTheLink = "set for the link between the cards"
+
+func (c *conversion) leaveLink(link engine.Link) {
+	for _, name := range link.Variables {
+		c.giveWay(name, forTheLink)
+	}
+	for _, name := range link.SharedVariables {
+		c.keepOwnOptions(name, link.OwnOptions)
+	}
+	if on, set := c.v.Args[link.Flag].(bool); set && !c.rendered.hadFlag(link.Flag, on) {
+		delete(c.v.Args, link.Flag)
+		written := link.Flag
+		if !on {
+			written = "no-" + written
+		}
+		c.replace("--%s: %s", written, forTheLink)
 	}
 }
 
@@ -55,8 +60,8 @@ func (c *conversion) giveWay(name, reason string) string {
 	return value
 }
 
-// giveWayAllocator keeps the options that detection does not decide.
-func (c *conversion) giveWayAllocator(name string) {
+// keepOwnOptions keeps the options that detection does not decide.
+func (c *conversion) keepOwnOptions(name string, ownOptions func(string) string) {
 	value, set := c.env[name]
 	if !set {
 		return
@@ -65,19 +70,13 @@ func (c *conversion) giveWayAllocator(name string) {
 		c.env[name] = c.rendered.Variant.Env[name]
 		return
 	}
-	if c.env[name] = ownOptions(value); c.env[name] != value {
-		c.replace("%s=%s: set for the link between the cards", name, value)
+	c.env[name] = ownOptions(value)
+	if c.env[name] != value {
+		c.replace("%s=%s: %s", name, value, forTheLink)
 	}
 	if c.env[name] == "" {
 		delete(c.env, name)
 	}
-}
-
-func ownOptions(allocator string) string {
-	options := strings.FieldsFunc(allocator, func(r rune) bool { return r == ',' || r == ' ' || r == '"' })
-	return strings.Join(slices.DeleteFunc(options, func(option string) bool {
-		return strings.HasPrefix(option, "expandable_segments:") || option == "max_split_size_mb:512"
-	}), ",")
 }
 
 func (c *conversion) takeEnv() {

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"club/internal/engine/engines"
-	"club/internal/variant"
 	"club/internal/weights"
 )
 
@@ -19,10 +17,13 @@ const draftFile = "speculative-model"
 // takeFiles lists the templates and further models that flags name. The engine
 // will run offline, and see only what is mounted.
 func (c *conversion) takeFiles() {
-	modelPaths := engines.Of(c.v).ModelPaths(c.v.Args)
+	modelPaths := c.engine.ModelPaths(c.v.Args)
 	for _, flag := range sortedKeys(c.v.Args) {
 		c.v.Args[flag] = mapStrings(c.v.Args[flag], func(value string) string {
-			name := strings.Replace(flag, "speculative-config", "drafter", 1)
+			name := flag
+			if flag == c.engine.DrafterFlag {
+				name = "drafter"
+			}
 			own := renderedFile.FindStringSubmatch(value)
 			if c.rendered != nil && own != nil {
 				name = own[1]
@@ -63,7 +64,13 @@ func (c *conversion) isFurtherFile(flag, value string, namesModel bool) bool {
 	}
 	_, mounted := c.mountOf(value)
 	// A template that is not mounted comes with the image.
-	return c.onHost || mounted != nil && mounted.host != "" || path.Ext(value) == ".gguf" && c.v.Engine == variant.LlamaCpp
+	return c.onHost || mounted != nil && mounted.host != "" || c.isModelFile(value)
+}
+
+// isModelFile reports whether a path is that of a model in the engine's own kind of file.
+func (c *conversion) isModelFile(file string) bool {
+	extension := c.engine.Import.ModelExtension
+	return extension != "" && path.Ext(file) == extension
 }
 
 func isHubName(value string) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/engine"
 	"club/internal/engine/flags"
 	"club/internal/variant"
 )
@@ -16,21 +17,19 @@ var (
 	flagName   = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
 	flagParts  = regexp.MustCompile(`(?s)^(--?)([^=\s]+)(?:(=|\s+)(.*))?$`)
 	jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d+)?$`)
-	// joinable flags add up when repeated, and take their values with commas too.
-	joinable = []string{"override-tensor", "override-kv", "lora", "lora-scaled", "control-vector"}
 )
 
 // takeFlags reads the engine's command line into the variant's args.
 func (c *conversion) takeFlags() {
-	catalog := flags.Closest(variant.Variant{Engine: c.v.Engine, Image: text(c.keys["image"])})
-	c.takeLlamaVariables(catalog)
+	catalog := c.engine.Flags.Closest(text(c.keys["image"]))
+	c.takeFlagVariables(catalog)
 	for words := c.call.args; len(words) > 0; {
 		word := strings.TrimSpace(words[0])
 		switch words = words[1:]; {
 		case flagWord.MatchString(word):
 			words = words[c.takeFlag(catalog, word, words):]
 		case word == "" || word == "--":
-		case c.v.Engine == variant.VLLM && c.v.Args["model"] == nil && (!hasGap(word) || !slices.Contains(words, "--model")):
+		case c.engine.Import.ModelIsFirstWord && c.v.Args["model"] == nil && (!hasGap(word) || !slices.Contains(words, "--model")):
 			c.v.Args["model"] = word
 		default:
 			c.leaveOut("%q in the command, which belongs to no flag", word)
@@ -42,7 +41,7 @@ func (c *conversion) takeFlags() {
 func (c *conversion) takeFlag(catalog *flags.Catalog, word string, next []string) (used int) {
 	parts := flagParts.FindStringSubmatch(word)
 	written, inner, _ := strings.Cut(parts[2], ".")
-	name, flag := longName(catalog, written, parts[1] == "-")
+	name, flag := c.longName(catalog, written, parts[1] == "-")
 	values := []string{parts[4]}
 	if parts[3] == "" {
 		for used < len(next) && !flagWord.MatchString(strings.TrimSpace(next[used])) && (flag == nil || flag.Max < 0 || used < flag.Max) {
@@ -53,13 +52,16 @@ func (c *conversion) takeFlag(catalog *flags.Catalog, word string, next []string
 		values = strings.Fields(parts[4]) // a list item that holds a flag and its values
 	}
 
+	isOnOff := slices.Contains(c.engine.Import.OnOffFlags, name)
 	switch {
 	case !flagName.MatchString(name) || flag == nil && parts[1] == "-":
 		c.leaveOut("%s, which is no flag that club knows", strings.Join(append([]string{word}, next[:used]...), " "))
 	case inner != "" && len(values) == 1:
 		c.v.Args[name] = withKey(c.v.Args.Object(name), strings.Split(inner, "."), values[0])
-	case name == "flash-attn" && (len(values) == 0 || values[0] == "true" || values[0] == "false"):
-		c.v.Args[name] = map[bool]string{true: "off", false: "on"}[slices.Contains(values, "false")]
+	case isOnOff && (len(values) == 0 || values[0] == "true"):
+		c.v.Args[name] = "on"
+	case isOnOff && values[0] == "false":
+		c.v.Args[name] = "off"
 	case flag != nil && flag.Min > 0 && strings.Join(values, "") == "":
 		c.leaveOut("--%s, which has no value", name)
 	default:
@@ -80,7 +82,7 @@ func (c *conversion) setFlag(name string, values []string) {
 			list = append(list, flagValue(value))
 		}
 		c.v.Args[name] = list
-	case earlier != "" && slices.Contains(joinable, name):
+	case earlier != "" && slices.Contains(c.engine.Import.JoinedFlags, name):
 		c.v.Args[name] = earlier + "," + values[0]
 	default:
 		if earlier != "" && earlier != values[0] {
@@ -91,7 +93,7 @@ func (c *conversion) setFlag(name string, values []string) {
 }
 
 // longName spells a flag as a variant does. The flag is nil if the catalog lacks it.
-func longName(catalog *flags.Catalog, written string, short bool) (string, *flags.Flag) {
+func (c *conversion) longName(catalog *flags.Catalog, written string, short bool) (string, *flags.Flag) {
 	name := strings.ReplaceAll(strings.ToLower(written), "_", "-")
 	for i, flag := range catalog.Flags {
 		if !short || !slices.Contains(flag.Short, written) {
@@ -101,11 +103,9 @@ func longName(catalog *flags.Catalog, written string, short bool) (string, *flag
 		negated := slices.ContainsFunc(flag.Short, func(other string) bool {
 			return written == "n"+other || written == "no"+other || written == "no-"+other
 		})
-		switch name = flag.Names[0]; {
-		case negated:
+		name = cmp.Or(c.engine.ShortFlags[written], flag.Names[0])
+		if negated {
 			name = "no-" + name
-		case written == "ngl":
-			name = "n-gpu-layers"
 		}
 		return name, &catalog.Flags[i]
 	}
@@ -138,17 +138,14 @@ func withKey(object map[string]any, keys []string, word string) map[string]any {
 	return object
 }
 
-// takeLlamaVariables turns LLAMA_ARG_ variables into flags, where the gate sees
-// them. Those that match no flag stay variables, which the engine still reads.
-func (c *conversion) takeLlamaVariables(catalog *flags.Catalog) {
+// takeFlagVariables turns the variables that stand for flags into those, where
+// the gate sees them. The others stay variables, which the engine still reads.
+func (c *conversion) takeFlagVariables(catalog *flags.Catalog) {
 	for _, variable := range sortedKeys(c.env) {
-		suffix, ok := strings.CutPrefix(variable, "LLAMA_ARG_")
-		if !ok || c.v.Engine != variant.LlamaCpp || c.rendered.hadVariable(variable) {
-			continue
-		}
-		suffix = cmp.Or(map[string]string{"N_PARALLEL": "PARALLEL", "BATCH": "BATCH_SIZE", "UBATCH": "UBATCH_SIZE", "ENDPOINT_METRICS": "METRICS"}[suffix], suffix)
-		switch name, flag := longName(catalog, suffix, false); {
-		case flag == nil:
+		name := flagOfVariable(c.engine, variable)
+		flag := catalog.Lookup(name)
+		switch {
+		case flag == nil || c.rendered.hadVariable(variable):
 		case flag.Max == 1:
 			c.takeFlag(catalog, "--"+name+"="+take(c.env, variable), nil)
 		case flag.Max == 0 && slices.Contains([]string{"1", "true", "on"}, c.env[variable]):
@@ -156,4 +153,11 @@ func (c *conversion) takeLlamaVariables(catalog *flags.Catalog) {
 			c.setFlag(name, nil)
 		}
 	}
+}
+
+func flagOfVariable(e *engine.Engine, variable string) string {
+	if e.Import.FlagOfVariable == nil {
+		return ""
+	}
+	return e.Import.FlagOfVariable(variable)
 }

@@ -6,13 +6,8 @@ import (
 
 	"github.com/distribution/reference"
 
-	"club/internal/engine"
 	"club/internal/variant"
 )
-
-// serveEntrypoint is a release from which vLLM's image starts "vllm serve".
-// Earlier ones need --model, and club gives the model as the first word.
-var serveEntrypoint = engine.Version{0, 12, 0}
 
 // takeImage keeps the image, with an entrypoint where club's command needs one.
 func (c *conversion) takeImage() {
@@ -32,9 +27,9 @@ func (c *conversion) takeImage() {
 		return
 	}
 
-	version, versioned := engine.VersionOf(c.v)
-	name := reference.FamiliarName(named)
-	startsEngine := strings.HasPrefix(name, "vllm/vllm-openai") || strings.HasSuffix(name, "/llama.cpp") && strings.Contains(c.v.Image, ":server")
+	version, versioned := c.engine.Versions.Of(c.v.Image)
+	imageStartsIt := c.engine.Import.ImageStartsIt
+	startsEngine := imageStartsIt != nil && imageStartsIt(reference.FamiliarName(named), c.v.Image)
 	switch {
 	case c.rendered != nil:
 		if entrypoint != nil {
@@ -43,8 +38,8 @@ func (c *conversion) takeImage() {
 	case c.call.own:
 		c.keys["entrypoint"] = listOf(c.call.program)
 		c.assume("the entrypoint %s is kept, and must pass its arguments on to the engine", strings.Join(c.call.program, " "))
-	case startsEngine && c.v.Engine == variant.VLLM && versioned && version.Before(serveEntrypoint):
-		c.keys["entrypoint"] = []any{"vllm", "serve"}
+	case startsEngine && versioned && version.Before(c.engine.Import.ProgramSince):
+		c.keys["entrypoint"] = listOf(c.engine.Program)
 	case !startsEngine && c.call.program != nil:
 		c.keys["entrypoint"] = listOf(c.call.program)
 	}

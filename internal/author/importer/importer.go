@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/engine"
 	"club/internal/variant"
 	"club/internal/weights"
 )
@@ -47,6 +48,7 @@ type Result struct {
 // understands out of the service, so that nothing is left unaccounted for.
 type conversion struct {
 	*service
+	engine   *engine.Engine
 	store    weights.Store
 	builtIns []variant.Variant
 	// rendered is set if club wrote the file.
@@ -66,7 +68,11 @@ func (im Importer) Import(ctx context.Context, request Request) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
-	c := conversion{service: s, store: im.Store, rendered: renderingOf(s, request.Text)}
+	rendered, err := renderingOf(s, request.Text)
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", request.Origin, err)
+	}
+	c := conversion{service: s, engine: s.call.engine, store: im.Store, rendered: rendered}
 	for _, name := range im.Registry.BuiltInNames() {
 		builtIn, err := im.Registry.BuiltIn(name)
 		if err != nil {
@@ -92,7 +98,7 @@ func (im Importer) Import(ctx context.Context, request Request) (Result, error) 
 }
 
 func (c *conversion) convert(ctx context.Context) error {
-	c.v = variant.Variant{Engine: c.call.engine, Args: variant.Args{}, Files: map[string]variant.File{}, Compose: map[string]any{}}
+	c.v = variant.Variant{Engine: c.engine.Name, Args: variant.Args{}, Files: map[string]variant.File{}, Compose: map[string]any{}}
 	c.takeFlags()
 	c.takeSecrets()
 	if err := c.takeModel(); err != nil {

@@ -9,8 +9,6 @@ import (
 
 	"club/internal/compose"
 	"club/internal/docker"
-	"club/internal/engine"
-	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -47,7 +45,7 @@ func (c *conversion) takeOtherKeys(ctx context.Context) {
 // dropDefaults removes what club writes anyway.
 func (c *conversion) dropDefaults() {
 	defaults := map[string]string{"restart": "unless-stopped", "stop_grace_period": "30s"}
-	if engines.Of(c.v).SharedMemory {
+	if c.engine.SharedMemory {
 		defaults["ipc"], defaults["shm_size"] = "host", "16gb"
 	}
 	for key, value := range defaults {
@@ -104,7 +102,7 @@ func (c *conversion) try(ctx context.Context, key string, value any) error {
 		Name: "try", Container: "try", Engine: c.v.Engine, Image: c.v.Image, ServedNames: c.v.ServedNames,
 		Port: c.v.Port, Bind: c.v.Bind, Compose: map[string]any{key: value},
 	}
-	file, err := compose.Render(compose.Input{Project: v.Name, Variant: v, Setup: engine.Setup{Args: variant.Args{}}})
+	file, err := compose.Render(compose.Input{Project: v.Name, Variant: v})
 	if err != nil {
 		return err
 	}

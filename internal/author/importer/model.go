@@ -53,13 +53,12 @@ func (c *conversion) takeModel() error {
 
 // takeServedNames falls back on the name that the engine would have chosen.
 func (c *conversion) takeServedNames(model string) {
-	names := append(texts(take(c.v.Args, "served-model-name")), texts(take(c.v.Args, "alias"))...)
-	for _, name := range names {
+	for _, name := range texts(take(c.v.Args, c.engine.NameFlag)) {
 		if c.carries("the served name", name) {
 			c.v.ServedNames = append(c.v.ServedNames, name)
 		}
 	}
-	if strings.HasSuffix(model, ".gguf") && c.v.Engine == variant.LlamaCpp {
+	if c.isModelFile(model) {
 		model = path.Base(model)
 	}
 	if c.v.ServedNames == nil {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/compose-spec/compose-go/v2/format"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/host"
 	"club/internal/weights"
 )
@@ -33,7 +35,12 @@ func (m *mount) isNamedIn(text string) bool {
 	return named
 }
 
-var cacheFolder = regexp.MustCompile(`/\.(cache(/(huggingface|vllm|flashinfer|torch\w*|llama\.cpp|triton)(/.*)?)?|triton(/.*)?|nv(/.*)?)$`)
+// cacheFolder matches where engines, and the libraries under them, keep their caches.
+var cacheFolder = func() *regexp.Regexp {
+	names := engines.Gather(func(e *engine.Engine) []string { return []string{regexp.QuoteMeta(e.Name)} })
+	names = append(names, "huggingface", "flashinfer", `torch\w*`, "triton")
+	return regexp.MustCompile(`/\.(cache(/(` + strings.Join(names, "|") + `)(/.*)?)?|triton(/.*)?|nv(/.*)?)$`)
+}()
 
 func (s *service) readMounts(volumes any) {
 	for _, written := range asList(volumes) {
@@ -58,8 +65,7 @@ func (s *service) readMounts(volumes any) {
 // any, and the rest of the path.
 func (s *service) mountOf(inside string) (rest string, found *mount) {
 	if !path.IsAbs(inside) {
-		workDir := map[bool]string{true: "/app", false: "/vllm-workspace"}[strings.HasSuffix(inside, ".gguf")]
-		inside = path.Join(cmp.Or(text(s.keys["working_dir"]), workDir), inside)
+		inside = path.Join(cmp.Or(text(s.keys["working_dir"]), s.call.engine.Import.WorkDir), inside)
 	}
 	for _, m := range s.mounts {
 		if after, ok := strings.CutPrefix(path.Clean(inside)+"/", m.target+"/"); ok && (found == nil || len(m.target) > len(found.target)) {

@@ -3,13 +3,11 @@ package importer
 import (
 	"cmp"
 	"net/netip"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/compose-spec/compose-go/v2/types"
 
-	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -17,13 +15,16 @@ const loopback, everywhere = "127.0.0.1", "0.0.0.0"
 
 // takeEndpoint keeps the address at which clients found the server.
 func (c *conversion) takeEndpoint() {
-	usual := engines.Of(c.v).Port
+	usual := c.engine.Port
 	c.inside = cmp.Or(portNumber(text(take(c.v.Args, "port"))), usual)
 	host := text(take(c.v.Args, "host"))
 	c.v.Port, c.v.Bind = c.inside, loopback
 	if c.onHost || c.keys["network_mode"] == "host" {
-		delete(c.keys, "ports") // Docker ignores them too
-		c.v.Bind = address(host, map[bool]string{true: loopback, false: everywhere}[c.onHost && c.v.Engine == variant.LlamaCpp])
+		delete(c.keys, "ports")              // Docker ignores them too
+		c.v.Bind = address(host, everywhere) // as in the engines' images
+		if c.onHost {
+			c.v.Bind = address(host, cmp.Or(c.engine.Import.DefaultBind, loopback))
+		}
 		return
 	}
 	if !c.takePorts() {
@@ -53,7 +54,7 @@ func (c *conversion) takePorts() (published bool) {
 		case int(configs[0].Target) == c.inside && !published && portNumber(configs[0].Published) > 0:
 			published = true
 			c.v.Port, c.v.Bind = portNumber(configs[0].Published), address(cmp.Or(text(at(item, "host_ip")), configs[0].HostIP), everywhere)
-		case slices.Contains([]int{c.inside, 8000, 8080}, int(configs[0].Target)):
+		case int(configs[0].Target) == c.inside || variant.IsEnginePort(int(configs[0].Target)):
 			c.leaveOut("the port %s: club publishes the engine once", short)
 		default:
 			others = append(others, item)

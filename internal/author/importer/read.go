@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/remedy"
 )
 
@@ -48,16 +50,17 @@ func choose(services []*service, name string) (*service, error) {
 		}
 		services = services[i : i+1]
 	}
-	engines := slices.DeleteFunc(slices.Clone(services), func(s *service) bool { return s.call.engine == "" })
-	switch len(engines) {
+	servers := slices.DeleteFunc(slices.Clone(services), func(s *service) bool { return s.call.engine == nil })
+	switch len(servers) {
 	case 0:
-		return nil, remedy.Attach(errors.New("no service runs vLLM or llama.cpp's server; saw "+listed(services)),
+		known := engines.Titles(func(e *engine.Engine) bool { return e.Import.CallAt != nil })
+		return nil, remedy.Attach(fmt.Errorf("no service runs %s's server; saw %s", known, listed(services)),
 			`if a script or a Dockerfile starts it, import that line: club import "vllm serve MODEL …"`)
 	case 1:
-		return engines[0], nil
+		return servers[0], nil
 	}
-	return nil, remedy.Attach(errors.New("several services run an engine: "+listed(engines)),
-		"import one at a time, as with: --service %s", engines[0].name)
+	return nil, remedy.Attach(errors.New("several services run an engine: "+listed(servers)),
+		"import one at a time, as with: --service %s", servers[0].name)
 }
 
 func listed(services []*service) string {

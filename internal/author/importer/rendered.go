@@ -19,12 +19,14 @@ type rendering struct {
 	file string
 }
 
-func renderingOf(s *service, file string) *rendering {
-	identity, ok := launch.Identify(map[string]string{launch.IdentityLabel: text(asPairs(s.keys["labels"])[launch.IdentityLabel])})
+func renderingOf(s *service, file string) (*rendering, error) {
+	label := text(asPairs(s.keys["labels"])[launch.IdentityLabel])
+	identity, ok := launch.Identify(map[string]string{launch.IdentityLabel: label})
 	if !ok {
-		return nil
+		return nil, nil
 	}
-	return &rendering{identity, file}
+	_, err := engines.Find(identity.Variant.Engine)
+	return &rendering{identity, file}, err
 }
 
 func (r *rendering) hadVariable(name string) bool { return r != nil && r.Variant.Env[name] != "" }
@@ -49,21 +51,21 @@ func (r *rendering) restore(c *conversion) {
 	if len(c.granted) == 0 || slices.Equal(c.granted, r.Cards) {
 		v.GPUs.Cards = was.GPUs.Cards
 	}
-	if v.Engine == variant.LlamaCpp && len(was.ServedNames) > 0 && was.ServedNames[0] == v.ServedNames[0] {
+	if c.engine.ListsOneName && len(was.ServedNames) > 0 && was.ServedNames[0] == v.ServedNames[0] {
 		v.ServedNames = was.ServedNames
 	}
 	if sameWeights(variant.File{Model: v.Model, File: v.ModelFile}, variant.File{Model: was.Model, File: was.ModelFile}, was.ModelDir, c) {
 		v.Model, v.ModelFile, v.ModelDir = was.Model, was.ModelFile, was.ModelDir
 	}
 	inCacheDir := func(m *mount) bool { return strings.HasPrefix(m.host, was.CacheDir+"/") }
-	if len(engines.Of(*v).Caches) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
+	if len(c.engine.Caches) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
 		v.CacheDir = was.CacheDir
 	}
 	if v.GPUs.PinCPUs = was.GPUs.PinCPUs; was.GPUs.PinCPUs && !r.hadKey("cpuset") {
 		delete(c.keys, "cpuset")
 	}
 	r.restoreFiles(c)
-	r.restoreFlags(v)
+	r.restoreFlags(c)
 	r.restorePatches(c)
 }
 
@@ -105,24 +107,15 @@ func (r *rendering) restoreFiles(c *conversion) {
 }
 
 // restoreFlags undoes what club added, and respells values that did not change.
-func (r *rendering) restoreFlags(v *variant.Variant) {
-	const utilization = "gpu-memory-utilization"
-	was := r.Variant.Args
+func (r *rendering) restoreFlags(c *conversion) {
+	v, was := c.v, r.Variant.Args
 	for name, value := range v.Args {
 		if was.Text(name) == text(value) || was.Object(name) != nil && text(was.Object(name)) == text(value) {
 			v.Args[name] = was[name]
 		}
 	}
-	if was[tensorParallel] != nil && v.Args[tensorParallel] == nil && v.GPUs.Count == r.Variant.GPUs.Count {
-		v.Args[tensorParallel] = was[tensorParallel]
-	}
-	if was["metrics"] == nil && v.Args["metrics"] == true {
-		delete(v.Args, "metrics")
-	}
-	if v.Args.Text(utilization) == text(r.Utilization) { // as rendered, and perhaps lowered for WSL2
-		if delete(v.Args, utilization); was[utilization] != nil {
-			v.Args[utilization] = was[utilization]
-		}
+	if undo := c.engine.Import.UndoPlace; undo != nil {
+		undo(v, r.Variant, r.Utilization)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"club/internal/engine/vllm"
 	"club/internal/launch"
 	"club/internal/testkit/rigtest"
 	"club/internal/variant"
@@ -35,7 +36,7 @@ func randomVariant(r *rand.Rand, parent variant.Variant) string {
 		return section + ": {" + strings.Join(chosen, ", ") + "}\n"
 	}
 	args := []string{fmt.Sprint("ctx-size: ", 1024<<r.IntN(6)), "mmap: false", "temp: 0.70", "jinja: null", "seed: -1", `chat-template-kwargs: {a: "b c"}`}
-	if parent.Engine == variant.VLLM {
+	if parent.Engine == vllm.Engine.Name {
 		args = []string{
 			fmt.Sprint("max-model-len: ", 1024<<r.IntN(6)), "enable-prefix-caching: false", "speculative-config: null", "enforce-eager: true",
 			"limit-mm-per-prompt: {image: 2}", "cudagraph-capture-sizes: [1, 2]", `hf-overrides: '{"a": null}'`, "disable-custom-all-reduce: true",

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/variant"
 )
 
@@ -13,7 +15,6 @@ const shortestSecret = 8
 
 var (
 	hubTokens = []string{"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HUGGINGFACE_HUB_TOKEN", "HUGGINGFACE_TOKEN", "HF_API_TOKEN"}
-	apiKeys   = []string{variant.APIKey, "LLAMA_API_KEY", "LLAMA_ARG_API_KEY"}
 
 	// credential is a secret by its looks: its first group may be shown.
 	credential = regexp.MustCompile(`(?i)(bearer\s+)[^\s"']+|\b(hf_)[a-z0-9]{20,}|(://[^/\s:@]*:)[^/\s@]+@|(api[_-]?key: *)[^\s"']+`)
@@ -39,7 +40,7 @@ func (c *conversion) takeSecrets() {
 		case value == "":
 		case slices.Contains(hubTokens, name):
 			c.leaveSecret("the value of "+name, "HF_TOKEN")
-		case slices.Contains(apiKeys, name):
+		case isAPIKey(name):
 			c.leaveSecret("the value of "+name, variant.APIKey)
 		default:
 			c.env[name] = "${" + name + ":-}"
@@ -47,10 +48,16 @@ func (c *conversion) takeSecrets() {
 		}
 	}
 	for _, name := range sortedKeys(c.v.Args) {
-		if value := c.v.Args.Text(name); name != "model" && name != "served-model-name" && name != "alias" && !c.carries("--"+name, value) {
+		if value := c.v.Args.Text(name); name != "model" && name != c.engine.NameFlag && !c.carries("--"+name, value) {
 			delete(c.v.Args, name)
 		}
 	}
+}
+
+func isAPIKey(variable string) bool {
+	return variable == variant.APIKey || slices.ContainsFunc(engines.All, func(e *engine.Engine) bool {
+		return variable == e.KeyVariable || flagOfVariable(e, variable) == "api-key"
+	})
 }
 
 func (s *service) leaveSecret(what, setting string) {

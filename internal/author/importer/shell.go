@@ -26,7 +26,7 @@ type shell struct {
 func newShell(env map[string]string, args []string) *shell {
 	sh := &shell{vars: variables{}, wanted: func(words []string) bool {
 		_, found := engineCall(words)
-		return found.engine != ""
+		return found != nil
 	}}
 	for name := range env {
 		value, _ := lookup(env, name)

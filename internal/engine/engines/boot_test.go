@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/engine/engines"
+	"club/internal/engine/llamacpp"
 	"club/internal/engine/vllm"
 	"club/internal/host"
 	"club/internal/variant"
@@ -18,11 +19,11 @@ func TestPhasesOfRealBoots(t *testing.T) {
 		engine, log string
 		want        []string
 	}{
-		{variant.VLLM, "testdata/vllm-boot.log", []string{
+		{vllm.Engine.Name, "testdata/vllm-boot.log", []string{
 			"starting the engine", "loading weights", "loading weights 0%", "loading weights 100%",
 			"compiling kernels", "warming up", "starting the server",
 		}},
-		{variant.LlamaCpp, "testdata/llamacpp-boot.log", []string{"loading weights", "warming up", "starting the server"}},
+		{llamacpp.Engine.Name, "testdata/llamacpp-boot.log", []string{"loading weights", "warming up", "starting the server"}},
 	}
 	for _, test := range tests {
 		log, err := os.Open(test.log)

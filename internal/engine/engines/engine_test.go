@@ -8,6 +8,8 @@ import (
 
 	"club/internal/engine"
 	"club/internal/engine/engines"
+	"club/internal/engine/llamacpp"
+	"club/internal/engine/vllm"
 	"club/internal/variant"
 )
 
@@ -24,8 +26,8 @@ func TestCommand(t *testing.T) {
 	const args = `{"on": true, "off": false, "list": [1, "b"], "map": {"k": "<&>"}, "number": 1.10, "empty": ""}`
 	flags := []string{"--empty", "", "--list", "1", "b", "--map", `{"k":"<&>"}`, "--number", "1.10", "--no-off", "--on"}
 	for name, lead := range map[string][]string{
-		variant.VLLM:     {"/m", "--served-model-name", "a", "b"},
-		variant.LlamaCpp: {"--model", "/m", "--alias", "a"},
+		vllm.Engine.Name:     {"/m", "--served-model-name", "a", "b"},
+		llamacpp.Engine.Name: {"--model", "/m", "--alias", "a"},
 	} {
 		v := with(t, name, args)
 		if diff := cmp.Diff(append(lead, flags...), engines.Of(v).Command("/m", []string{"a", "b"}, v.Args)); diff != "" {
@@ -39,14 +41,14 @@ func TestTraits(t *testing.T) {
 		engine, args string
 		want         engine.Traits
 	}{
-		{variant.VLLM, `{"max-model-len": "auto"}`, engine.Traits{Utilization: 0.92}},
-		{variant.VLLM, `{"max-model-len": "32k", "gpu-memory-utilization": "0.5"}`, engine.Traits{Context: 32000, Utilization: 0.5}},
-		{variant.VLLM, `{"max-model-len": "32K", "max-num-seqs": 2, "tool-call-parser": "x", "reasoning-parser": "y", "enable-prefix-caching": true}`,
+		{vllm.Engine.Name, `{"max-model-len": "auto"}`, engine.Traits{Utilization: 0.92}},
+		{vllm.Engine.Name, `{"max-model-len": "32k", "gpu-memory-utilization": "0.5"}`, engine.Traits{Context: 32000, Utilization: 0.5}},
+		{vllm.Engine.Name, `{"max-model-len": "32K", "max-num-seqs": 2, "tool-call-parser": "x", "reasoning-parser": "y", "enable-prefix-caching": true}`,
 			engine.Traits{Context: 32768, Streams: 2, Tools: true, Reasoning: true, PrefixCache: true, Utilization: 0.92}},
-		{variant.VLLM, `{"speculative-config": "{\"num_speculative_tokens\": 3}"}`, engine.Traits{Speculative: true, DraftDepth: 3, Utilization: 0.92}},
-		{variant.LlamaCpp, `{"ctx-size": 8192, "parallel": 2, "jinja": true}`, engine.Traits{Context: 4096, Streams: 2, Tools: true, PrefixCache: true}},
-		{variant.LlamaCpp, `{"ctx-size": 8192, "parallel": 2, "kv-unified": true}`, engine.Traits{Context: 8192, Streams: 2, PrefixCache: true}},
-		{variant.LlamaCpp, `{"spec-type": "draft-mtp", "spec-draft-n-max": 2, "reasoning-format": "deepseek", "cache-prompt": false}`,
+		{vllm.Engine.Name, `{"speculative-config": "{\"num_speculative_tokens\": 3}"}`, engine.Traits{Speculative: true, DraftDepth: 3, Utilization: 0.92}},
+		{llamacpp.Engine.Name, `{"ctx-size": 8192, "parallel": 2, "jinja": true}`, engine.Traits{Context: 4096, Streams: 2, Tools: true, PrefixCache: true}},
+		{llamacpp.Engine.Name, `{"ctx-size": 8192, "parallel": 2, "kv-unified": true}`, engine.Traits{Context: 8192, Streams: 2, PrefixCache: true}},
+		{llamacpp.Engine.Name, `{"spec-type": "draft-mtp", "spec-draft-n-max": 2, "reasoning-format": "deepseek", "cache-prompt": false}`,
 			engine.Traits{Speculative: true, DraftDepth: 2, Reasoning: true}},
 	}
 	for _, test := range tests {
@@ -64,7 +66,7 @@ func TestAFlagOfTheWrongTypeIsRefused(t *testing.T) {
 		"speculative-config":     {`"mtp"`, `"{broken"`, `false`},
 	} {
 		for _, value := range values {
-			v := with(t, variant.VLLM, `{"`+flag+`": `+value+`}`)
+			v := with(t, vllm.Engine.Name, `{"`+flag+`": `+value+`}`)
 			if _, err := engines.Of(v).Traits(v); err == nil || !strings.Contains(err.Error(), flag+" must be") {
 				t.Errorf("%s: %s gives %v", flag, value, err)
 			}
@@ -78,7 +80,7 @@ func TestModelPathsIncludeADraftModel(t *testing.T) {
 		`{"speculative-config": "{\"model\": \"/d\"}"}`:                  {"speculative-config": "/d"},
 		`{"speculative-config": {"model": "ngram"}}`:                     {},
 	} {
-		v := with(t, variant.VLLM, args)
+		v := with(t, vllm.Engine.Name, args)
 		if diff := cmp.Diff(want, engines.Of(v).ModelPaths(v.Args)); diff != "" {
 			t.Errorf("%s: %s", args, diff)
 		}
@@ -90,7 +92,7 @@ func TestVersionOf(t *testing.T) {
 		"vllm/vllm-openai:v0.25.1": "0.25.1", "host:5000/vllm:cu129-v0.9.2-x86_64": "0.9.2", "vllm:v0.27.1@sha256:ab": "0.27.1",
 		"vllm/vllm-openai:nightly": "", "10.0.0.1:5000/vllm": "",
 	} {
-		version, known := engine.VersionOf(variant.Variant{Engine: variant.VLLM, Image: image})
+		version, known := vllm.Engine.Versions.Of(image)
 		if known != (want != "") || known && version.String() != want {
 			t.Errorf("%s gives %v (known: %t), want %q", image, version, known, want)
 		}

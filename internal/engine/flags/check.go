@@ -26,14 +26,15 @@ func (d doubt) Unwrap() error { return d.error }
 
 func doubtf(format string, args ...any) error { return doubt{fmt.Errorf(format, args...)} }
 
-// Check returns the problems of a variant's args, in the order of their names.
-func (c *Catalog) Check(v variant.Variant) []ArgError {
+// Check returns the problems of a variant's args, in the order of their names. An
+// unknown flag's problem names those of the other builds that have it.
+func (c *Catalog) Check(v variant.Variant, others []Build) []ArgError {
 	// What the variant runs in the engine's place may take other flags.
 	ownProgram := v.Compose["entrypoint"] != nil || v.Compose["command"] != nil
 
 	var problems []ArgError
 	for _, key := range slices.Sorted(maps.Keys(v.Args)) {
-		for _, err := range c.faults(key, v.Args[key]) {
+		for _, err := range c.faults(key, v.Args[key], others) {
 			where := "args." + key
 			if inner, ok := errors.AsType[keyError](err); ok && isMap(v.Args[key]) {
 				where += "." + inner.key
@@ -45,8 +46,8 @@ func (c *Catalog) Check(v variant.Variant) []ArgError {
 	return problems
 }
 
-func (c *Catalog) faults(key string, value any) []error {
-	flag, err := c.find(key, value == false)
+func (c *Catalog) faults(key string, value any, others []Build) []error {
+	flag, err := c.find(key, value == false, others)
 	if flag == nil {
 		return []error{err}
 	}

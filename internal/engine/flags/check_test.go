@@ -8,17 +8,22 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"club/internal/engine/engines"
 	"club/internal/engine/flags"
+	"club/internal/engine/llamacpp"
+	"club/internal/engine/vllm"
 	"club/internal/remedy"
 	"club/internal/variant"
 )
 
 var (
-	oldVLLM  = variant.Variant{Name: "v", Engine: variant.VLLM, Image: "vllm/vllm-openai:v0.25.1"}
-	newVLLM  = variant.Variant{Name: "v", Engine: variant.VLLM, Image: "vllm/vllm-openai:v0.29.0"}
-	llama    = variant.Variant{Name: "v", Engine: variant.LlamaCpp, Image: "ghcr.io/ggml-org/llama.cpp:server-b9222"}
-	newLlama = variant.Variant{Name: "v", Engine: variant.LlamaCpp, Image: "ghcr.io/ggml-org/llama.cpp:server-b10108"}
+	oldVLLM  = variant.Variant{Name: "v", Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v0.25.1"}
+	newVLLM  = variant.Variant{Name: "v", Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v0.29.0"}
+	llama    = variant.Variant{Name: "v", Engine: llamacpp.Engine.Name, Image: "ghcr.io/ggml-org/llama.cpp:server-b9222"}
+	newLlama = variant.Variant{Name: "v", Engine: llamacpp.Engine.Name, Image: "ghcr.io/ggml-org/llama.cpp:server-b10108"}
 )
+
+func catalogOf(v variant.Variant) *flags.Catalog { return engines.Of(v).Flags.For(v.Image) }
 
 func TestCheck(t *testing.T) {
 	wrapped := oldVLLM
@@ -77,7 +82,7 @@ func TestCheck(t *testing.T) {
 				t.Fatal(err)
 			}
 			verdict, said := accepted, ""
-			for _, problem := range flags.For(v).Check(v) {
+			for _, problem := range catalogOf(v).Check(v, engines.Builds()) {
 				verdict = map[bool]string{true: refused, false: warned}[problem.Certain]
 				said += problem.Error() + "\n" + remedy.Of(problem) + "\n"
 			}
@@ -100,7 +105,7 @@ func TestOnlyOfficialImagesHaveEmbeddedCatalogs(t *testing.T) {
 		"not an image":                                               "",
 	} {
 		var got string
-		if catalog := flags.For(variant.Variant{Engine: variant.VLLM, Image: image}); catalog != nil {
+		if catalog := vllm.Engine.Flags.For(image); catalog != nil {
 			got = catalog.Source
 		}
 		if got != want {
@@ -120,7 +125,7 @@ func TestComplete(t *testing.T) {
 		"no-enforce":                      nil,
 		"nothing=":                        nil,
 	} {
-		if diff := cmp.Diff(want, flags.For(oldVLLM).Complete(typed)); diff != "" {
+		if diff := cmp.Diff(want, catalogOf(oldVLLM).Complete(typed)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", typed, diff)
 		}
 	}
@@ -130,7 +135,7 @@ func TestAnyInputGetsAShortAnswerOnOneLine(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 2))
 	pieces := []string{"{", "}", `"`, ":", ",", "1", "k", "-", ".", "_", "=", "\n", "\x1b[2J", "\xff", "auto", "%s", strings.Repeat("9", 5000)}
 	for _, v := range []variant.Variant{newVLLM, llama} {
-		catalog := flags.For(v)
+		catalog := catalogOf(v)
 		names := catalog.Names()
 		for range 3000 {
 			parts := make([]string, random.IntN(6))
@@ -140,7 +145,7 @@ func TestAnyInputGetsAShortAnswerOnOneLine(t *testing.T) {
 			word := strings.Join(parts, "")
 			values := []any{word, []any{word, json.Number("1")}, map[string]any{word: word}}
 			v.Args = variant.Args{names[random.IntN(len(names))]: values[random.IntN(len(values))]}
-			for _, problem := range catalog.Check(v) {
+			for _, problem := range catalog.Check(v, engines.Builds()) {
 				if text := problem.Error(); len(text) > 500 || strings.ContainsAny(text, "\n\x1b") {
 					t.Fatalf("%.200q gives %.600q", v.Args, text)
 				}

@@ -10,7 +10,7 @@ import (
 )
 
 // beyondJSON matches the numbers that vLLM takes in JSON and Go does not.
-var beyondJSON = pattern(`\b(\d+(\.\d+)?[kKmMgGtT]|NaN|Infinity)\b`)
+var beyondJSON = Pattern(`\b(\d+(\.\d+)?[kKmMgGtT]|NaN|Infinity)\b`)
 
 // keyError is a fault in one key of a JSON value.
 type keyError struct {

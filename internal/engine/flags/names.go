@@ -12,7 +12,7 @@ import (
 
 // find returns the flag that the engine would take a key for. With a flag, an
 // error is a doubt.
-func (c *Catalog) find(key string, negated bool) (*Flag, error) {
+func (c *Catalog) find(key string, negated bool, others []Build) (*Flag, error) {
 	name := key
 	if negated {
 		name = "no-" + key
@@ -30,7 +30,7 @@ func (c *Catalog) find(key string, negated bool) (*Flag, error) {
 		return nil, remedy.Attach(fmt.Errorf("%s has no flag %q, and several that start so", c.Source, name),
 			"write one of: %s", strings.Join(names, ", "))
 	}
-	return nil, c.unknown(key)
+	return nil, c.unknown(key, others)
 }
 
 func (c *Catalog) startingWith(prefix string) (flags []*Flag, names []string) {
@@ -56,10 +56,10 @@ func (c *Catalog) noNegation(key string, flag *Flag) error {
 	return remedy.Attach(err, "write null to leave it out")
 }
 
-func (c *Catalog) unknown(key string) error {
+func (c *Catalog) unknown(key string, others []Build) error {
 	nearest := c.nearest(key)
 	message := fmt.Sprintf("%s has no flag %.60q", c.Source, key)
-	if elsewhere := buildsWith(key); len(elsewhere) > 0 {
+	if elsewhere := buildsWith(others, key); len(elsewhere) > 0 {
 		message += ", a flag of " + strings.Join(elsewhere, ", ")
 	}
 	if nearest != "" {
@@ -69,6 +69,16 @@ func (c *Catalog) unknown(key string) error {
 		return doubtf("%s, though this image's build may differ", message)
 	}
 	return remedy.Attach(fmt.Errorf("%s", message), "correct it, or remove it")
+}
+
+// buildsWith names the builds that have a flag.
+func buildsWith(builds []Build, name string) (sources []string) {
+	for _, b := range builds {
+		if flag := b.Catalog().Lookup(name); flag != nil && flag.Removed == "" {
+			sources = append(sources, b.Catalog().Source)
+		}
+	}
+	return sources
 }
 
 func (c *Catalog) nearest(key string) string {

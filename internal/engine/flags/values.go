@@ -32,13 +32,13 @@ var descriptions = map[Type]string{
 }
 
 var (
-	integerPattern = pattern(`^[+-]?\d+(_\d+)*$`)
-	sizePattern    = pattern(`^(\d+(\.\d+)?[kmgt]|\d+[KMGT])$`)
-	leadingPattern = pattern(`^[+-]?(\d+\.?\d*|\.\d+)`)
+	integerPattern = Pattern(`^[+-]?\d+(_\d+)*$`)
+	sizePattern    = Pattern(`^(\d+(\.\d+)?[kmgt]|\d+[KMGT])$`)
+	leadingPattern = Pattern(`^[+-]?(\d+\.?\d*|\.\d+)`)
 )
 
-// pattern compiles on first use, which keeps every command's start quick.
-func pattern(expression string) func() *regexp.Regexp {
+// Pattern compiles on first use, which keeps every command's start quick.
+func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 

@@ -10,31 +10,49 @@ import (
 	"club/internal/variant"
 )
 
+const (
+	name    = "llama.cpp"
+	program = "llama-server"
+	// The official images keep it off the PATH.
+	programInImage = "/app/" + program
+)
+
 // Engine is llama.cpp.
 var Engine = &engine.Engine{
-	Name:         variant.LlamaCpp,
-	Program:      []string{"llama-server"},
-	Port:         8080,
-	Metrics:      metrics,
-	KeyVariable:  "LLAMA_API_KEY",
-	ListsOneName: true,
-	ModelWords: func(modelPath string, servedNames []string) []string {
-		return []string{"--model", modelPath, "--alias", servedNames[0]}
+	Name:        name,
+	Title:       name,
+	Port:        8080,
+	KeyVariable: "LLAMA_API_KEY",
+	CommandLine: engine.CommandLine{
+		Program:      []string{program},
+		ModelWords:   func(modelPath string) []string { return []string{"--model", modelPath} },
+		NameFlag:     "alias",
+		ListsOneName: true,
+		ShortFlags: map[string]string{
+			"m": "model", "c": "ctx-size", "np": "parallel", "b": "batch-size", "ub": "ubatch-size", "t": "threads",
+			"ngl": "n-gpu-layers", "fa": "flash-attn", "ctk": "cache-type-k", "ctv": "cache-type-v",
+		},
+		ModelFlags: []string{"model-draft", "spec-draft-model", "mmproj", "chat-template-file"},
 	},
-	Place: func(setup *engine.Setup, _ variant.Variant, _ topology.Placement) error {
-		if _, chosen := setup.Args["metrics"]; !chosen {
-			setup.Args["metrics"] = true
-			setup.Reasons["--metrics"] = "lets a switch see running requests and wait for them"
-		}
-		return nil
-	},
+	Flags:      flagSource,
 	ReadTraits: traits,
-	ModelFlags: []string{"model-draft", "spec-draft-model", "mmproj", "chat-template-file"},
-	Phases: []engine.Phase{
+	Place:      place,
+	Boot: engine.Boot{Phases: []engine.Phase{
 		{Marker: "loading model", Name: "loading weights"},
 		{Marker: "warming up the model", Name: "warming up"},
 		{Marker: "model loaded", Name: "starting the server"},
-	},
+	}},
+	Log:     log,
+	Metrics: metrics,
+	Import:  importing,
+}
+
+func place(setup *engine.Setup, _ variant.Variant, _ topology.Placement) error {
+	if _, chosen := setup.Args["metrics"]; !chosen {
+		setup.Args["metrics"] = true
+		setup.Reasons["--metrics"] = "lets a switch see running requests and wait for them"
+	}
+	return nil
 }
 
 func traits(r *engine.ArgReader) engine.Traits {

@@ -5,7 +5,28 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
+
+	"club/internal/engine"
 )
+
+var boot = engine.Boot{
+	Pool:            pool,
+	ContradictsLink: contradictsLink,
+	Phases: []engine.Phase{
+		{Marker: "Initializing a V1 LLM engine", Name: "starting the engine"},
+		{Marker: "vLLM is using nccl==", Name: "connecting the cards", MaxSilence: 4 * time.Minute},
+		{Marker: "Starting to load model", Name: "loading weights"},
+		{Marker: "Loading model from scratch", Name: "loading weights"},
+		{Marker: "Loading safetensors checkpoint shards", Name: "loading weights"},
+		{Marker: "Loading weights took", Name: "compiling kernels"},
+		{Marker: "torch.compile took", Name: "measuring memory"},
+		{Marker: "Available KV cache memory", Name: "making the KV cache"},
+		{Marker: "KV cache size:", Name: "warming up"},
+		{Marker: "Capturing CUDA graphs", Name: "capturing CUDA graphs"},
+		{Marker: "Starting vLLM server", Name: "starting the server"},
+	},
+}
 
 // contradictsLink reports whether a line of vLLM's log says that custom
 // all-reduce is off where the plan has it on, or the reverse.

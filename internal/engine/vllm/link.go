@@ -20,7 +20,15 @@ const (
 	allocatorSynonym = "PYTORCH_ALLOC_CONF"
 	expandable       = "expandable_segments:"
 	maxSplit         = "max_split_size_mb:"
+	usualSplit       = maxSplit + "512"
 )
+
+var link = &engine.Link{
+	Flag:            disableAllReduce,
+	Variables:       []string{ncclDisable, ncclLevel, "NVLINK_MODE"},
+	SharedVariables: []string{allocator, allocatorSynonym},
+	OwnOptions:      ownOptions,
+}
 
 // applyLink sets NCCL, custom all-reduce and the allocator together. What the
 // user set wins, except for the one pairing that crashes.
@@ -86,7 +94,7 @@ func setAllocator(s *engine.Setup, detected topology.Allocator) {
 		}
 	}
 	if !slices.ContainsFunc(tokens, func(token string) bool { return strings.HasPrefix(token, maxSplit) }) {
-		tokens = append(tokens, maxSplit+"512")
+		tokens = append(tokens, usualSplit)
 	}
 
 	value, reason := detected.ExpandableSegments, detected.Reason
@@ -104,4 +112,12 @@ func setAllocator(s *engine.Setup, detected topology.Allocator) {
 	delete(s.Env, allocatorSynonym)
 	s.Env[allocator] = strings.Join(tokens, ",")
 	s.Reasons[allocator] = reason
+}
+
+// ownOptions returns the options that setAllocator does not decide.
+func ownOptions(value string) string {
+	options := strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' || r == '"' })
+	return strings.Join(slices.DeleteFunc(options, func(option string) bool {
+		return strings.HasPrefix(option, expandable) || option == usualSplit
+	}), ",")
 }

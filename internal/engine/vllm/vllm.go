@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"time"
 
 	"club/internal/engine"
 	"club/internal/remedy"
@@ -15,6 +14,10 @@ import (
 )
 
 const (
+	name, title = "vllm", "vLLM"
+	repository  = "vllm/vllm-openai"
+
+	tensorParallel     = "tensor-parallel-size"
 	speculativeConfig  = "speculative-config"
 	utilizationFlag    = "gpu-memory-utilization"
 	defaultUtilization = 0.92
@@ -22,33 +25,66 @@ const (
 
 // Engine is vLLM.
 var Engine = &engine.Engine{
-	Name:         variant.VLLM,
-	Program:      []string{"vllm", "serve"},
-	Port:         8000,
-	Metrics:      metrics,
-	KeyVariable:  variant.APIKey,
-	Caches:       map[string]string{"vllm": "/root/.cache/vllm", "triton": "/root/.triton", "flashinfer": "/root/.cache/flashinfer"},
-	SharedMemory: true,
-	ModelWords: func(modelPath string, servedNames []string) []string {
-		return append([]string{modelPath, "--served-model-name"}, servedNames...)
+	Name:        name,
+	Title:       title,
+	Port:        8000,
+	KeyVariable: variant.APIKey,
+	Settings:    settings,
+	CommandLine: engine.CommandLine{
+		Program:    program,
+		ModelWords: func(modelPath string) []string { return []string{modelPath} },
+		NameFlag:   "served-model-name",
+		ShortFlags: map[string]string{
+			"tp": tensorParallel, "pp": "pipeline-parallel-size", "dp": "data-parallel-size", "q": "quantization",
+		},
+		ModelFlags:  []string{"chat-template", "tokenizer"},
+		DrafterFlag: speculativeConfig,
 	},
-	Place:           place,
-	ReadTraits:      traits,
-	ModelFlags:      []string{"chat-template", "tokenizer"},
-	Pool:            pool,
-	ContradictsLink: contradictsLink,
-	Phases: []engine.Phase{
-		{Marker: "Initializing a V1 LLM engine", Name: "starting the engine"},
-		{Marker: "vLLM is using nccl==", Name: "connecting the cards", MaxSilence: 4 * time.Minute},
-		{Marker: "Starting to load model", Name: "loading weights"},
-		{Marker: "Loading model from scratch", Name: "loading weights"},
-		{Marker: "Loading safetensors checkpoint shards", Name: "loading weights"},
-		{Marker: "Loading weights took", Name: "compiling kernels"},
-		{Marker: "torch.compile took", Name: "measuring memory"},
-		{Marker: "Available KV cache memory", Name: "making the KV cache"},
-		{Marker: "KV cache size:", Name: "warming up"},
-		{Marker: "Capturing CUDA graphs", Name: "capturing CUDA graphs"},
-		{Marker: "Starting vLLM server", Name: "starting the server"},
+	Flags:      flagSource,
+	Versions:   engine.Versions{InTag: true, UUIDsSince: engine.Version{0, 24, 0}},
+	ReadTraits: traits,
+	Rules:      engine.Rules{List: engine.ReadRules(rulesFile), Facts: facts},
+	Place:      place,
+	Link:       link,
+	Nodes:      nodes,
+	Caches: []engine.Cache{
+		{Name: "flashinfer", Path: "/root/.cache/flashinfer"},
+		{Name: "triton", Path: "/root/.triton", Variable: "TRITON_CACHE_DIR"},
+		{Name: "vllm", Path: "/root/.cache/vllm", Variable: "VLLM_CACHE_ROOT"},
+	},
+	SharedMemory: true,
+	Patchable:    true,
+	Estimable:    true,
+	Boot:         boot,
+	Log:          log,
+	Metrics:      metrics,
+	Import:       importing,
+}
+
+var program = []string{"vllm", "serve"}
+
+// settings have the names that club-3090's scripts use.
+var settings = []variant.Setting{
+	{Name: "VLLM_IMAGE", Key: "image"},
+	{Name: "MAX_MODEL_LEN", Key: "args.max-model-len"},
+	{Name: "MAX_NUM_SEQS", Key: "args.max-num-seqs"},
+	{Name: "MAX_NUM_BATCHED_TOKENS", Key: "args.max-num-batched-tokens"},
+	{Name: "GPU_MEMORY_UTILIZATION", Key: "args." + utilizationFlag},
+	{Name: "KV_CACHE_DTYPE", Key: "args.kv-cache-dtype"},
+	{Name: "SPEC_N", Key: "args." + speculativeConfig + ".num_speculative_tokens", CountsDrafts: true},
+	{Name: ncclLevel, Key: "env." + ncclLevel},
+	{Name: ncclDisable, Key: "env." + ncclDisable},
+	{Name: allocator, Key: "env." + allocator},
+}
+
+var nodes = &engine.Nodes{
+	Words: func(count int, rank, leaderAddress string) []string {
+		return []string{"--nnodes", strconv.Itoa(count), "--node-rank", rank, "--master-addr", leaderAddress}
+	},
+	WorkerWords:     []string{"--headless"},
+	AddressVariable: "VLLM_HOST_IP",
+	Reserved: []string{
+		"nnodes", "node-rank", "master-addr", "headless", "data-parallel-size", "distributed-executor-backend",
 	},
 }
 
@@ -91,7 +127,6 @@ func place(setup *engine.Setup, v variant.Variant, placement topology.Placement)
 }
 
 func spreadOver(s *engine.Setup, cards int, v variant.Variant) error {
-	const tensorParallel = "tensor-parallel-size"
 	r := engine.ArgReader{Variant: v}
 	groups := max(1, r.Count("pipeline-parallel-size")) * max(1, r.Count("data-parallel-size"))
 	size := cmp.Or(r.Count(tensorParallel), max(1, cards/groups))

@@ -27,9 +27,9 @@ func (r release) configVolume() object {
 func configMount() object { return object{"name": "config", "mountPath": configDir, "readOnly": true} }
 
 // files returns the content of the ConfigMap.
-func (in Input) files() (map[string]string, error) {
+func (r release) files() (map[string]string, error) {
 	// What club needs in the cluster to fetch and to judge. JSON is YAML too.
-	v := in.Variant
+	v := r.Variant
 	described := object{
 		"description": "What club fetches and verifies", "engine": v.Engine, "image": v.Image, "model": v.Model,
 		"served-name": v.ServedNames, "port": v.Port, "gpus": object{"count": v.GPUs.Count}, "verify": v.Verify,
@@ -44,8 +44,8 @@ func (in Input) files() (map[string]string, error) {
 		described["args"] = v.Args
 	}
 	files := map[string]string{"variant.yaml": asJSON(described), "link-weights.sh": linkScript}
-	if len(in.Patches) > 0 {
-		edits, err := in.edits()
+	if len(r.Patching.Patches) > 0 {
+		edits, err := r.edits()
 		if err != nil {
 			return nil, err
 		}
@@ -61,17 +61,18 @@ func (in Input) files() (map[string]string, error) {
 	return files, nil
 }
 
-func (in Input) edits() ([]object, error) {
+func (r release) edits() ([]object, error) {
 	var edits []object
-	for _, p := range in.Patches {
+	version := r.EngineVersion()
+	for _, p := range r.Patching.Patches {
 		before := len(edits)
 		for _, e := range p.Edits {
-			if e.Versions.Holds(in.EngineVersion) {
+			if e.Versions.Holds(version) {
 				edits = append(edits, object{"patch": p.Name, "file": e.File, "find": e.Find, "replace": e.Replacement()})
 			}
 		}
 		if len(edits) == before {
-			return nil, in.Variant.Errorf("patches", "none of the edits of %s is for vLLM %s", p.Name, in.EngineVersion)
+			return nil, r.Variant.Errorf("patches", "none of the edits of %s is for %s %s", p.Name, r.engine.Title, version)
 		}
 	}
 	return edits, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"club/internal/launch"
 	"club/internal/variant"
 )
 
@@ -12,7 +13,7 @@ func (r release) gate() object {
 		"name": "gate", "image": r.ClubImage, "imagePullPolicy": "IfNotPresent",
 		"args": []string{
 			"verify", "--url", fmt.Sprintf("http://%s:%d", r.name, r.Variant.Port), "--wait", firstStart.String(),
-			"--variant", variantFile, "--expect=" + strings.Join(r.Expect, ","),
+			"--variant", variantFile, "--expect=" + strings.Join(r.expected(), ","),
 		},
 		"env":          []object{{"name": "CLUB_HOME", "value": "/tmp/club"}, r.gateKey()},
 		"volumeMounts": []object{configMount()},
@@ -30,6 +31,21 @@ func (r release) gate() object {
 	// A second try would hide a fault that comes and goes.
 	job["spec"] = object{"backoffLimit": 0, "template": template}
 	return job
+}
+
+// expected names the features that the gate must find working.
+func (r release) expected() (names []string) {
+	features := launch.GateTarget(r.Variant).Expect
+	if features.Reasoning {
+		names = append(names, "reasoning")
+	}
+	if features.Speculative {
+		names = append(names, "speculative")
+	}
+	if features.Tools {
+		names = append(names, "tools")
+	}
+	return names
 }
 
 // gateKey is the engine's key, under the name that club reads.

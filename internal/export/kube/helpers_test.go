@@ -39,7 +39,7 @@ func options(replicas, nodes int) kube.Options {
 }
 
 func plan(t *testing.T, p *launch.Planner, name string, o kube.Options) (*launch.Launch, error) {
-	l, err := p.PlanCluster(t.Context(), launch.Request{Variant: name}, nil, o)
+	l, err := o.Plan(t.Context(), p, launch.Request{Variant: name}, nil)
 	if err == nil {
 		err = l.Err()
 	}

@@ -8,11 +8,8 @@ import (
 	"strings"
 
 	"club/internal/engine"
-	"club/internal/engine/engines"
-	"club/internal/patch"
+	"club/internal/launch"
 	"club/internal/remedy"
-	"club/internal/variant"
-	"club/internal/weights"
 )
 
 const maxPods = 1000
@@ -34,8 +31,8 @@ type Options struct {
 	Secret string
 }
 
-// Validate refuses what the API server would, in the words of the flags.
-func (o Options) Validate() error {
+// validate refuses what the API server would, in the words of the flags.
+func (o Options) validate() error {
 	switch {
 	case o.Replicas < 1 || o.Replicas > maxPods:
 		return fmt.Errorf("--replicas must be from 1 to %d, not %d", maxPods, o.Replicas)
@@ -53,51 +50,30 @@ func (o Options) Validate() error {
 	return nil
 }
 
-// Input is everything that the manifests are rendered from.
-type Input struct {
-	Options
-	Variant variant.Variant
-	Setup   engine.Setup
-	// Downloads holds the model, then the further files.
-	Downloads []Download
-	Patches   []patch.Patch
-	// EngineVersion chooses among a patch's edits.
-	EngineVersion engine.Version
-	// Expect names the features that the gate must find working.
-	Expect []string
-	// Notes go into the comment at the top.
-	Notes []string
-}
-
-// Download is something from the Hub, and the path where the engine expects it.
-type Download struct {
-	Source weights.Source
-	Path   string
-}
-
-// Render returns the manifests, in the order in which they are to be applied.
-func Render(in Input) ([]byte, error) {
-	files, err := in.files()
+// render returns the manifests, in the order in which they are to be applied.
+func (o Options) render(l *launch.Launch, notes []string) ([]byte, error) {
+	r := release{Options: o, Launch: l, engine: l.Engine(), name: nameOf(l.Variant.Name)}
+	files, err := r.files()
 	if err != nil {
 		return nil, err
 	}
-	r := release{Input: in, engine: engines.Of(in.Variant), name: nameOf(in.Variant.Name)}
 	r.configName = r.name + "-" + digest(files)
 	r.revision = digest(r.pod(leader))
 
 	config := r.resource("v1", "ConfigMap", r.configName)
 	config["immutable"], config["data"] = true, files
 	workload := r.deployment
-	if in.Nodes > 1 {
+	if o.Nodes > 1 {
 		workload = r.leaderWorkerSet
 	}
-	header := append([]string{"The variant " + in.Variant.Name + ", rendered by club.", in.Variant.Description}, in.Notes...)
+	header := append([]string{"The variant " + l.Variant.Name + ", rendered by club.", l.Variant.Description}, notes...)
 	return encode(header, config, r.claim(), r.service(), workload(), r.gate())
 }
 
-// release is an Input with the names that its objects know each other by.
+// release is a launch with the names that its objects know each other by.
 type release struct {
-	Input
+	Options
+	*launch.Launch
 	engine           *engine.Engine
 	name, configName string
 	// revision changes whenever the pods do.

@@ -3,7 +3,6 @@ package kube
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -48,8 +47,9 @@ func (r release) pod(of role) object {
 
 func (r release) server(of role) object {
 	container := object{"name": "engine", "image": r.Variant.Image, "args": r.args(of), "env": r.environment(), "volumeMounts": r.serverMounts()}
-	if len(r.Patches) > 0 {
-		container["command"] = []string{"python3", configDir + "/apply_edits.py", configDir + "/edits.json", "vllm", "serve"}
+	if len(r.Patching.Patches) > 0 {
+		patcher := []string{"python3", configDir + "/apply_edits.py", configDir + "/edits.json"}
+		container["command"] = append(patcher, r.engine.Program...)
 	}
 	if cards := r.Variant.GPUs.Count / r.Nodes; cards > 0 {
 		container["resources"] = object{"limits": object{"nvidia.com/gpu": cards}}
@@ -68,7 +68,7 @@ func (r release) server(of role) object {
 	return container
 }
 
-// probe asks /health, which neither engine wants a key for.
+// probe asks /health, which no engine wants a key for.
 func probe(patience time.Duration) object {
 	period := int(probePeriod.Seconds())
 	return object{
@@ -78,14 +78,13 @@ func probe(patience time.Duration) object {
 }
 
 func (r release) args(of role) []string {
-	args := maps.Clone(r.Setup.Args)
-	args["host"], args["port"] = "0.0.0.0", strconv.Itoa(r.engine.Port)
-	words := literals(r.engine.Command(r.Downloads[0].Path, r.Variant.ServedNames, args)...)
+	args := r.Setup.ArgsAt("0.0.0.0", r.engine.Port)
+	words := literals(r.engine.Command(r.Weights[0].Path(), r.Variant.ServedNames, args)...)
 	if r.Nodes > 1 {
-		words = append(words, "--nnodes", strconv.Itoa(r.Nodes), "--node-rank", "$(LWS_WORKER_INDEX)", "--master-addr", "$(LWS_LEADER_ADDRESS)")
+		words = append(words, r.engine.Nodes.Words(r.Nodes, "$(LWS_WORKER_INDEX)", "$(LWS_LEADER_ADDRESS)")...)
 	}
 	if of == worker {
-		words = append(words, "--headless")
+		words = append(words, r.engine.Nodes.WorkerWords...)
 	}
 	return words
 }
@@ -103,8 +102,11 @@ func (r release) environment() []object {
 	if _, set := r.Setup.Env[r.engine.KeyVariable]; !set {
 		env = append(env, r.fromSecret(r.engine.KeyVariable, variant.APIKey, true))
 	}
-	if _, set := r.Setup.Env["VLLM_HOST_IP"]; !set && r.Nodes > 1 {
-		env = append(env, object{"name": "VLLM_HOST_IP", "valueFrom": object{"fieldRef": object{"fieldPath": "status.podIP"}}})
+	if r.Nodes > 1 {
+		name, podIP := r.engine.Nodes.AddressVariable, object{"fieldPath": "status.podIP"}
+		if _, set := r.Setup.Env[name]; !set {
+			env = append(env, object{"name": name, "valueFrom": object{"fieldRef": podIP}})
+		}
 	}
 	return env
 }
@@ -123,9 +125,9 @@ func (r release) serverMounts() []object {
 		volume = "scratch" // pods that compile at once would write over each other
 	}
 	// Kernels compiled from one image, or from unpatched code, are wrong for another.
-	folder := "cache/" + digest([]string{r.Variant.Image, patch.Digest(r.Patches)}) + "/"
-	for _, cache := range slices.Sorted(maps.Keys(r.engine.Caches)) {
-		mounts = append(mounts, object{"name": volume, "subPath": folder + cache, "mountPath": r.engine.Caches[cache]})
+	folder := "cache/" + digest([]string{r.Variant.Image, patch.Digest(r.Patching.Patches)}) + "/"
+	for _, cache := range r.engine.Caches {
+		mounts = append(mounts, object{"name": volume, "subPath": folder + cache.Name, "mountPath": cache.Path})
 	}
 	return mounts
 }

@@ -54,8 +54,8 @@ func (r release) fetcher() object {
 // in the engine's image, which has a shell.
 func (r release) linker() object {
 	var args []string
-	for _, download := range r.Downloads {
-		source, link := download.Source, download.Path
+	for _, w := range r.Weights {
+		source, link := w.Source, w.Path()
 		if source.File != "" {
 			link = path.Dir(link)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/engine/vllm"
 	"club/internal/launch/fit"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -28,7 +29,7 @@ func mtp(depth int) string {
 
 // question is a model on RTX 3090s. Of its settings, those in capitals are variables.
 func question(model fit.Model, version, settings string) fit.Question {
-	v := variant.Variant{Engine: variant.VLLM, Image: "vllm/vllm-openai:v" + version, Args: variant.Args{}, Env: map[string]string{}}
+	v := variant.Variant{Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v" + version, Args: variant.Args{}, Env: map[string]string{}}
 	for setting := range strings.FieldsSeq(settings) {
 		switch name, value, _ := strings.Cut(setting, "="); {
 		case name == strings.ToUpper(name):

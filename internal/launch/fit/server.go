@@ -62,7 +62,7 @@ func newServer(q Question) (server, error) {
 		speculative: traits.Speculative, mtp: q.Draft == nil && strings.HasSuffix(variant.Text(drafter["method"]), "mtp"),
 		fixedPool: flag("kv-cache-memory-bytes"), fixedBlocks: flag("num-gpu-blocks-override"), offloaded: flag("cpu-offload-gb") * gib,
 	}
-	if version, known := engine.VersionOf(v); known {
+	if version, known := engines.Of(v).Versions.Of(v.Image); known {
 		s.version = version
 	}
 	if !v.Args.Flag("enable-chunked-prefill", true) {

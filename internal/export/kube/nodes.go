@@ -1,21 +1,24 @@
-package launch
+package kube
 
 import (
 	"fmt"
 	"slices"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
+	"club/internal/launch"
 	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"
 )
 
 // placeOnNodes divides the variant's cards evenly among machines that are alike.
-func (l *Launch) placeOnNodes(node *topology.Rig, nodes int) (err error) {
+func placeOnNodes(l *launch.Launch, node *topology.Rig, nodes int) (err error) {
 	v := l.Variant
 	if err := checkSpread(v, nodes); err != nil || v.GPUs.Count == 0 {
 		return err
 	}
-	need := NeedOf(v, nil)
+	need := launch.NeedOf(v, nil)
 	need.Count /= nodes
 	if l.Rig = assumedNode(need); node != nil {
 		l.Rig = *node
@@ -34,18 +37,20 @@ func (l *Launch) placeOnNodes(node *topology.Rig, nodes int) (err error) {
 }
 
 func checkSpread(v variant.Variant, nodes int) error {
+	spanning := engines.Of(v).Nodes
 	switch {
 	case nodes == 1:
 		return nil
-	case v.Engine != variant.VLLM:
-		return remedy.Attach(fmt.Errorf("--nodes is for vLLM, and %s runs %s", v.Name, v.Engine), "for more servers, use --replicas")
+	case spanning == nil:
+		able := engines.Titles(func(e *engine.Engine) bool { return e.Nodes != nil })
+		return remedy.Attach(fmt.Errorf("--nodes is for %s, and %s runs %s", able, v.Name, v.Engine), "for more servers, use --replicas")
 	case v.GPUs.Count == 0 || v.GPUs.Count%nodes != 0:
 		return remedy.Attach(v.Errorf("gpus.count", "gpus.count is %d, which cannot be divided among %d nodes", v.GPUs.Count, nodes),
 			"set gpus.count to the cards of all nodes together; for more servers, use --replicas")
 	case v.GPUs.Link != "":
 		return remedy.Attach(v.Errorf("gpus.link", "%s needs NVLink between all its cards, so they must be in one machine", v.Name), "drop --nodes")
 	}
-	for _, name := range []string{"nnodes", "node-rank", "master-addr", "headless", "data-parallel-size", "distributed-executor-backend"} {
+	for _, name := range spanning.Reserved {
 		if _, set := v.Args[name]; set {
 			return remedy.Attach(v.Errorf("args."+name, "%s cannot go with --nodes, which sets up the machines itself", name), "add: --set %s=null", name)
 		}
@@ -70,13 +75,13 @@ func assumedNode(need topology.Need) topology.Rig {
 }
 
 // nodeNotes says what the scheduler does not know to look for.
-func (l *Launch) nodeNotes(nodes int) []string {
+func nodeNotes(l *launch.Launch, nodes int) []string {
 	var notes []string
 	if gpus := l.Variant.GPUs; gpus.Count > 0 && gpus.MinMemoryGiB > 0 {
 		notes = append(notes, fmt.Sprintf("Each card must have %g GiB. The scheduler does not check that.", gpus.MinMemoryGiB))
 	}
 	switch {
-	case l.Variant.GPUs.Count/nodes < 2 || l.Variant.Engine != variant.VLLM:
+	case l.Variant.GPUs.Count/nodes < 2 || l.Engine().Link == nil:
 	case l.Link == topology.LinkKindPCIe:
 		notes = append(notes, "Link: pcie, which is safe on any node. For a faster one, render with --link or --rig.")
 	case l.Link == topology.LinkKindP2P:

@@ -1,5 +1,5 @@
 # Combinations known to go wrong. A rule holds when each fact under "when" matches its regular
-# expression, and the engine's version is in "versions" or cannot be told. facts.go lists the facts.
+# expression, and the engine's version is in "versions" or cannot be told. rules.go lists the facts.
 # "silent" rules are refused unless named in --allow; the others warn.
 
 - name: turboquant-speculative

@@ -1,4 +1,4 @@
-package launch
+package kube
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"club/internal/remedy"
+	"club/internal/variant"
 )
 
 // shapingKeys are the Compose keys without which another engine would run than
@@ -14,8 +15,7 @@ var shapingKeys = []string{"command", "configs", "entrypoint", "env_file", "envi
 
 // leaveHostBehind takes out of the variant, and names, what only means something
 // on one Docker host. It refuses what the engine could not do without.
-func (l *Launch) leaveHostBehind() (leftOut []string, err error) {
-	v := &l.Variant
+func leaveHostBehind(v *variant.Variant) (leftOut []string, err error) {
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(v.Compose)) {
 		if slices.Contains(shapingKeys, key) {

@@ -9,7 +9,7 @@ import (
 	"os"
 	"os/exec"
 
-	"club/internal/engine/flags"
+	"club/internal/engine/engines"
 )
 
 func main() {
@@ -21,9 +21,13 @@ func main() {
 
 func printCatalog(args []string) error {
 	if len(args) != 1 {
-		return errors.New("name the engine: vllm or llama.cpp")
+		return errors.New("name one engine")
 	}
-	catalog, err := flags.Ask(context.Background(), args[0], run)
+	e, err := engines.Find(args[0])
+	if err != nil {
+		return err
+	}
+	catalog, err := e.Flags.Ask(context.Background(), run)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,8 @@
-package rules
+package vllm
 
 import (
 	"cmp"
+	_ "embed"
 	"math"
 	"regexp"
 	"strconv"
@@ -11,18 +12,8 @@ import (
 	"club/internal/variant"
 )
 
-// Case is a launch of vLLM.
-type Case struct {
-	// Variant has its final arguments and environment.
-	Variant variant.Variant
-	Version engine.Version
-	Cards   []topology.Card
-	// ModelConfig is the model's config.json, where it is on this machine.
-	ModelConfig string
-}
-
-// facts are what rules can ask about. One that is absent is "".
-type facts map[string]string
+//go:embed rules.yaml
+var rulesFile string
 
 // A model is told by its config, or else by its name.
 var (
@@ -34,15 +25,17 @@ var (
 // asked, and 0.29.0 unasked.
 var hybridsCacheFrom = engine.Version{0, 28, 0}
 
-func (c Case) facts() facts {
+// facts are what rules.yaml can ask about.
+func facts(c engine.Case) map[string]string {
 	v := c.Variant
 	about := cmp.Or(c.ModelConfig, v.Model)
 	isHybrid := hybrid.MatchString(about)
 	cachesUnasked := !isHybrid || !c.Version.Known() || !c.Version.Before(hybridsCacheFrom)
-	f := facts{
+	namedAutoRound := c.ModelConfig == "" && autoRound.MatchString(v.Args.Text("quantization"))
+	f := map[string]string{
 		"model":            v.Model,
 		"hybrid":           yesOrNo(isHybrid),
-		"autoround":        yesOrNo(autoRound.MatchString(about) || c.ModelConfig == "" && autoRound.MatchString(v.Args.Text("quantization"))),
+		"autoround":        yesOrNo(autoRound.MatchString(about) || namedAutoRound),
 		"prefix-cache":     yesOrNo(v.Args.Flag("enable-prefix-caching", cachesUnasked)),
 		"async-scheduling": yesOrNo(v.Args.Flag("async-scheduling", true)),
 		"drafter":          drafter(v.Args),
@@ -54,7 +47,8 @@ func (c Case) facts() facts {
 		f["args."+name] = v.Args.Text(name)
 	}
 	for name, value := range v.Env {
-		if f["env."+name] = value; value == "" {
+		f["env."+name] = value
+		if value == "" {
 			f["empty."+name] = "yes"
 		}
 	}
@@ -65,10 +59,10 @@ func (c Case) facts() facts {
 }
 
 func drafter(args variant.Args) string {
-	if method := args.Object("speculative-config")["method"]; method != nil {
+	if method := args.Object(speculativeConfig)["method"]; method != nil {
 		return variant.Text(method)
 	}
-	return cmp.Or(args.Text("spec-method"), args.Text("speculative-config"), args.Text("spec-model"))
+	return cmp.Or(args.Text("spec-method"), args.Text(speculativeConfig), args.Text("spec-model"))
 }
 
 func smallestCard(cards []topology.Card) string {
