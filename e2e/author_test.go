@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 )
 
@@ -32,7 +33,8 @@ func TestRisksArePointedOutBeforeTheFirstLaunch(t *testing.T) {
 	u := newUser(t)
 	u.variant("theirs", "extends: a\ncompose: {volumes: ['"+u.path("model")+":/data:ro']}")
 	const warning = "mounts the host folder"
-	if before, _, _ := strings.Cut(u.run(0, "up", "theirs").String(), "Starting theirs"); !strings.Contains(before, warning) {
+	before, _, _ := strings.Cut(u.run(0, "up", "theirs").String(), "Starting theirs")
+	if !strings.Contains(before, warning) {
 		t.Errorf("before the start: %s", before)
 	}
 	if again := u.run(0, "up", "theirs", "--restart").String(); strings.Contains(again, warning) {
@@ -50,7 +52,9 @@ func TestCachesMoveAndCPUsArePinned(t *testing.T) {
 	u.run(2, up...).says("big-disk does not exist")
 	u.write("big-disk/mounted", "")
 	u.run(0, up...)
-	if cpus, caches := u.onlyContainer().HostConfig.CpusetCpus, must(filepath.Glob(u.path("big-disk/club-cache-*")))(t); cpus != "0" || len(caches) != 3 {
+	cpus := u.onlyContainer().HostConfig.CpusetCpus
+	caches := testkit.Must(filepath.Glob(u.path("big-disk/club-cache-*")))(t)
+	if cpus != "0" || len(caches) != 3 {
 		t.Errorf("the cpuset is %q and the caches are %q", cpus, caches)
 	}
 }

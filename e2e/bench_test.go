@@ -15,6 +15,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/go-connections/nat"
 
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 )
 
@@ -37,7 +38,9 @@ func BenchmarkRender(b *testing.B) {
 	var ours, theirs []time.Duration
 	for range 40 * b.N {
 		ours = append(ours, timed(func() { u.run(0, args...) }))
-		theirs = append(theirs, timed(func() { u.check(exec.CommandContext(b.Context(), compose, "-f", file, "config").Run()) }))
+		theirs = append(theirs, timed(func() {
+			u.check(exec.CommandContext(b.Context(), compose, "-f", file, "config").Run())
+		}))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ours)*1000, "ms/render")
@@ -56,13 +59,14 @@ func (u *user) peakMegabytes(exit int, args ...string) (peak float64) {
 			c.exits(exit)
 			return peak
 		}
-		peak = must(strconv.ParseFloat(strings.Fields(mark)[0], 64))(u) * 1024 / 1e6
+		peak = testkit.Must(strconv.ParseFloat(strings.Fields(mark)[0], 64))(u) * 1024 / 1e6
 	}
 }
 
 // BenchmarkDiagnose gives the memory of "club diagnose" on a log of 200 MB.
 func BenchmarkDiagnose(b *testing.B) {
-	const line = "(APIServer pid=1) INFO 05-02 12:00:59 [loggers.py:271] Engine 000: Avg prompt throughput: 0.0 tokens/s, Running: 2 reqs\n"
+	const line = "(APIServer pid=1) INFO 05-02 12:00:59 [loggers.py:271] Engine 000: " +
+		"Avg prompt throughput: 0.0 tokens/s, Running: 2 reqs\n"
 	u := newDirectUser(b)
 	log := u.write("big.log", strings.Repeat(line, 200e6/len(line))+"torch.OutOfMemoryError: CUDA out of memory.\n")
 	for b.Loop() {
@@ -115,7 +119,7 @@ func BenchmarkSwitch(b *testing.B) {
 }
 
 func (u *user) readyMade(network, env string) string {
-	id := must(engine.ContainerCreate(u.Context(),
+	id := testkit.Must(engine.ContainerCreate(u.Context(),
 		&container.Config{Image: standinImage, Env: []string{env}, ExposedPorts: nat.PortSet{"8000/tcp": {}}},
 		&container.HostConfig{
 			NetworkMode: container.NetworkMode(network), IpcMode: container.IPCModeHost,

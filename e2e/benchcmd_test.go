@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -11,6 +10,7 @@ import (
 
 	"club/internal/measure/bench"
 	"club/internal/measure/results"
+	"club/internal/testkit"
 )
 
 type swept struct {
@@ -19,7 +19,7 @@ type swept struct {
 }
 
 func quickBench(args ...string) []string {
-	return slices.Concat([]string{"bench", "--warmups", "0", "--runs", "2", "--rounds", "2", "--max-tokens", "40"}, args)
+	return append(strings.Fields("bench --warmups 0 --runs 2 --rounds 2 --max-tokens 40"), args...)
 }
 
 func TestBenchStoresWhatItShows(t *testing.T) {
@@ -27,11 +27,12 @@ func TestBenchStoresWhatItShows(t *testing.T) {
 	u.run(0, "up", "a", "--no-verify", "--env", "STANDIN_TOKEN_DELAY=1ms", "--env", "STANDIN_FIRST_TOKEN=10ms")
 
 	u.run(0, quickBench()...).says("decode tok/s", "accepted-3", "prefill-90k: prompts are cut", "Stored as run 1")
-	u.run(0, quickBench("--streams", "1,8", "--floor", "1")...).says("aggregate tok/s", "knee: 1 stream", "beyond the server's 4")
+	u.run(0, quickBench("--streams", "1,8", "--floor", "1")...).
+		says("aggregate tok/s", "knee: 1 stream", "beyond the server's 4")
 	u.run(0, quickBench("--url", u.url(), "--shape", "code", "--label", "\x1b[2J")...).says(`\x1b[2J`)
 
 	shown := u.run(0, quickBench("--json", "--shape", "code")...)
-	run := must(results.ReadFile(u.write("shown.json", shown.stdout.String())))(t)
+	run := testkit.Must(results.ReadFile(u.write("shown.json", shown.stdout.String())))(t)
 	if run.ID != "4" || run.Variant.Name != "a" || len(run.Figures) == 0 {
 		t.Errorf("got %+v", run)
 	}
@@ -72,7 +73,8 @@ func TestSweepGoesOnPastAFailedBootAndRestores(t *testing.T) {
 	}
 
 	// vLLM reads 16k, and the stand-in does not. The last value is the original's.
-	sweep := decode[swept](u.run(1, quickBench("--json", "--shape", "prefill-90k", "--sweep", "max-model-len=20008,16k,32000")...))
+	args := quickBench("--json", "--shape", "prefill-90k", "--sweep", "max-model-len=20008,16k,32000")
+	sweep := decode[swept](u.run(1, args...))
 	got := map[string]any{}
 	for _, run := range sweep.Runs {
 		if len(run.Failures) > 0 {
@@ -81,23 +83,29 @@ func TestSweepGoesOnPastAFailedBootAndRestores(t *testing.T) {
 			got[run.Label] = run.Figures[0].PromptTokens
 		}
 	}
-	want := map[string]any{"max-model-len=20008": 19000, "max-model-len=16k": bench.NotStarted, "max-model-len=32000": 30392}
+	want := map[string]any{
+		"max-model-len=20008": 19000, "max-model-len=16k": bench.NotStarted, "max-model-len=32000": 30392,
+	}
 	if diff := cmp.Diff(want, got); diff != "" || !sweep.Restored {
 		t.Error(diff, sweep.Restored)
 	}
-	if u.wantServing("a"); u.status().Command != before {
+	u.wantServing("a")
+	if u.status().Command != before {
 		t.Errorf("it runs as %s, not as %s", u.status().Command, before)
 	}
 
-	u.variant("a", string(must(os.ReadFile(u.path("variants/a.yaml")))(t))+"env: {EDITED: since}")
+	u.variant("a", string(testkit.Must(os.ReadFile(u.path("variants/a.yaml")))(t))+"env: {EDITED: since}")
 	u.run(2, quickBench("--sweep", "seed=1,2")...).says("have changed since it started")
 }
 
 func TestSweepReadsTheServedNameAfterEachBoot(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "up", "a", "--no-verify", "--env", "STANDIN_TOKEN_DELAY=1ms")
-	u.run(0, quickBench("--shape", "code", "--sweep", "served-model-name=x,y")...).says("code decode tok/s", "club compare 1 2", "serving again")
-	if run := must(results.In(strings.TrimSpace(u.run(0, "folders", "state").stdout.String())).Find("served-model-name=y"))(t); run.Model != "y" || u.status().Model != "model-a" {
+	u.run(0, quickBench("--shape", "code", "--sweep", "served-model-name=x,y")...).
+		says("code decode tok/s", "club compare 1 2", "serving again")
+	store := results.In(strings.TrimSpace(u.run(0, "folders", "state").stdout.String()))
+	run := testkit.Must(store.Find("served-model-name=y"))(t)
+	if run.Model != "y" || u.status().Model != "model-a" {
 		t.Errorf("it measured %s, and now serves %s", run.Model, u.status().Model)
 	}
 }
@@ -107,13 +115,15 @@ func TestSweepRestoresAfterCtrlC(t *testing.T) {
 	u.run(0, "up", "a")
 	before := u.status().Command
 
-	c := u.command("bench", "--json", "--runs", "1000", "--warmups", "1000", "--sweep", "max-num-seqs=2,3").start().reaches("Measuring narrative")
+	c := u.command("bench", "--json", "--runs", "1000", "--warmups", "1000", "--sweep", "max-num-seqs=2,3")
+	c.start().reaches("Measuring narrative")
 	u.check(c.Process.Signal(syscall.SIGINT))
 	u.check(c.reaches("the way back").Process.Signal(syscall.SIGINT))
 	if sweep := decode[swept](c.exits(130)); len(sweep.Runs) != 1 || !sweep.Runs[0].Partial || !sweep.Restored {
 		t.Errorf("got %+v", sweep)
 	}
-	if u.wantServing("a"); u.status().Command != before {
+	u.wantServing("a")
+	if u.status().Command != before {
 		t.Errorf("it runs as %s, not as %s", u.status().Command, before)
 	}
 }

@@ -2,14 +2,19 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"os/exec"
 	"strings"
 	"sync"
+	"time"
 
 	"club/internal/switcher"
 	"club/internal/verify"
 )
+
+// commandLimit only keeps a broken test from hanging. Real vLLM on two cores needs minutes.
+const commandLimit = 10 * time.Minute
 
 // command is one run of club.
 type command struct {
@@ -37,7 +42,9 @@ func (o *output) String() string {
 }
 
 func (u *user) command(args ...string) *command {
-	c := &command{user: u, Cmd: exec.CommandContext(u.Context(), u.binary, append([]string{"--slot", u.slot}, args...)...)}
+	ctx, cancel := context.WithTimeout(u.Context(), commandLimit)
+	u.Cleanup(cancel)
+	c := &command{user: u, Cmd: exec.CommandContext(ctx, u.binary, append([]string{"--slot", u.slot}, args...)...)}
 	c.Env, c.Dir, c.Stdout, c.Stderr = u.env, u.home, &c.stdout, &c.stderr
 	return c
 }
@@ -107,7 +114,8 @@ func (u *user) wantServing(variant string) {
 	if status.State != switcher.Serving || status.Variant != variant || status.Next != "" {
 		u.Fatalf("want %s serving, got %+v", variant, status)
 	}
-	if policy := c.HostConfig.RestartPolicy.Name; c.Name != "/"+status.Container || strings.Contains(c.Name, "-next-") || policy != "unless-stopped" {
+	policy := c.HostConfig.RestartPolicy.Name
+	if c.Name != "/"+status.Container || strings.Contains(c.Name, "-next-") || policy != "unless-stopped" {
 		u.Errorf("the container is %s with the restart policy %q", c.Name, policy)
 	}
 	if networks := u.networks(); len(networks) != 1 {
@@ -119,6 +127,7 @@ func (u *user) wantServing(variant string) {
 func (u *user) wantNothing() {
 	u.Helper()
 	if status := u.status(); status.State != switcher.Stopped || len(u.containers())+len(u.networks()) > 0 {
-		u.Fatalf("want nothing, got %+v with %d containers and %d networks", status, len(u.containers()), len(u.networks()))
+		u.Fatalf("want nothing, got %+v with %d containers and %d networks",
+			status, len(u.containers()), len(u.networks()))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 )
 
@@ -26,7 +27,7 @@ func tool(tb testing.TB, name string) string {
 func script(tb testing.TB, name string, args ...string) string {
 	cmd := exec.CommandContext(tb.Context(), "../scripts/"+name, args...)
 	cmd.Stderr = os.Stderr
-	return strings.TrimSpace(string(must(cmd.Output())(tb)))
+	return strings.TrimSpace(string(testkit.Must(cmd.Output())(tb)))
 }
 
 func (u *user) compose(args ...string) string {
@@ -72,15 +73,16 @@ compose:
   healthcheck: {test: [CMD, /none], interval: 1h, retries: 2}
 `, u.ownNetwork(), u.path("extra"), freePort(t)))
 	u.env = append(u.env, "VLLM_API_KEY=the-key")
-	launch := []string{"rich", "--rig", u.rigFile(u.ownCards(rigtest.NVLink())), "--set", "chat-template-kwargs=" + awkwardValue, "--env", "AWKWARD=" + awkwardValue}
+	launch := []string{
+		"rich", "--rig", u.rigFile(u.ownCards(rigtest.NVLink())),
+		"--set", "chat-template-kwargs=" + awkwardValue, "--env", "AWKWARD=" + awkwardValue,
+	}
 
 	u.run(0, append([]string{"up"}, launch...)...)
 	ours, ourCards := u.onlyContainer(), u.proxy.lastDeviceRequests()
 	u.wantAwkwardValueWhole()
 	u.write("compose.yaml", u.run(0, append([]string{"render"}, launch...)...).stdout.String())
-	if seen := u.compose("ps") + u.compose("logs"); !strings.Contains(seen, ours.Name[1:]) || !strings.Contains(seen, "Application startup complete") {
-		t.Errorf("Compose sees:\n%s", seen)
-	}
+	testkit.Contains(t, u.compose("ps")+u.compose("logs"), ours.Name[1:], "Application startup complete")
 	u.compose("down")
 	u.wantNothing()
 
@@ -114,8 +116,9 @@ func (u *user) wantAwkwardValueWhole() {
 func whatTheFileSets(c container.InspectResponse) map[string]any {
 	config, host := *c.Config, *c.HostConfig
 	maps.DeleteFunc(config.Labels, func(name, _ string) bool {
-		kept := []string{"club.slot", "club.variant", "club.identity", "com.docker.compose.project", "com.docker.compose.service"}
-		return (strings.HasPrefix(name, "club.") || strings.HasPrefix(name, "com.docker.compose.")) && !slices.Contains(kept, name)
+		const compose = "com.docker.compose."
+		kept := []string{"club.slot", "club.variant", "club.identity", compose + "project", compose + "service"}
+		return (strings.HasPrefix(name, "club.") || strings.HasPrefix(name, compose)) && !slices.Contains(kept, name)
 	})
 	config.AttachStdout, config.AttachStderr = false, false
 	slices.Sort(config.Env)

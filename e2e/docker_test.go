@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"club/internal/testkit"
+
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
@@ -21,7 +23,8 @@ func (u *user) project() string { return "club-" + u.slot }
 // containers returns those of the user's slot, running or not.
 func (u *user) containers() []container.InspectResponse {
 	u.Helper()
-	list := must(engine.ContainerList(context.Background(), container.ListOptions{All: true, Filters: labelled("club.slot=" + u.slot)}))(u)
+	own := container.ListOptions{All: true, Filters: labelled("club.slot=" + u.slot)}
+	list := testkit.Must(engine.ContainerList(context.Background(), own))(u)
 	var all []container.InspectResponse
 	for _, summary := range list {
 		all = append(all, u.inspect(summary.ID))
@@ -31,7 +34,7 @@ func (u *user) containers() []container.InspectResponse {
 
 func (u *user) inspect(id string) container.InspectResponse {
 	u.Helper()
-	return must(engine.ContainerInspect(context.Background(), id))(u)
+	return testkit.Must(engine.ContainerInspect(context.Background(), id))(u)
 }
 
 func (u *user) onlyContainer() container.InspectResponse {
@@ -48,7 +51,8 @@ func (u *user) onlyContainer() container.InspectResponse {
 }
 
 func (u *user) networks() []network.Summary {
-	return must(engine.NetworkList(context.Background(), network.ListOptions{Filters: labelled("com.docker.compose.project=" + u.project())}))(u)
+	own := network.ListOptions{Filters: labelled("com.docker.compose.project=" + u.project())}
+	return testkit.Must(engine.NetworkList(context.Background(), own))(u)
 }
 
 func (u *user) removeEverything() {
@@ -97,7 +101,7 @@ func removeImage(name string) {
 // ownNetwork makes a network that is not club's.
 func (u *user) ownNetwork() string {
 	name := "other-" + u.slot
-	must(engine.NetworkCreate(u.Context(), name, network.CreateOptions{}))(u)
+	testkit.Must(engine.NetworkCreate(u.Context(), name, network.CreateOptions{}))(u)
 	u.Cleanup(func() {
 		u.removeEverything()
 		u.check(engine.NetworkRemove(context.Background(), name))

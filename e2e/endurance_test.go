@@ -15,7 +15,8 @@ import (
 func TestStressPassesAHealthyVariantAndFailsASickOne(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "up", "a", "--no-verify", "--set", "language-model-only=true")
-	if report := decode[stress.Report](u.run(0, "stress", "--json")); !report.OK || len(report.Checks) != len(stress.Names()) {
+	report := decode[stress.Report](u.run(0, "stress", "--json"))
+	if !report.OK || len(report.Checks) != len(stress.Names()) {
 		t.Errorf("got %+v", report)
 	}
 	u.run(2, "stress", "--only", "needle-ful").says("needle-full")
@@ -30,7 +31,8 @@ func (u *user) soaking(args ...string) *command {
 	u.Helper()
 	output := u.path("soak.json")
 	_ = os.Remove(output) // of an earlier run, if any
-	c := u.command(append([]string{"soak", "--duration", "8h", "--streams", "1", "--json", "--output", output}, args...)...).start()
+	forHours := []string{"soak", "--duration", "8h", "--streams", "1", "--json", "--output", output}
+	c := u.command(append(forHours, args...)...).start()
 	u.eventually("the soak has saved some replies", func() bool {
 		var report soak.Report
 		data, _ := os.ReadFile(output)
@@ -49,13 +51,15 @@ func TestSoakEndsWithAVerdictHoweverItEnds(t *testing.T) {
 	interrupted := u.soaking()
 	u.check(interrupted.Process.Signal(os.Interrupt))
 	interrupted.wait() // on a busy machine its verdict on speed could be any
-	if report := decode[soak.Report](interrupted); report.State != soak.Interrupted || report.ToolCalls == 0 || len(report.Faults) > 0 {
+	report := decode[soak.Report](interrupted)
+	if report.State != soak.Interrupted || report.ToolCalls == 0 || len(report.Faults) > 0 {
 		t.Errorf("got %s", interrupted)
 	}
 
 	restarted := u.soaking("--url", u.url())
 	u.check(engine.ContainerRestart(u.Context(), u.onlyContainer().ID, container.StopOptions{Timeout: new(0)}))
-	if report := decode[soak.Report](restarted.exits(1)); report.State != soak.Stopped || !strings.HasPrefix(string(report.Cause), "server-") {
+	report = decode[soak.Report](restarted.exits(1))
+	if report.State != soak.Stopped || !strings.HasPrefix(string(report.Cause), "server-") {
 		t.Errorf("got %s", restarted)
 	}
 }

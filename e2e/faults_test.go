@@ -9,9 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"club/internal/switcher"
+	"club/internal/testkit"
 	"club/internal/verify"
 )
 
@@ -26,16 +25,23 @@ type route struct {
 
 var (
 	created = []string{"create volumes", "create volumes", "create volumes", "create containers"}
-	swapped = slices.Concat(created, []string{"update containers", "stop containers", "start containers"})
+	swapped = slices.Concat(created, onContainers("update", "stop", "start"))
 
 	routes = []route{
 		// The new container wants the old one's name, which takes the most steps.
 		{"commit", []string{"up", "a", "--env", "GENERATION=new"}, 0,
-			slices.Concat(swapped, []string{"update containers", "rename containers", "rename containers", "remove containers"})},
+			slices.Concat(swapped, onContainers("update", "rename", "rename", "remove"))},
 		{"rollback", []string{"up", "b", "--env", "STANDIN_MODE=exclamations"}, 1,
-			slices.Concat(swapped, []string{"stop containers", "start containers", "update containers", "remove containers"})},
+			slices.Concat(swapped, onContainers("stop", "start", "update", "remove"))},
 	}
 )
+
+func onContainers(actions ...string) (changes []string) {
+	for _, action := range actions {
+		changes = append(changes, action+" containers")
+	}
+	return changes
+}
 
 // This keeps the table above, and so the test below, complete.
 func TestASwitchMakesTheListedChanges(t *testing.T) {
@@ -54,9 +60,7 @@ func TestASwitchMakesTheListedChanges(t *testing.T) {
 				docker.ServeHTTP(w, r)
 			})
 			u.run(route.exit, route.args...)
-			if diff := cmp.Diff(route.changes, seen); diff != "" {
-				t.Errorf("changes (-want +got):\n%s", diff)
-			}
+			testkit.Equal(t, route.changes, seen)
 			u.wantServing("a")
 		})
 	}
@@ -102,7 +106,8 @@ func switchWithFault(u *user, route route, step int, f fault) {
 		if f != refused {
 			docker.ServeHTTP(httptest.NewRecorder(), r)
 		}
-		if <-started; f == killed || f == powerCut {
+		<-started
+		if f == killed || f == powerCut {
 			_ = c.Process.Kill() // the exit code is checked below
 			<-r.Context().Done()
 		}
@@ -123,7 +128,8 @@ func switchWithFault(u *user, route route, step int, f fault) {
 		u.run(0, "recover")
 	}
 	u.wantServing("a")
-	switch isOld := u.onlyContainer().ID == old; {
+	isOld := u.onlyContainer().ID == old
+	switch {
 	case exit == 3, exit == 0 && isOld, exit > 0 && !isOld, route.exit != 0 && !isOld:
 		u.Errorf("exit %d, and the old container serves: %v\n%s", exit, isOld, c)
 	}
@@ -133,7 +139,8 @@ func switchWithFault(u *user, route route, step int, f fault) {
 // anything else comes with a way out.
 func (u *user) wantTruthfulStatus() {
 	u.Helper()
-	switch status := u.status(); status.State {
+	status := u.status()
+	switch status.State {
 	case switcher.Serving:
 		u.check(verify.Probe(u.Context(), verify.Target{URL: status.URL, Models: []string{"model-a"}}))
 	case switcher.Starting: // Docker is bringing a committed container back

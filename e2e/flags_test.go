@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
+
 	"github.com/docker/docker/api/types/image"
 )
 
@@ -56,7 +58,7 @@ func TestAnotherLlamaCppImageIsAskedOnce(t *testing.T) {
 	u.run(2, wrong...).asked(true).says(own + ` has no flag "split-mod" (did you mean "split-mode"?)`)
 	u.run(2, wrong...).asked(false).says(`did you mean "split-mode"`)
 
-	kept := must(filepath.Glob(u.path("flags/*.json")))(u)
+	kept := testkit.Must(filepath.Glob(u.path("flags/*.json")))(u)
 	if len(kept) != 1 {
 		t.Fatalf("the cache holds %q", kept)
 	}

@@ -18,16 +18,19 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 			if mode.Name == "frozen" {
 				u.write("override.yaml", "verify: {first-token-timeout: 300ms, next-token-timeout: 300ms}")
 			}
-			args := []string{"up", "pair", "--json", "--rig", u.rigFile(u.ownCards(rigtest.NVLink())), "--env", "STANDIN_MODE=" + mode.Name}
+			rig := u.rigFile(u.ownCards(rigtest.NVLink()))
+			args := []string{"up", "pair", "--json", "--rig", rig, "--env", "STANDIN_MODE=" + mode.Name}
 			if mode.Fails == "" {
 				result := decode[switcher.Result](u.run(0, args...))
-				if len(result.Checks) != 8 || slices.ContainsFunc(result.Checks, func(c verify.Check) bool { return c.Result != verify.Pass }) {
+				notPassed := func(c verify.Check) bool { return c.Result != verify.Pass }
+				if len(result.Checks) != 8 || slices.ContainsFunc(result.Checks, notPassed) {
 					t.Errorf("want eight passes, got %+v", result.Checks)
 				}
 				return
 			}
 			result := decode[switcher.Result](u.run(1, args...))
-			if !slices.ContainsFunc(result.Checks, func(c verify.Check) bool { return c.Name == mode.Fails && c.Result == verify.Fail }) {
+			isTheFailure := func(c verify.Check) bool { return c.Name == mode.Fails && c.Result == verify.Fail }
+			if !slices.ContainsFunc(result.Checks, isTheFailure) {
 				t.Errorf("want %s to fail, got %+v", mode.Fails, result.Checks)
 			}
 			u.wantNothing()

@@ -5,12 +5,14 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"club/internal/openai"
 	"club/internal/switcher"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 )
 
 // Ways for the variant b to stay in a phase until it is disturbed.
@@ -35,7 +37,7 @@ func TestCtrlCAndSIGTERMRollBack(t *testing.T) {
 			u.run(0, "up", "a", "--env", "STANDIN_BOOT=500ms")
 			c := u.getStuck(how)
 			u.check(c.Process.Signal(signal))
-			u.check(c.reaches("Bringing a back").Process.Signal(signal)) // an impatient second one
+			u.check(c.reaches("Bringing a back").Process.Signal(signal)) // a second one
 			c.exits(1).says("interrupted")
 			u.wantServing("a")
 		})
@@ -77,16 +79,17 @@ func TestAClosedConnectionDoesNotAbandonASwitch(t *testing.T) {
 	defer writer.Close()
 	c := u.command("up", "b")
 	c.Stdout, c.Stderr = writer, writer
-	stopping, hungUp := make(chan struct{}), make(chan struct{})
+	var stopping atomic.Bool
+	hungUp := make(chan struct{})
 	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
 		if change(r) == "stop containers" {
-			close(stopping)
+			stopping.Store(true)
 			<-hungUp
 		}
 		docker.ServeHTTP(w, r)
 	})
 	c.start()
-	<-stopping
+	u.eventually("the old variant is being stopped", stopping.Load)
 	reader.Close()
 	u.check(c.Process.Signal(syscall.SIGHUP))
 	close(hungUp)
@@ -108,11 +111,12 @@ func TestASecondSwitchIsRefusedNamingTheFirst(t *testing.T) {
 
 // startRequest returns once the reply has begun. The channel gives its end.
 func (u *user) startRequest(tokens int) <-chan error {
-	client := must(openai.New(u.url(), ""))(u)
+	client := testkit.Must(openai.New(u.url(), ""))(u)
 	began, ended := make(chan struct{}, tokens), make(chan error, 1)
 	go func() {
 		_, err := client.Stream(u.Context(), openai.Request{
-			Model: "model-a", MaxTokens: tokens, Messages: []openai.Message{{Role: "user", Content: "Write a long essay."}},
+			Model: "model-a", MaxTokens: tokens,
+			Messages: []openai.Message{{Role: "user", Content: "Write a long essay."}},
 		}, func(openai.Delta) { began <- struct{}{} })
 		ended <- err
 	}()

@@ -45,13 +45,16 @@ func runTests(m *testing.M) (err error) {
 	if err := build(ctx, clubBinary, "club/cmd/club"); err != nil {
 		return err
 	}
-	if err := build(ctx, filepath.Join(dir, "standin"), "club/internal/testkit/standin/cmd/standin", "CGO_ENABLED=0"); err != nil {
+	standin := filepath.Join(dir, "standin")
+	if err := build(ctx, standin, "club/internal/testkit/standin/cmd/standin", "CGO_ENABLED=0"); err != nil {
 		return err
 	}
-	if standinLayer, err = os.ReadFile(filepath.Join(dir, "standin")); err != nil {
+	standinLayer, err = os.ReadFile(standin)
+	if err != nil {
 		return err
 	}
-	if engine, err = client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation()); err != nil {
+	engine, err = client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation())
+	if err != nil {
 		return err
 	}
 	if err := importStandin(ctx, standinImage); err != nil {
@@ -74,7 +77,8 @@ func build(ctx context.Context, binary, pkg string, env ...string) error {
 // importStandin makes an image of the stand-in, with further Dockerfile lines.
 func importStandin(ctx context.Context, name string, changes ...string) error {
 	source := image.ImportSource{Source: archive(map[string]string{"standin": string(standinLayer)}), SourceName: "-"}
-	reply, err := engine.ImageImport(ctx, source, name, image.ImportOptions{Changes: append(changes, `ENTRYPOINT ["/standin"]`)})
+	changes = append(changes, `ENTRYPOINT ["/standin"]`)
+	reply, err := engine.ImageImport(ctx, source, name, image.ImportOptions{Changes: changes})
 	if err != nil {
 		return fmt.Errorf("import %s: %w", name, err)
 	}

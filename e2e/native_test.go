@@ -1,14 +1,15 @@
 package e2e
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 )
 
@@ -22,7 +23,8 @@ func TestTheShellFormStartsTheRealEngine(t *testing.T) {
 	u := newRealUser(t)
 	u.env = append(u.env, "VLLM_API_KEY=the-key")
 	installed := filepath.Dir(script(t, "engine-path.sh", "llama.cpp-b9222"))
-	engine, log := u.shell(u.run(0, "render", "cpu", "--format", "shell", "--venv", installed).stdout.String()), &output{}
+	rendered := u.run(0, "render", "cpu", "--format", "shell", "--venv", installed).stdout.String()
+	engine, log := u.shell(rendered), &output{}
 	engine.Stdout, engine.Stderr = log, log
 	u.check(engine.Start())
 	t.Cleanup(func() {
@@ -38,7 +40,8 @@ func TestTheShellFormStartsTheRealEngine(t *testing.T) {
 // newVenvUser has a vllm that prints what it was given, and a variant with a patch for it.
 func newVenvUser(t *testing.T) (u *user, render []string) {
 	u = newUser(t)
-	u.check(os.Chmod(u.write("my venv/bin/vllm", "#!/bin/sh\nprintf '%s\\n' \"$@\" \"$AWKWARD\" \"$NCCL_P2P_LEVEL\"\ngrep Cpus_allowed_list /proc/self/status\n"), 0o755))
+	u.program("my venv/bin/vllm", `printf '%s\n' "$@" "$AWKWARD" "$NCCL_P2P_LEVEL"
+grep Cpus_allowed_list /proc/self/status`)
 	u.write("my venv/lib/python3.12/site-packages/"+greeting, "WORD = 'oi'\n")
 	u.write("patches/polite/patch.yaml", "edits: [{file: "+greeting+", find: oi, replace: good morning}]")
 	u.variant("pair", "extends: a\ngpus: 2\npatches: [polite]\ndescription: \"two\\nlines\\\\\"")
@@ -53,12 +56,15 @@ func newVenvUser(t *testing.T) (u *user, render []string) {
 func TestTheShellFormChecksItsPatchesAndKeepsItsWords(t *testing.T) {
 	u, render := newVenvUser(t)
 	script := u.run(0, append(render, "shell")...).stdout.String()
-	if output, err := u.shell(script).CombinedOutput(); err == nil || !strings.Contains(string(output), "club patch apply") {
+	output, err := u.shell(script).CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "club patch apply") {
 		t.Errorf("unpatched, it gave %v: %s", err, output)
 	}
 	u.run(0, "patch", "apply", "pair", "--site-packages", u.path("my venv"))
-	lines := strings.Split(string(must(u.shell(script).Output())(t)), "\n")
-	for _, want := range []string{"serve", u.path("model"), awkwardValue, awkwardValue + " 50%", "NVL", u.port, "Cpus_allowed_list:\t0"} {
+	lines := strings.Split(string(testkit.Must(u.shell(script).Output())(t)), "\n")
+	for _, want := range []string{
+		"serve", u.path("model"), awkwardValue, awkwardValue + " 50%", "NVL", u.port, "Cpus_allowed_list:\t0",
+	} {
 		if !slices.Contains(lines, want) {
 			t.Errorf("%q is not among %q", want, lines)
 		}
@@ -73,8 +79,8 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 		u.write("gateway.service", u.run(0, "serve", "--print-unit", "--idle", "30m").stdout.String()),
 	}
 	analyze := script(t, "systemd-analyze.sh")
-	if output, err := exec.CommandContext(t.Context(), analyze, append([]string{"verify"}, units...)...).CombinedOutput(); err != nil ||
-		strings.Contains(string(output), "engine.service") || strings.Contains(string(output), "gateway.service") {
+	output, err := exec.CommandContext(t.Context(), analyze, append([]string{"verify"}, units...)...).CombinedOutput()
+	if err != nil || regexp.MustCompile(`(engine|gateway)\.service`).Match(output) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

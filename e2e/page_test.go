@@ -6,12 +6,12 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"club/internal/testkit"
 
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -91,7 +91,8 @@ func TestThePageAsksForTheKey(t *testing.T) {
 
 	// An unknown figure and a pause each lift the pen; a zero does not.
 	b.want(`import("/club/assets/charts.js").then(({line}) => {
-		const samples = [[0, 1], [1, 0], [2, null], [3, 1], [60, 1]].map(([second, value]) => ({time: second * 1000, value}));
+		const samples = [[0, 1], [1, 0], [2, null], [3, 1], [60, 1]]
+			.map(([second, value]) => ({time: second * 1000, value}));
 		return line(samples, (sample) => sample.value, 1, 60_000).replace(/[^ML]/g, "") === "MLMM";
 	})`)
 
@@ -111,8 +112,9 @@ func TestAnotherPageCannotSwitch(t *testing.T) {
 	}))
 	defer other.Close()
 	b := u.browse(other.URL)
-	b.want(fmt.Sprintf(`fetch(%q, {method: "POST", mode: "no-cors", body: '{"variant": "a"}'}).then(() => true)`, url+"/club/switch"))
-	if metrics := must(u.get(url + "/metrics"))(t); !strings.Contains(metrics, `"403"} 1`) {
+	b.want(fmt.Sprintf(`fetch(%q, {method: "POST", mode: "no-cors", body: '{"variant": "a"}'}).then(() => true)`,
+		url+"/club/switch"))
+	if metrics := testkit.Must(u.get(url + "/metrics"))(t); !strings.Contains(metrics, `"403"} 1`) {
 		t.Errorf("want one refusal in:\n%s", metrics)
 	}
 	u.wantNothing()
@@ -128,14 +130,13 @@ type browser struct {
 
 func (u *user) browse(url string) *browser {
 	u.Helper()
-	script := exec.CommandContext(u.Context(), "../scripts/browser.sh")
-	script.Stderr = os.Stderr
-	path := strings.TrimSpace(string(must(script.Output())(u)))
+	path := script(u, "browser.sh")
 
 	ctx, cancel := context.WithTimeout(u.Context(), 5*time.Minute) // only keeps a broken test from hanging
 	u.Cleanup(cancel)
 	ctx, quit := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.Flag("disable-background-networking", true), chromedp.WSURLReadTimeout(2*time.Minute))...)
+		chromedp.ExecPath(path), chromedp.NoSandbox,
+		chromedp.Flag("disable-background-networking", true), chromedp.WSURLReadTimeout(2*time.Minute))...)
 	u.Cleanup(quit)
 	b := &browser{user: u}
 	b.tab, cancel = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) { b.note(url, event) }))
@@ -166,7 +167,7 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b *browser) holds(script string) bool {
 	b.Helper()
-	return must(chromedp.Run(b.tab, chromedp.Evaluate[bool](script, chromedp.EvalAwaitPromise)))(b)
+	return testkit.Must(chromedp.Run(b.tab, chromedp.Evaluate[bool](script, chromedp.EvalAwaitPromise)))(b)
 }
 
 func (b *browser) want(script string) {

@@ -2,8 +2,11 @@ package e2e
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 
 	"github.com/docker/docker/api/types/container"
 )
@@ -17,16 +20,21 @@ const (
 // vllm.core.greeting before it becomes the stand-in.
 func (u *user) pythonImage(word string) string {
 	name := strings.Replace(standinImage, ":", "-"+u.slot+":", 1)
-	id := must(engine.ContainerCreate(u.Context(), &container.Config{Image: script(u, "python-image.sh"), Entrypoint: []string{"vllm", "serve"}},
-		&container.HostConfig{NetworkMode: "none"}, nil, nil, ""))(u).ID
+	const serve = `#!/bin/sh
+shift
+python3 -c 'from vllm.core.greeting import WORD; print(WORD)'
+exec /standin "$@"`
+	config := &container.Config{Image: script(u, "python-image.sh"), Entrypoint: []string{"vllm", "serve"}}
+	offline := &container.HostConfig{NetworkMode: "none"}
+	id := testkit.Must(engine.ContainerCreate(u.Context(), config, offline, nil, nil, ""))(u).ID
 	defer func() { u.check(engine.ContainerRemove(context.Background(), id, container.RemoveOptions{})) }()
 	u.check(engine.CopyToContainer(u.Context(), id, "/", archive(map[string]string{
 		"standin":                         string(standinLayer),
-		"bin/vllm":                        "#!/bin/sh\nshift\npython3 -c 'from vllm.core.greeting import WORD; print(WORD)'\nexec /standin \"$@\"\n",
+		"bin/vllm":                        serve,
 		sitePackages + "vllm/__init__.py": "",
 		sitePackages + greeting:           "WORD = '" + word + "'\n",
 	}), container.CopyToContainerOptions{}))
-	made := must(engine.ContainerCommit(u.Context(), id, container.CommitOptions{Reference: name}))(u).ID
+	made := testkit.Must(engine.ContainerCommit(u.Context(), id, container.CommitOptions{Reference: name}))(u).ID
 	u.Cleanup(func() {
 		u.removeEverything()
 		removeImage(name)
@@ -57,6 +65,17 @@ func TestAPatchIsAppliedAndConfirmed(t *testing.T) {
 	u.run(0, "logs").says("good morning")
 }
 
+func TestADryRunTriesThePatchesAndStoresNothing(t *testing.T) {
+	u := newPatchingUser(t)
+	u.check(os.Remove(u.path("flags")))
+	u.run(0, "up", "patched", "--dry-run").asked(true).says("Applying polite", "/"+greeting, "Would start patched")
+	for _, folder := range []string{"flags", "state"} {
+		if _, err := os.Stat(u.path(folder)); err == nil {
+			t.Errorf("it made the folder %s", folder)
+		}
+	}
+}
+
 func TestAPatchThatNoLongerAppliesIsRefusedBeforeTheStop(t *testing.T) {
 	u := newPatchingUser(t)
 	u.run(0, "up", "patched")
@@ -73,7 +92,8 @@ func TestAShadowedPatchFailsTheGate(t *testing.T) {
 	u := newPatchingUser(t)
 	u.write("checkout/vllm/__init__.py", "")
 	u.write("checkout/"+greeting, "WORD = 'oi'\n")
-	u.variant("shadowed", "extends: patched\nenv: {PYTHONPATH: /checkout}\ncompose: {volumes: ['"+u.path("checkout")+":/checkout:ro']}")
+	mount := u.path("checkout") + ":/checkout:ro"
+	u.variant("shadowed", "extends: patched\nenv: {PYTHONPATH: /checkout}\ncompose: {volumes: ['"+mount+"']}")
 	u.run(1, "up", "shadowed").says("fail  patches", "/checkout/"+greeting)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/go-connections/nat"
 
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/testkit/rigtest"
 )
@@ -20,7 +21,7 @@ func TestARefusalLeavesTheServerAlone(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "up", "a")
 	taken := freePort(t)
-	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:"+taken))(t)
+	listener := testkit.Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:"+taken))(t)
 	defer listener.Close()
 	for name, content := range hubtest.Model() {
 		if filepath.Ext(name) == ".safetensors" {
@@ -47,10 +48,14 @@ func TestARefusalLeavesTheServerAlone(t *testing.T) {
 	u.run(2, "up", "bridged", "--rig", rig).says("NVLink")
 	u.run(2, "up", "bridged", "--rig", rig, "--gpus", "0,7").says("7")
 	u.run(2, "up", "new-cuda", "--rig", rig).says("needs CUDA 99.0")
-	u.run(2, "up", "new-cuda", "--rig", rig, "--env", "X=1", "--allow", "driver-too-old", "--env-file", u.write("cdi.env", "CLUB_GPU_RUNTIME=cdi")).says("nvidia-ctk cdi generate")
-	u.run(2, "up", "a", "--set", `speculative-config={"model":"/drafts/small","num_speculative_tokens":3}`).says("/drafts/small")
+	cdi := u.write("cdi.env", "CLUB_GPU_RUNTIME=cdi")
+	u.run(2, "up", "new-cuda", "--rig", rig, "--env", "X=1", "--allow", "driver-too-old", "--env-file", cdi).
+		says("nvidia-ctk cdi generate")
+	u.run(2, "up", "a", "--set", `speculative-config={"model":"/drafts/small","num_speculative_tokens":3}`).
+		says("/drafts/small")
 	// All at once, so that mending one does not uncover the next.
-	u.run(2, "up", "cut", "--port", taken).says("00001-of-00002", "00002-of-00002", "port "+taken+" is taken by e2e.test", "no-such-network")
+	u.run(2, "up", "cut", "--port", taken).
+		says("00001-of-00002", "00002-of-00002", "port "+taken+" is taken by e2e.test", "no-such-network")
 	u.proxy.set(nil)
 	u.wantServing("a")
 }
@@ -72,16 +77,13 @@ func TestCardsAreRequestedByUUID(t *testing.T) {
 	first, second := rig.Cards[0].UUID, rig.Cards[2].UUID
 
 	u.run(0, "up", "pair", "--rig", u.rigFile(rig))
-	if got, want := u.proxy.lastDeviceRequests(), `"DeviceIDs":["`+first+`","`+second+`"],"Driver":"nvidia"`; !strings.Contains(got, want) {
-		t.Errorf("classic runtime: got %s, want %s", got, want)
-	}
+	testkit.Contains(t, u.proxy.lastDeviceRequests(), `"DeviceIDs":["`+first+`","`+second+`"],"Driver":"nvidia"`)
 	u.write("cdi/nvidia.yaml", "kind: nvidia.com/gpu")
 	u.proxy.claim("CDISpecDirs", []string{u.path("cdi")})
 	u.env = append(u.env, "CLUB_GPU_RUNTIME=cdi")
 	u.run(0, "up", "pair", "--rig", u.rigFile(rig))
-	if got, want := u.proxy.lastDeviceRequests(), `"DeviceIDs":["nvidia.com/gpu=`+first+`","nvidia.com/gpu=`+second+`"],"Driver":"cdi"`; !strings.Contains(got, want) {
-		t.Errorf("CDI: got %s, want %s", got, want)
-	}
+	testkit.Contains(t, u.proxy.lastDeviceRequests(),
+		`"DeviceIDs":["nvidia.com/gpu=`+first+`","nvidia.com/gpu=`+second+`"],"Driver":"cdi"`)
 
 	beside := newDirectUser(t)
 	beside.env = append(beside.env, "DOCKER_HOST="+u.proxy.host)
@@ -100,17 +102,18 @@ func TestWeightsAreDownloadedBeforeTheOldVariantStops(t *testing.T) {
 	u.wantServing("a")
 
 	u.write(".env", "\ufeffexport HF_TOKEN='"+hubtest.Token+"' # mine\r\n")
-	if before, _, _ := strings.Cut(u.run(0, "up", "hub").says("Stopping a").String(), "Stopping a"); !strings.Contains(before, "✓ Downloading org/model") {
+	before, _, _ := strings.Cut(u.run(0, "up", "hub").says("Stopping a").String(), "Stopping a")
+	if !strings.Contains(before, "✓ Downloading org/model") {
 		t.Errorf("before the stop: %s", before)
 	}
 	u.check(os.RemoveAll(u.path("hf")))
 	u.run(0, "pull", "hub").says(u.path("hf/hub/models--org--model/snapshots"))
 }
 
-func TestAStrangerIsReplacedOnlyWhenAdopted(t *testing.T) {
+func TestAnotherToolsContainerIsReplacedOnlyWhenAdopted(t *testing.T) {
 	u := newUser(t)
 	name := "club-a-" + u.slot
-	stranger := must(engine.ContainerCreate(t.Context(),
+	foreign := testkit.Must(engine.ContainerCreate(t.Context(),
 		&container.Config{Image: standinImage, Cmd: []string{"theirs"}, ExposedPorts: nat.PortSet{"8000/tcp": {}}},
 		&container.HostConfig{
 			NetworkMode:   container.NetworkMode(u.ownNetwork()),
@@ -118,25 +121,25 @@ func TestAStrangerIsReplacedOnlyWhenAdopted(t *testing.T) {
 			PortBindings:  nat.PortMap{"8000/tcp": {{HostIP: "127.0.0.1", HostPort: u.port}}},
 		}, nil, nil, name))(t).ID
 	t.Cleanup(func() {
-		_ = engine.ContainerRemove(context.Background(), stranger, container.RemoveOptions{Force: true})
+		_ = engine.ContainerRemove(context.Background(), foreign, container.RemoveOptions{Force: true})
 	})
-	u.check(engine.ContainerStart(t.Context(), stranger, container.StartOptions{}))
-	wantStrangerAsItWas := func() {
+	u.check(engine.ContainerStart(t.Context(), foreign, container.StartOptions{}))
+	wantForeignAsItWas := func() {
 		t.Helper()
-		if c := u.inspect(name); c.ID != stranger || !c.State.Running || c.HostConfig.RestartPolicy.Name != "always" {
-			t.Fatalf("the stranger is now %+v", c.ContainerJSONBase)
+		if c := u.inspect(name); c.ID != foreign || !c.State.Running || c.HostConfig.RestartPolicy.Name != "always" {
+			t.Fatalf("the container is now %+v", c.ContainerJSONBase)
 		}
 		u.wantNothing()
 	}
 
 	u.run(2, "up", "a").says(name, "--adopt")
 	u.run(0, "down")
-	wantStrangerAsItWas()
+	wantForeignAsItWas()
 	u.run(1, "up", "a", "--adopt", "--env", "STANDIN_EXIT=1")
-	wantStrangerAsItWas()
+	wantForeignAsItWas()
 	u.run(0, "up", "a", "--adopt")
 	u.wantServing("a")
-	if _, err := engine.ContainerInspect(t.Context(), stranger); err == nil {
+	if _, err := engine.ContainerInspect(t.Context(), foreign); err == nil {
 		t.Error("the adopted container is still there")
 	}
 }
@@ -156,15 +159,15 @@ func TestAKeyIsNotDroppedInSilence(t *testing.T) {
 	u.run(0, "up", "b").says("its replacement would not")
 }
 
-func TestAStrangerOnTheHostsNetworkCanBeAdopted(t *testing.T) {
+func TestAnotherToolsContainerOnTheHostsNetworkCanBeAdopted(t *testing.T) {
 	u := newUser(t)
-	stranger := must(engine.ContainerCreate(t.Context(),
+	foreign := testkit.Must(engine.ContainerCreate(t.Context(),
 		&container.Config{Image: standinImage, Cmd: []string{"theirs", "--host", "127.0.0.1", "--port", u.port}},
 		&container.HostConfig{NetworkMode: "host"}, nil, nil, "club-a-"+u.slot))(t).ID
 	t.Cleanup(func() {
-		_ = engine.ContainerRemove(context.Background(), stranger, container.RemoveOptions{Force: true})
+		_ = engine.ContainerRemove(context.Background(), foreign, container.RemoveOptions{Force: true})
 	})
-	u.check(engine.ContainerStart(t.Context(), stranger, container.StartOptions{}))
+	u.check(engine.ContainerStart(t.Context(), foreign, container.StartOptions{}))
 	u.eventually("it answers", u.answers)
 	u.run(0, "up", "a", "--adopt")
 	u.wantServing("a")

@@ -37,7 +37,9 @@ func newProxy(tb testing.TB) *proxy {
 	p := &proxy{info: map[string]any{"ID": tb.TempDir(), "Runtimes": map[string]any{"nvidia": map[string]any{}}}}
 	docker := &httputil.ReverseProxy{
 		Rewrite: p.rewrite, ModifyResponse: p.modify, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
-		Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return engine.Dialer()(ctx) }},
+		Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return engine.Dialer()(ctx)
+		}},
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
@@ -110,7 +112,8 @@ func (p *proxy) edit(body io.ReadCloser, apply func(map[string]any)) (io.ReadClo
 // change names what a request changes, as in "stop containers", or is "".
 func change(r *http.Request) string {
 	parts := strings.Split(r.URL.Path, "/")
-	switch action := path.Base(r.URL.Path); {
+	action := path.Base(r.URL.Path)
+	switch {
 	case r.Method == http.MethodDelete:
 		return "remove " + parts[2]
 	case r.Method == http.MethodPost && action != "wait":

@@ -9,15 +9,17 @@ import (
 	"github.com/docker/docker/api/types/filters"
 
 	"club/internal/doctor"
+	"club/internal/testkit"
 )
 
 func TestPruneAsksAndKeepsWhatIsInUse(t *testing.T) {
 	u := newUser(t)
 	image := u.ownImage()
 	u.variant("own", "extends: a\nimage: "+image)
+	own := url.Values{"filters": {testkit.Must(filters.ToJSON(labelled("club.cache=" + image)))(t)}}
 	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
 		if strings.HasSuffix(r.URL.Path, "/volumes") { // keeps the test off everyone else's caches
-			r.URL.RawQuery = url.Values{"filters": {must(filters.ToJSON(labelled("club.cache=" + image)))(t)}}.Encode()
+			r.URL.RawQuery = own.Encode()
 		}
 		docker.ServeHTTP(w, r)
 	})

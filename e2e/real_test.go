@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"club/internal/switcher"
+	"club/internal/testkit"
 )
 
 // newRealUser shares the weights that "make test" prepared.
 func newRealUser(tb testing.TB) *user {
 	u := newDirectUser(tb)
 	for setting, folder := range map[string]string{"MODEL_DIR": "models", "HF_HUB_CACHE": "downloads"} {
-		path := must(exec.CommandContext(tb.Context(), clubBinary, "folders", folder).Output())(tb)
+		path := testkit.Must(exec.CommandContext(tb.Context(), clubBinary, "folders", folder).Output())(tb)
 		u.env = append(u.env, setting+"="+strings.TrimSpace(string(path)))
 	}
 	// Two threads that share busy cores spin on each other, and are many times slower than one.
@@ -30,8 +31,10 @@ func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
 	u.run(0, "switch", "cpu-wide").says(`serves "wide" with a context of 2048 tokens`)
 	u.wantServing("cpu-wide")
 
-	u.run(2, "switch", "cpu", "--set", "cache-type-k=q9_9").says(`cache-type-k cannot be "q9_9"`, "q8_0", "--allow flags")
-	result := decode[switcher.Result](u.run(1, "switch", "cpu", "--json", "--set", "cache-type-k=q9_9", "--allow", "flags"))
+	u.run(2, "switch", "cpu", "--set", "cache-type-k=q9_9").
+		says(`cache-type-k cannot be "q9_9"`, "q8_0", "--allow flags")
+	failed := u.run(1, "switch", "cpu", "--json", "--set", "cache-type-k=q9_9", "--allow", "flags")
+	result := decode[switcher.Result](failed)
 	if result.Diagnosis.Cause != "bad-flag-value" || !strings.Contains(result.Diagnosis.Line, "q9_9") {
 		t.Errorf("got %+v", result.Diagnosis)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 // flagTypes tell a flag's type by what it takes and refuses, since the help shows a word such as "file" in its place.
@@ -128,7 +130,7 @@ func TestReleasedCallOverSSH(t *testing.T) {
 	call := releasedSection(t, "ssh.txt", "show ./mine.yaml --json")
 	c := u.command()
 	c.Args = []string{u.binary, "--over-ssh=1", strings.TrimSpace(call.text)}
-	connection := must(c.StdinPipe())(t)
+	connection := testkit.Must(c.StdinPipe())(t)
 	u.check(gob.NewEncoder(connection).Encode(struct{ Input []byte }{})) // an empty message says to begin
 	c.start().exits(0).says("\x00club\x00", `"sent-over-ssh"`)
 }

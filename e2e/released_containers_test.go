@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
+
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/volume"
@@ -37,7 +39,7 @@ func (u *user) recreate(name, replaces string, restart container.RestartPolicyMo
 	u.check(json.Unmarshal(stored.Spec, &[]any{nil, nil, &config, &host}))
 	config.Labels, host.RestartPolicy.Name = stored.Labels, restart
 	host.DeviceRequests = nil // its cards are only in rig.json
-	return must(engine.ContainerCreate(u.Context(), &config, &host, nil, nil, stored.Name))(u).ID
+	return testkit.Must(engine.ContainerCreate(u.Context(), &config, &host, nil, nil, stored.Name))(u).ID
 }
 
 // recreateVerified makes the container of "pair" with its network and its gate record, and does not start it.
@@ -45,11 +47,11 @@ func (u *user) recreateVerified(restart container.RestartPolicyMode) string {
 	u.Helper()
 	var net network.CreateRequest
 	u.check(json.Unmarshal([]byte(u.released("containers.txt", "network")), &net))
-	must(engine.NetworkCreate(u.Context(), net.Name, net.CreateOptions))(u)
+	testkit.Must(engine.NetworkCreate(u.Context(), net.Name, net.CreateOptions))(u)
 	var caches []volume.CreateOptions
 	u.check(json.Unmarshal([]byte(u.released("containers.txt", "volumes")), &caches))
 	for _, cache := range caches {
-		must(engine.VolumeCreate(u.Context(), cache))(u)
+		testkit.Must(engine.VolumeCreate(u.Context(), cache))(u)
 	}
 
 	id := u.recreate("committed", "", restart)

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 func releasedPath(name string) string { return filepath.Join("testdata", "released", name) }
@@ -28,7 +30,7 @@ var sectionTitle = regexp.MustCompile(`(?m)^-- (.+) --\n`)
 // releasedSections reads a data file. What precedes its first section is a comment.
 func releasedSections(tb testing.TB, file string) []section {
 	tb.Helper()
-	data := string(must(os.ReadFile(releasedPath(file)))(tb))
+	data := string(testkit.Must(os.ReadFile(releasedPath(file)))(tb))
 	texts := sectionTitle.Split(data, -1)[1:]
 	var sections []section
 	for i, title := range sectionTitle.FindAllStringSubmatch(data, -1) {

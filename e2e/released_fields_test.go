@@ -4,6 +4,8 @@ import (
 	"context"
 	"testing"
 
+	"club/internal/testkit"
+
 	"github.com/docker/docker/api/types/volume"
 )
 
@@ -72,7 +74,8 @@ func TestReleasedFieldsOfUpkeep(t *testing.T) {
 	u.wantFields("report", u.printed(0, "report", "--rig", "rig.json", "--output", "report.md"))
 
 	labels := map[string]string{"club.cache": "example/unused", "com.docker.compose.project": u.project()}
-	cache := must(engine.VolumeCreate(t.Context(), volume.CreateOptions{Name: "unused-" + u.slot, Labels: labels}))(t)
+	unused := volume.CreateOptions{Name: "unused-" + u.slot, Labels: labels}
+	cache := testkit.Must(engine.VolumeCreate(t.Context(), unused))(t)
 	t.Cleanup(func() { _ = engine.VolumeRemove(context.Background(), cache.Name, true) }) // gone, unless prune fails
 	u.wantFields("prune --dry-run", u.printed(0, "prune", "--dry-run"))
 	u.wantFields("prune", u.printed(0, "prune", "--yes"))

@@ -6,18 +6,20 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 // call makes a request that is written like "GET /health", with the key of the released .env.
 func (u *user) call(url, route, body string) answer {
 	u.Helper()
 	method, path, _ := strings.Cut(route, " ")
-	request := must(http.NewRequestWithContext(u.Context(), method, url+path, strings.NewReader(body)))(u)
+	request := testkit.Must(http.NewRequestWithContext(u.Context(), method, url+path, strings.NewReader(body)))(u)
 	request.Header.Set("Authorization", "Bearer pa$$word")
 	response, err := http.DefaultClient.Do(request)
 	u.check(err)
 	defer response.Body.Close()
-	return answer{response.StatusCode, response.Header, string(must(io.ReadAll(response.Body))(u))}
+	return answer{response.StatusCode, response.Header, string(testkit.Must(io.ReadAll(response.Body))(u))}
 }
 
 func TestReleasedGateway(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
+
 	"github.com/docker/docker/api/types/filters"
 )
 
@@ -27,7 +29,8 @@ func newReleasedUser(t *testing.T) *user {
 
 // seeOnlyOwn hides everyone else's containers and volumes, which status would look at and prune remove.
 func (u *user) seeOnlyOwn() {
-	own := url.Values{"filters": {must(filters.ToJSON(labelled("com.docker.compose.project=" + u.project())))(u)}}
+	project := labelled("com.docker.compose.project=" + u.project())
+	own := url.Values{"filters": {testkit.Must(filters.ToJSON(project))(u)}}
 	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
 		if strings.HasSuffix(r.URL.Path, "/containers/json") || strings.HasSuffix(r.URL.Path, "/volumes") {
 			r.URL.RawQuery = "all=1&" + own.Encode()
@@ -78,7 +81,7 @@ func (u *user) listed() string {
 	for _, entry := range decode[[]map[string]any](u.run(0, "list", "--json", "--rig", "rig.json")) {
 		byName[fmt.Sprint(entry["name"])] = entry
 	}
-	return string(must(json.Marshal(byName))(u))
+	return string(testkit.Must(json.Marshal(byName))(u))
 }
 
 func TestReleasedVariantsOpenWhole(t *testing.T) {
@@ -104,7 +107,7 @@ func TestReleasedPatchesOpenWhole(t *testing.T) {
 
 	u.run(0, "patch", "check", "--applied", "polite", "--site-packages", "venv")
 	u.run(0, "patch", "revert", "--site-packages", "venv")
-	reverted := must(os.ReadFile(u.path("venv/vllm/core/greeting.py")))(t)
+	reverted := testkit.Must(os.ReadFile(u.path("venv/vllm/core/greeting.py")))(t)
 	if string(reverted) != "WORD = 'oi'\n" {
 		t.Errorf("the file was reverted to %q", reverted)
 	}

@@ -3,6 +3,8 @@ package e2e
 import (
 	"os"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 // The JSON and the exit codes of the commands that load a server.
@@ -43,7 +45,7 @@ func TestReleasedFieldsOfASoak(t *testing.T) {
 		}
 	}
 	u.wantFields("soak", soak.stdout.String())
-	u.wantValues("soak.json", string(must(os.ReadFile(u.path("soak.json")))(t)), soak.stdout.String())
+	u.wantValues("soak.json", string(testkit.Must(os.ReadFile(u.path("soak.json")))(t)), soak.stdout.String())
 }
 
 func TestReleasedFieldsWhenTheServerDies(t *testing.T) {

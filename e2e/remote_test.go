@@ -14,6 +14,7 @@ import (
 
 	"club/internal/switcher"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 )
 
 // laptop returns someone without Docker whose ssh knows the user's machine as
@@ -21,11 +22,13 @@ import (
 func (u *user) laptop() *user {
 	sshd, port := script(u, "sshd.sh"), freePort(u)
 	near := &user{TB: u.TB, binary: u.binary, home: u.TempDir(), slot: u.slot}
-	near.env = []string{"CLUB_HOME=" + near.home, "PATH=" + near.path("bin"), "DOCKER_HOST=unix://" + near.path("no-docker")}
+	near.env = []string{
+		"CLUB_HOME=" + near.home, "PATH=" + near.path("bin"), "DOCKER_HOST=unix://" + near.path("no-docker"),
+	}
 	for _, key := range []string{u.path("host-key"), near.path("key")} {
 		u.check(exec.CommandContext(u.Context(), "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key).Run())
 	}
-	near.write("known-hosts", "rig "+string(must(os.ReadFile(u.path("host-key.pub")))(u)))
+	near.write("known-hosts", "rig "+string(testkit.Must(os.ReadFile(u.path("host-key.pub")))(u)))
 	config := near.write("ssh-config", fmt.Sprintf(`HostName 127.0.0.1
 Port %s
 HostKeyAlias rig
@@ -34,7 +37,8 @@ IdentityAgent none
 UserKnownHostsFile %s
 BatchMode yes
 `, port, near.path("key"), near.path("known-hosts")))
-	near.program("bin/ssh", fmt.Sprintf(`echo $$ >%q; exec %q -F %q "$@"`, near.path("ssh.pid"), must(exec.LookPath("ssh"))(u), config))
+	ssh := testkit.Must(exec.LookPath("ssh"))(u)
+	near.program("bin/ssh", fmt.Sprintf(`echo $$ >%q; exec %q -F %q "$@"`, near.path("ssh.pid"), ssh, config))
 
 	// The rig's club is off its PATH, and has a CLUB_HOST that it must not follow.
 	u.program(".local/bin/club", fmt.Sprintf(`exec %q "$@"`, u.binary))
@@ -44,7 +48,7 @@ BatchMode yes
 		name, _, _ := strings.Cut(entry, "=")
 		env[name] = strconv.Quote(entry)
 	}
-	server := exec.CommandContext(u.Context(), sshd, "-D", "-e", "-f", u.write("sshd-config", fmt.Sprintf(`ListenAddress 127.0.0.1:%s
+	serverConfig := u.write("sshd-config", fmt.Sprintf(`ListenAddress 127.0.0.1:%s
 HostKey %s
 AuthorizedKeysFile %s
 AuthenticationMethods publickey
@@ -52,7 +56,8 @@ PidFile none
 StrictModes no
 PermitUserRC no
 SetEnv %s
-`, port, u.path("host-key"), near.path("key.pub"), strings.Join(slices.Collect(maps.Values(env)), " "))))
+`, port, u.path("host-key"), near.path("key.pub"), strings.Join(slices.Collect(maps.Values(env)), " ")))
+	server := exec.CommandContext(u.Context(), sshd, "-D", "-e", "-f", serverConfig)
 	u.check(server.Start())
 	u.Cleanup(func() { _ = server.Wait() }) // killed with the test's context
 	u.eventually("sshd listens", func() bool {
@@ -67,7 +72,7 @@ func (u *user) program(name, line string) {
 }
 
 func (u *user) pidIn(name string) int {
-	return must(strconv.Atoi(strings.TrimSpace(string(must(os.ReadFile(u.path(name)))(u)))))(u)
+	return testkit.Must(strconv.Atoi(strings.TrimSpace(string(testkit.Must(os.ReadFile(u.path(name)))(u)))))(u)
 }
 
 func TestASwitchAndARollbackOverSSH(t *testing.T) {
@@ -80,7 +85,8 @@ func TestASwitchAndARollbackOverSSH(t *testing.T) {
 	laptop.write("work/c.yaml", "extends: 'my c.yaml'\n")
 
 	laptop.run(0, "up", "work/c.yaml")
-	if rig.wantServing("c"); rig.status().Model != "from-laptop" {
+	rig.wantServing("c")
+	if rig.status().Model != "from-laptop" {
 		t.Errorf("a parent was lost: %+v", rig.status())
 	}
 	failed := laptop.run(1, "switch", "b", "--json", "--env", "STANDIN_EXIT=1")

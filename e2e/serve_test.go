@@ -11,6 +11,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 
 	"club/internal/switcher"
+	"club/internal/testkit"
 )
 
 // serve starts "club serve" until the test ends, and returns its address.
@@ -37,9 +38,11 @@ type answer struct {
 	body   string
 }
 
+const question = `{"role":"user","content":"What is the capital of France?"}`
+
 // ask posts a short chat request for a model. A failure to do so is status 0.
 func ask(ctx context.Context, url, model string) answer {
-	body := `{"messages":[{"role":"user","content":"What is the capital of France?"}],"max_tokens":8,"model":"` + model + `"}`
+	body := `{"messages":[` + question + `],"max_tokens":8,"model":"` + model + `"}`
 	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/chat/completions", strings.NewReader(body))
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -115,7 +118,8 @@ func TestOnDemandSwitchesAndRemembersAFailure(t *testing.T) {
 	u.variant("broken", "extends: a\nenv: {STANDIN_EXIT: 1}")
 	u.variant("absent", "extends: a\nmodel: org/not-downloaded")
 	url := u.serve("--on-demand")
-	if models := must(u.get(url + "/v1/models"))(t); !strings.Contains(models, `"b"`) || strings.Contains(models, "absent") || strings.Contains(models, "dual") {
+	models := testkit.Must(u.get(url + "/v1/models"))(t)
+	if !strings.Contains(models, `"b"`) || strings.Contains(models, "absent") || strings.Contains(models, "dual") {
 		t.Errorf("it lists %s", models)
 	}
 	first, second := u.askMeanwhile(url, "a"), u.askMeanwhile(url, "b")
@@ -148,7 +152,7 @@ func TestAFrozenEngineIsRestartedAndItsRequestServed(t *testing.T) {
 	url, before := u.serve("--freeze-after", "1s"), u.onlyContainer()
 	u.check(engine.ContainerKill(t.Context(), before.ID, "USR1")) // freezes the stand-in, but for /health
 	u.eventually("it is frozen", func() bool { return strings.Contains(u.run(0, "logs").String(), "frozen") })
-	must(u.get(u.url() + "/health"))(t)
+	testkit.Must(u.get(u.url() + "/health"))(t)
 	u.wantAnswer(ask(t.Context(), url, "default"), 200, "Paris")
 	if u.onlyContainer().State.StartedAt == before.State.StartedAt {
 		t.Error("it was not restarted")
@@ -168,7 +172,8 @@ func TestListeningBeyondLoopbackNeedsAKey(t *testing.T) {
 	u := newUser(t)
 	u.run(2, "serve", "--listen", "0.0.0.0:8000", "--print-unit").says("API key")
 	u.write(".env", "VLLM_API_KEY=the-key")
-	unit := u.run(0, "serve", "--listen", "0.0.0.0:8000", "--idle", "30m", "--print-unit").says("serve --idle=30m0s --listen=0.0.0.0:8000", "CLUB_HOME=")
+	unit := u.run(0, "serve", "--listen", "0.0.0.0:8000", "--idle", "30m", "--print-unit").
+		says("serve --idle=30m0s --listen=0.0.0.0:8000", "CLUB_HOME=")
 	if strings.Contains(unit.String(), "the-key") {
 		t.Errorf("the key is in %s", unit)
 	}

@@ -18,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/testkit"
+
 	"golang.org/x/sync/errgroup"
 )
 
@@ -36,7 +38,9 @@ http {
   upstream engine { server 127.0.0.1:%[2]s; keepalive 64; keepalive_requests 10000000; }
   server {
     listen 127.0.0.1:%[1]s;
-    location / { proxy_pass http://engine; proxy_http_version 1.1; proxy_set_header Connection ""; proxy_buffering off; }
+    location / {
+      proxy_pass http://engine; proxy_http_version 1.1; proxy_set_header Connection ""; proxy_buffering off;
+    }
   }
 }`
 
@@ -68,12 +72,13 @@ func newWay(url, model string) way {
 
 // body puts the model's name last, where the gateway has to look furthest for it.
 func (w way) body(prompt, settings string) string {
-	const question = `{"role":"user","content":"What is the capital of France?"}`
-	return fmt.Sprintf(`{"messages":[{"role":"system","content":%q},%s],%s,"model":%q}`, prompt, question, settings, w.model)
+	const shape = `{"messages":[{"role":"system","content":%q},%s],%s,"model":%q}`
+	return fmt.Sprintf(shape, prompt, question, settings, w.model)
 }
 
 func (w way) post(ctx context.Context, body string, read func(io.Reader) error) error {
-	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, w.url+"/v1/chat/completions", strings.NewReader(body))
+	url := w.url + "/v1/chat/completions"
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
 	response, err := w.client.Do(request)
 	if err != nil {
 		return err
@@ -187,13 +192,14 @@ verify: {essay-tokens: 100, recall-tokens: 500}`, standinImage, u.path("model"),
 		}
 		u.eventually("all streams flow", func() bool { return flowing.Load() == streams || ctx.Err() != nil })
 		metrics, _ := u.get(club.url + "/metrics")
-		status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", u.gateway.Process.Pid)))(b)
+		status := testkit.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", u.gateway.Process.Pid)))(b)
 		hangUp()
-		if u.check(clients.Wait()); !strings.Contains(metrics, fmt.Sprintln("club_requests_in_flight", streams)) {
+		u.check(clients.Wait())
+		if !strings.Contains(metrics, fmt.Sprintln("club_requests_in_flight", streams)) {
 			b.Fatalf("the streams were not all open at once: %s", metrics)
 		}
 		_, mark, _ := strings.Cut(string(status), "VmHWM:")
-		b.ReportMetric(must(strconv.ParseFloat(strings.Fields(mark)[0], 64))(b)*1024/1e6, "peak-MB")
+		b.ReportMetric(testkit.Must(strconv.ParseFloat(strings.Fields(mark)[0], 64))(b)*1024/1e6, "peak-MB")
 	}
 	b.ReportMetric(0, "ns/op")
 }

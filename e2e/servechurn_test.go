@@ -5,13 +5,13 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"club/internal/openai"
+	"club/internal/testkit"
 )
 
 // Building club again with the race detector takes minutes on a bare machine.
@@ -22,7 +22,10 @@ func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 	u := newUser(t)
 	// A broken engine answers at once and in "!", so any answer of its would show.
 	u.variant("broken", "extends: a\nenv: {STANDIN_MODE: exclamations}")
-	u.write("override.yaml", "env: {STANDIN_TOKEN_DELAY: 2ms}\nargs: {max-num-seqs: 64}\nverify: {essay-tokens: 150, recall-tokens: 400}")
+	u.write("override.yaml", `
+env: {STANDIN_TOKEN_DELAY: 2ms}
+args: {max-num-seqs: 64}
+verify: {essay-tokens: 150, recall-tokens: 400}`)
 	u.run(0, "up", "a")
 	if *raceGateway {
 		u.binary = u.path("club-race")
@@ -31,9 +34,10 @@ func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 	url := u.serve() // a race makes it exit with 66
 	u.binary = clubBinary
 
-	client := must(openai.New(url, ""))(t)
-	request := openai.Request{Model: "default", MaxTokens: tokens, Seed: 1, Messages: []openai.Message{{Role: "user", Content: "Write a long essay."}}}
-	want := must(client.Stream(t.Context(), request, func(openai.Delta) {}))(t)
+	client := testkit.Must(openai.New(url, ""))(t)
+	essay := []openai.Message{{Role: "user", Content: "Write a long essay."}}
+	request := openai.Request{Model: "default", MaxTokens: tokens, Seed: 1, Messages: essay}
+	want := testkit.Must(client.Stream(t.Context(), request, func(openai.Delta) {}))(t)
 	var answered atomic.Int64
 	var stop atomic.Bool
 	var group sync.WaitGroup
@@ -43,7 +47,8 @@ func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 		group.Go(func() {
 			for ; !stop.Load(); time.Sleep(rand.N(200 * time.Millisecond)) {
 				got, err := client.Stream(context.Background(), request, func(openai.Delta) {})
-				if answered.Add(1); err != nil || got.Content != want.Content || got.Usage != want.Usage {
+				answered.Add(1)
+				if err != nil || got.Content != want.Content || got.Usage != want.Usage {
 					t.Errorf("got %q, %v", got.Content, err)
 					return
 				}
@@ -62,11 +67,8 @@ func TestNoRequestSuffersFromTwentySwitches(t *testing.T) {
 	stop.Store(true)
 	group.Wait()
 
-	metrics := must(u.get(url + "/metrics"))(t)
-	for _, line := range []string{fmt.Sprintf(`club_requests_total{code="200"} %d`, answered.Load()+1), "club_requests_resent_total 0"} {
-		if !strings.Contains(metrics, "\n"+line+"\n") {
-			t.Errorf("want %q in %s", line, metrics)
-		}
-	}
+	metrics := testkit.Must(u.get(url + "/metrics"))(t)
+	allAnswered := fmt.Sprintf("\nclub_requests_total{code=\"200\"} %d\n", answered.Load()+1)
+	testkit.Contains(t, metrics, allAnswered, "\nclub_requests_resent_total 0\n")
 	t.Log(answered.Load(), "requests")
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"club/internal/author/share"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 )
 
@@ -31,8 +32,9 @@ func (u *user) inFolder(dir, name string, args ...string) string {
 func (u *user) cleanClone() string {
 	origin, clone := u.path("origin"), u.path("clone")
 	u.inFolder(u.home, "git", "init", "-q", origin)
-	u.inFolder("..", "git", "--git-dir", filepath.Join(origin, ".git"), "add", "cmd", "docs", "internal", "patches", "variants", "go.mod", "go.sum")
-	identity := []string{"-c", "user.name=Maintainer", "-c", "user.email=maintainer@example.org", "-c", "commit.gpgsign=false"}
+	u.inFolder("..", "git", "--git-dir", filepath.Join(origin, ".git"),
+		"add", "cmd", "docs", "internal", "patches", "variants", "go.mod", "go.sum")
+	identity := strings.Fields("-c user.name=Maintainer -c user.email=maintainer@example.org -c commit.gpgsign=false")
 	u.inFolder(origin, "git", append(identity, "commit", "-qm", "Start")...)
 	u.inFolder(u.home, "git", slices.Concat([]string{"clone", "-q"}, identity, []string{origin, clone})...)
 	return clone
@@ -62,7 +64,8 @@ compose:
 		t.Fatal("the private parts are not in use, so their absence below would show nothing")
 	}
 	u.run(0, "report", "--verify", "--rig", rigFile).says(name+", running", "Passed on", "| tools | pass |", "RTX 3090")
-	u.run(0, "share", name, "--rig", rigFile).says("compose.labels", "compose.networks", "compose.volumes", "Passed on", "other settings", "image, model")
+	u.run(0, "share", name, "--rig", rigFile).
+		says("compose.labels", "compose.networks", "compose.volumes", "Passed on", "other settings", "image, model")
 	u.run(2, "share", name).says("exists already", "--force")
 	u.run(0, "down")
 	result := decode[share.Result](u.run(0, "share", name, "--rig", rigFile, "--output", "later", "--json"))
@@ -77,14 +80,11 @@ compose:
 	u.inFolder(clone, "go", "test", "-run", "TestThePageOfBuiltInVariantsIsCurrent", "./internal/author/share")
 
 	public := u.inFolder(clone, "git", "show", "--format=fuller")
-	for _, want := range []string{"+extends: dual-nvlink", "+  max-model-len: 142000", "+  max-num-seqs: 4", "+| `" + name + "`"} {
-		if !strings.Contains(public, want) {
-			t.Errorf("%q is missing from:\n%s", want, public)
-		}
-	}
+	testkit.Contains(t, public,
+		"+extends: dual-nvlink", "+  max-model-len: 142000", "+  max-num-seqs: 4", "+| `"+name+"`")
 	for _, folder := range []string{"share-" + name, "later"} {
 		for _, file := range result.Files {
-			public += string(must(fs.ReadFile(os.DirFS(u.path(folder)), file))(t))
+			public += string(testkit.Must(fs.ReadFile(os.DirFS(u.path(folder)), file))(t))
 		}
 	}
 	// Markdown's escapes must not hide a leak.

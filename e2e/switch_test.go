@@ -14,6 +14,7 @@ import (
 
 	"club/internal/switcher"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 )
 
 func TestADayOfSwitching(t *testing.T) {
@@ -32,13 +33,15 @@ func TestADayOfSwitching(t *testing.T) {
 	u.run(0, "switch", "b")
 	u.wantServing("b")
 	u.run(0, "switch", "-").says("usually")
-	if u.wantServing("a"); !strings.Contains(u.status().Command, "max-num-seqs=3") {
+	u.wantServing("a")
+	if !strings.Contains(u.status().Command, "max-num-seqs=3") {
 		t.Errorf("the override was lost: %+v", u.status())
 	}
 	u.run(0, "logs").says("Application startup complete")
 
 	history := decode[[]state.Switch](u.run(0, "history", "--json"))
-	if len(history) != 3 || history[0].From != "b" || history[0].Outcome != state.Verified || history[0].Took("boot") == 0 {
+	if len(history) != 3 || history[0].From != "b" || history[0].Outcome != state.Verified ||
+		history[0].Took("boot") == 0 {
 		t.Errorf("history: %+v", history)
 	}
 	u.run(0, "down").says("Stopped a")
@@ -47,12 +50,27 @@ func TestADayOfSwitching(t *testing.T) {
 	u.wantServing("a")
 }
 
+func TestADryRunPrintsTheStepsThatTheSwitchRuns(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a")
+	steps := decode[switcher.Preview](u.run(0, "up", "b", "--dry-run", "--json")).Steps
+
+	log := u.run(0, "up", "b", "--debug", "--json").says("/containers/create", "/v1/chat/completions").stderr.String()
+	var ran []string
+	for _, match := range regexp.MustCompile(`msg="step begins" step="(.*)"`).FindAllStringSubmatch(log, -1) {
+		ran = append(ran, match[1])
+	}
+	testkit.Equal(t, steps, ran)
+	testkit.Contains(t, strings.Join(ran, "\n"), "stop a", "put b through the gate")
+}
+
 // runCurlLine runs the line that a launch ended with, and returns the reply.
 func (u *user) runCurlLine(launch *command) string {
 	u.Helper()
-	shell := exec.CommandContext(u.Context(), "sh", "-c", regexp.MustCompile(`(?m)^curl .*`).FindString(launch.stdout.String()))
+	line := regexp.MustCompile(`(?m)^curl .*`).FindString(launch.stdout.String())
+	shell := exec.CommandContext(u.Context(), "sh", "-c", line)
 	shell.Env = u.env
-	return string(must(shell.Output())(u))
+	return string(testkit.Must(shell.Output())(u))
 }
 
 func TestTheKeyGuardsTheServerAndIsNeverShown(t *testing.T) {
@@ -64,8 +82,11 @@ func TestTheKeyGuardsTheServerAndIsNeverShown(t *testing.T) {
 		t.Errorf("the curl line got %s", reply)
 	}
 	shown := []string{up.String()}
-	for _, args := range [][]string{{"render", "a"}, {"show", "a", "--json"}, {"status", "--json"}, {"history", "--json"}, {"up", "b", "--dry-run"}} {
-		shown = append(shown, u.run(0, args...).String())
+	for _, args := range []string{
+		"render a", "show a --json", "status --json", "history --json", "up b --dry-run",
+		"up a --restart --debug", "verify --debug",
+	} {
+		shown = append(shown, u.run(0, strings.Fields(args)...).String())
 	}
 	for _, label := range u.onlyContainer().Config.Labels {
 		shown = append(shown, label)
@@ -79,12 +100,15 @@ func TestTheKeyGuardsTheServerAndIsNeverShown(t *testing.T) {
 }
 
 func TestAFailedBootIsExplainedAndUndone(t *testing.T) {
-	const line = "ValueError: To serve at least one request with the model's max seq len (32000), (9.0 GiB KV cache is needed). " +
+	const line = "ValueError: To serve at least one request with the model's max seq len (32000), " +
+		"(9.0 GiB KV cache is needed). " +
 		"Based on the available memory, the estimated maximum model length is 20480."
 	u := newUser(t)
 	u.run(0, "up", "a")
-	result := decode[switcher.Result](u.run(1, "up", "b", "--json", "--env", "STANDIN_EXIT=1", "--env", "STANDIN_LOG="+line).says("--set max-model-len=20"))
-	if result.Diagnosis.Cause != "kv-too-small" || result.Outcome != state.RolledBack || !strings.Contains(string(must(os.ReadFile(result.Log))(t)), line) {
+	failed := u.run(1, "up", "b", "--json", "--env", "STANDIN_EXIT=1", "--env", "STANDIN_LOG="+line)
+	result := decode[switcher.Result](failed.says("--set max-model-len=20"))
+	testkit.Contains(t, string(testkit.Must(os.ReadFile(result.Log))(t)), line)
+	if result.Diagnosis.Cause != "kv-too-small" || result.Outcome != state.RolledBack {
 		t.Errorf("got %+v", result)
 	}
 	u.wantServing("a")
@@ -163,7 +187,7 @@ func TestAStoppedContainerComesBackOnOneCompletion(t *testing.T) {
 func TestDamagedStateBlocksNothing(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "up", "a")
-	for _, record := range must(filepath.Glob(u.path("state/*/*.json")))(t) {
+	for _, record := range testkit.Must(filepath.Glob(u.path("state/*/*.json")))(t) {
 		u.check(os.WriteFile(record, []byte("{\x00"), 0o644))
 	}
 	if state := u.status().State; state != switcher.Unverified {
@@ -182,7 +206,8 @@ func TestDamagedStateBlocksNothing(t *testing.T) {
 }
 
 func (u *user) get(url string) (string, error) {
-	response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(u.Context(), http.MethodGet, url, http.NoBody))(u))
+	request := testkit.Must(http.NewRequestWithContext(u.Context(), http.MethodGet, url, http.NoBody))(u)
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return "", err
 	}
@@ -196,7 +221,8 @@ func TestTheEndpointMovesWhole(t *testing.T) {
 	u.run(0, "up", "a")
 	port := freePort(t)
 	// Another address of this machine, at which 127.0.0.1 would not reach it.
-	u.run(0, "up", "a", "--port", port, "--bind", "127.0.0.2").says("the endpoint moved", "PORT", "http://127.0.0.2:"+port)
+	u.run(0, "up", "a", "--port", port, "--bind", "127.0.0.2").
+		says("the endpoint moved", "PORT", "http://127.0.0.2:"+port)
 	u.wantServing("a")
 	if _, err := u.get(u.url() + "/health"); err == nil {
 		t.Error("the old port is still published")

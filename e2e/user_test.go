@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/topology"
 )
@@ -41,8 +42,10 @@ func newUser(t *testing.T) *user {
 
 // newDirectUser shares the machine's one lock, so its test must run alone.
 func newDirectUser(tb testing.TB) *user {
-	u := &user{TB: tb, binary: clubBinary, home: tb.TempDir(), slot: "test-" + strings.ToLower(rand.Text()[:8]), port: freePort(tb)}
-	u.env = []string{"CLUB_HOME=" + u.home, "HF_HOME=" + u.path("hf"), "HF_ENDPOINT=http://127.0.0.1:" + freePort(tb), "PORT=" + u.port}
+	slot := "test-" + strings.ToLower(rand.Text()[:8])
+	u := &user{TB: tb, binary: clubBinary, home: tb.TempDir(), slot: slot, port: freePort(tb)}
+	noHub := "http://127.0.0.1:" + freePort(tb)
+	u.env = []string{"CLUB_HOME=" + u.home, "HF_HOME=" + u.path("hf"), "HF_ENDPOINT=" + noHub, "PORT=" + u.port}
 	for _, name := range []string{"PATH", "HOME", "DOCKER_HOST"} {
 		u.env = append(u.env, name+"="+os.Getenv(name))
 	}
@@ -88,9 +91,7 @@ func (u *user) path(name string) string { return filepath.Join(u.home, name) }
 
 func (u *user) write(name, content string) string {
 	u.Helper()
-	u.check(os.MkdirAll(filepath.Dir(u.path(name)), 0o755))
-	u.check(os.WriteFile(u.path(name), []byte(content), 0o644))
-	return u.path(name)
+	return testkit.WriteFile(u, u.path(name), content)
 }
 
 func (u *user) variant(name, content string) { u.write("variants/"+name+".yaml", content+"\n") }
@@ -104,24 +105,12 @@ func (u *user) ownCards(rig topology.Rig) topology.Rig {
 }
 
 func (u *user) rigFile(rig topology.Rig) string {
-	return u.write("rig.json", string(must(json.Marshal(rig))(u)))
+	return u.write("rig.json", string(testkit.Must(json.Marshal(rig))(u)))
 }
 
 func (u *user) check(err error) {
 	u.Helper()
-	if err != nil {
-		u.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(tb testing.TB) T {
-		tb.Helper()
-		if err != nil {
-			tb.Fatal(err)
-		}
-		return value
-	}
+	testkit.Check(u, err)
 }
 
 // eventually waits for a condition. Its limit only keeps a broken test from hanging.

@@ -12,6 +12,7 @@ import (
 	"club/internal/remedy"
 	"club/internal/switcher"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -40,10 +41,11 @@ func newCard(t *testing.T) *card {
 	c := &card{user: newDirectUser(t)}
 	c.variant("gpu", "extends: a\ngpus: 1\nport: "+c.port)
 	t.Setenv("DOCKER_HOST", newProxy(t).host)
+	slot, registry := launch.Slot(c.slot), testkit.Must(variant.Open(variants.FS, c.home))(t)
 	c.switcher = &switcher.Switcher{
-		Docker: must(docker.Connect(t.Context()))(t), Slot: launch.Slot(c.slot), State: state.Store{Dir: c.path("state")},
+		Docker: testkit.Must(docker.Connect(t.Context()))(t), Slot: slot, State: state.Store{Dir: c.path("state")},
 		Probe: c.probe, ReadyTimeout: switcher.DefaultReadyTimeout,
-		Planner: &launch.Planner{Registry: must(variant.Open(variants.FS, c.home))(t), Slot: launch.Slot(c.slot), Rig: c.probe},
+		Planner: &launch.Planner{Registry: registry, Slot: slot, CacheDir: c.home, Rig: c.probe},
 		Report: func(event progress.Event) {
 			if warning, ok := event.(progress.Warning); ok && !strings.Contains(string(warning), "its flags") {
 				c.warnings = append(c.warnings, string(warning))
@@ -56,7 +58,8 @@ func newCard(t *testing.T) *card {
 func (c *card) probe(context.Context) (topology.Rig, error) {
 	rig := c.ownCards(rigtest.OneCard())
 	hold := func(holder topology.Holder) {
-		if rig.Cards[0].Used += holder.Memory; !c.hidesHolders && holder.Memory > 0 {
+		rig.Cards[0].Used += holder.Memory
+		if !c.hidesHolders && holder.Memory > 0 {
 			rig.Cards[0].Holders = append(rig.Cards[0].Holders, holder)
 		}
 	}
@@ -76,35 +79,37 @@ func (c *card) probe(context.Context) (topology.Rig, error) {
 
 func (c *card) up(name string, options switcher.Options, set ...string) (switcher.Result, error) {
 	options.Restart = true
-	return c.switcher.Switch(c.Context(), launch.Request{Variant: name, Overrides: variant.Overrides{Set: set, Port: c.port}}, options)
+	request := launch.Request{Variant: name, Overrides: variant.Overrides{Set: set, Port: c.port}}
+	return c.switcher.Switch(c.Context(), request, options)
 }
 
 func TestADesktopIsRefusedWithTheUtilizationThatFits(t *testing.T) {
 	c := newCard(t)
-	must(c.up("gpu", switcher.Options{}))(t)
+	testkit.Must(c.up("gpu", switcher.Options{}))(t)
 	c.desktop = 2 * topology.GiB
 	result, err := c.up("gpu", switcher.Options{})
-	if result.Outcome != state.Refused || !strings.Contains(err.Error(), "Xorg") || strings.Contains(err.Error(), "VLLM") {
+	if result.Outcome != state.Refused || !strings.Contains(err.Error(), "Xorg") ||
+		strings.Contains(err.Error(), "VLLM") {
 		t.Fatalf("got %s: %v", result.Outcome, err)
 	}
 	_, fits, _ := strings.Cut(remedy.Of(err), "--set ")
-	must(c.up("gpu", switcher.Options{}, strings.Fields(fits)[0]))(t)
+	testkit.Must(c.up("gpu", switcher.Options{}, strings.Fields(fits)[0]))(t)
 }
 
 func TestHiddenHoldersAreCountedFromTheGate(t *testing.T) {
 	c := newCard(t)
 	c.hidesHolders = true
-	must(c.up("gpu", switcher.Options{}))(t)
+	testkit.Must(c.up("gpu", switcher.Options{}))(t)
 	c.desktop = 3 * topology.GiB
 	if result, err := c.up("gpu", switcher.Options{}); result.Outcome != state.Refused {
 		t.Errorf("with a gate record: %s, %v", result.Outcome, err)
 	}
 	c.desktop = 0
-	must(c.up("gpu", switcher.Options{NoVerify: true}))(t)
+	testkit.Must(c.up("gpu", switcher.Options{NoVerify: true}))(t)
 	if c.warnings != nil {
 		t.Errorf("with a gate record: %q", c.warnings)
 	}
-	must(c.up("gpu", switcher.Options{}))(t)
+	testkit.Must(c.up("gpu", switcher.Options{}))(t)
 	if !slices.ContainsFunc(c.warnings, func(w string) bool { return strings.Contains(w, "looking again") }) {
 		t.Errorf("without one: %q", c.warnings)
 	}
@@ -112,19 +117,21 @@ func TestHiddenHoldersAreCountedFromTheGate(t *testing.T) {
 
 func TestTheNewVariantWaitsForTheOldOnesMemory(t *testing.T) {
 	c := newCard(t)
-	must(c.up("gpu", switcher.Options{}))(t)
+	testkit.Must(c.up("gpu", switcher.Options{}))(t)
 	c.lingers = 3
-	if must(c.up("gpu", switcher.Options{}))(t); c.lingers > 0 {
+	testkit.Must(c.up("gpu", switcher.Options{}))(t)
+	if c.lingers > 0 {
 		t.Error("it started while the memory was still held")
 	}
 }
 
 func TestAServerThatCouldNotStartAgainIsNotStopped(t *testing.T) {
 	c := newCard(t)
-	must(c.up("gpu", switcher.Options{}))(t)
+	testkit.Must(c.up("gpu", switcher.Options{}))(t)
 	c.broken = topology.ErrDriverMismatch
 	for _, name := range []string{"gpu", "a"} {
-		if result, err := c.up(name, switcher.Options{}); result.Outcome != state.Refused || !strings.Contains(err.Error(), "mismatch") {
+		result, err := c.up(name, switcher.Options{})
+		if result.Outcome != state.Refused || !strings.Contains(err.Error(), "mismatch") {
 			t.Errorf("%s: got %s, %v", name, result.Outcome, err)
 		}
 	}

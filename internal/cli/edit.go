@@ -46,7 +46,8 @@ func runEditor(ctx context.Context, path string) error {
 	cmd := exec.CommandContext(ctx, "sh", "-c", editor+` "$@"`, "sh", path)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
-		return remedy.Attach(fmt.Errorf("the editor %s failed: %w", editor, err), "set EDITOR to another, or open %s yourself", path)
+		err = fmt.Errorf("the editor %s failed: %w", editor, err)
+		return remedy.Attach(err, "set EDITOR to another, or open %s yourself", path)
 	}
 	return nil
 }

@@ -62,7 +62,8 @@ func (f durationFlag) Set(text string) (err error) {
 }
 
 func (a *app) addRigFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.rigFile, "rig", "", "plan for another machine: a saved topology `file`, or nvlink, pcie or wsl2")
+	const usage = "plan for another machine: a saved topology `file`, or nvlink, pcie or wsl2"
+	cmd.Flags().StringVar(&a.rigFile, "rig", "", usage)
 }
 
 func flagError(cmd *cobra.Command, err error) error {
@@ -70,7 +71,8 @@ func flagError(cmd *cobra.Command, err error) error {
 		var known []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
 		nearest := remedy.DidYouMean(name, known)
-		if err = fmt.Errorf("%w%s", err, nearest); nearest == "" && cmd.Flags().Lookup("set") != nil {
+		err = fmt.Errorf("%w%s", err, nearest)
+		if nearest == "" && cmd.Flags().Lookup("set") != nil {
 			return remedy.Attach(err, "give the engine a flag as: --set %s=VALUE", strings.TrimLeft(name, "-"))
 		}
 	}
@@ -100,7 +102,8 @@ func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return usageError(cmd, fmt.Errorf("an argument is missing: %s", strings.TrimSuffix(cmd.UseLine(), " [flags]")))
+			use := strings.TrimSuffix(cmd.UseLine(), " [flags]")
+			return usageError(cmd, fmt.Errorf("an argument is missing: %s", use))
 		case len(args) > most:
 			return usageError(cmd, fmt.Errorf("unexpected argument %.60q", args[most]))
 		}

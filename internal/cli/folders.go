@@ -23,7 +23,8 @@ func (a *app) showFolders() *cobra.Command {
 			}
 			own, _ := a.folders() // the planner needed them
 			folders := map[string]string{
-				"config": own.Config, "state": own.State, "cache": own.Cache, "models": planner.Store.ModelDir, "downloads": planner.Store.Cache,
+				"config": own.Config, "state": own.State, "cache": own.Cache,
+				"models": planner.Store.ModelDir, "downloads": planner.Store.Cache,
 			}
 			switch {
 			case len(args) == 0:

@@ -23,9 +23,10 @@ func (a *app) history() *cobra.Command {
 				if err != nil {
 					a.ui.Report(progress.Warning(err.Error()))
 				} else if entry.Slot == a.slot || !cmd.Flags().Changed("slot") {
-					if entries = append(entries, entry); len(entries) == limit {
-						break
-					}
+					entries = append(entries, entry)
+				}
+				if limit > 0 && len(entries) == limit {
+					break
 				}
 			}
 			a.ui.History(entries)

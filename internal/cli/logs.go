@@ -26,7 +26,8 @@ func (a *app) logs() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := s.Logs(cmd.Context(), options, a.ui.LogLine); cmd.Context().Err() == nil {
+			err = s.Logs(cmd.Context(), options, a.ui.LogLine)
+			if cmd.Context().Err() == nil {
 				return err
 			}
 			return nil // Ctrl-C is how one stops following

@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"club/internal/cli/ui"
+	"club/internal/testkit"
 )
 
 func manual(t *testing.T) map[string]string {
@@ -19,11 +20,7 @@ func manual(t *testing.T) map[string]string {
 	docs, _ := filepath.Glob("../../docs/*.md")
 	pages := map[string]string{}
 	for _, path := range append(docs, "../../README.md", "../../CONTRIBUTING.md") {
-		page, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		pages[path] = string(page)
+		pages[path] = string(testkit.Must(os.ReadFile(path))(t))
 	}
 	return pages
 }
@@ -38,13 +35,15 @@ func TestEveryCommandInTheManualParses(t *testing.T) {
 				root := newApp(ui.New(nil, io.Discard, io.Discard)).rootCommand()
 				root.InitDefaultCompletionCmd()
 				cmd, rest, err := root.Find(words)
-				if cmd.InitDefaultHelpFlag(); err == nil {
+				cmd.InitDefaultHelpFlag()
+				if err == nil {
 					err = cmd.ParseFlags(rest)
 				}
 				if err == nil {
 					err = cmd.ValidateArgs(cmd.Flags().Args())
 				}
-				if checked++; err != nil {
+				checked++
+				if err != nil {
 					t.Errorf("%s: club %s: %v", path, match[1], err)
 				}
 			}
@@ -63,11 +62,13 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			if _, err := os.Stat(target); err != nil || link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
+			_, err := os.Stat(target)
+			if err != nil || link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
 				t.Errorf("%s: %s leads nowhere", path, link[0])
 			}
 		}
-		if name := filepath.Base(path); name != "README.md" && !strings.Contains(pages["../../README.md"], name+")") {
+		name := filepath.Base(path)
+		if name != "README.md" && !strings.Contains(pages["../../README.md"], name+")") {
 			t.Errorf("the README does not lead to %s", name)
 		}
 	}
@@ -75,7 +76,8 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 
 func anchors(page string) (all []string) {
 	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
-		all = append(all, regexp.MustCompile(`[^\w-]`).ReplaceAllString(strings.ReplaceAll(strings.ToLower(heading[1]), " ", "-"), ""))
+		dashed := strings.ReplaceAll(strings.ToLower(heading[1]), " ", "-")
+		all = append(all, regexp.MustCompile(`[^\w-]`).ReplaceAllString(dashed, ""))
 	}
 	return all
 }

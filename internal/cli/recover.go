@@ -22,7 +22,8 @@ safe to run at any time.`,
 			}
 			slots := []*switcher.Switcher{s}
 			if !cmd.Flags().Changed("slot") {
-				if slots, err = s.All(cmd.Context()); err != nil {
+				slots, err = s.All(cmd.Context())
+				if err != nil {
 					return err
 				}
 			}

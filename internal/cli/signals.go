@@ -37,8 +37,8 @@ func (s *signals) watch(ctx context.Context) context.Context {
 	return ctx
 }
 
-// shield keeps the process alive through a closed terminal and an impatient
-// user, so that a switch always reaches one of its ends.
+// shield keeps the process alive through a closed terminal and a second
+// Ctrl-C, so that a switch always reaches one of its ends.
 func (s *signals) shield() {
 	s.shielded.Store(true)
 	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE, syscall.SIGTTOU)

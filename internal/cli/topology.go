@@ -24,7 +24,8 @@ func (a *app) topology() *cobra.Command {
 				need.Cards = strings.Split(cards, ",")
 				need.Count = len(need.Cards)
 			}
-			if need.Link, err = topology.ParseLinkMode(link); err != nil {
+			need.Link, err = topology.ParseLinkMode(link)
+			if err != nil {
 				return err
 			}
 			placement, err := topology.Place(rig, need)

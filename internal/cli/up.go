@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"club/internal/launch"
@@ -56,7 +54,11 @@ func (a *app) switchCommand(cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		if dryRun {
-			return a.preview(cmd.Context(), s, withVariant(request, args), options)
+			preview, err := s.Preview(cmd.Context(), withVariant(request, args), options)
+			if preview.Variant != "" {
+				a.ui.Preview(preview)
+			}
+			return err
 		}
 		if a.ui.Interactive() {
 			s.Confirm = a.ui.Confirm
@@ -70,14 +72,6 @@ func (a *app) switchCommand(cmd *cobra.Command) *cobra.Command {
 		return exitFor(result.Outcome, err)
 	}
 	return cmd
-}
-
-func (a *app) preview(ctx context.Context, s *switcher.Switcher, request launch.Request, options switcher.Options) error {
-	preview, err := s.Preview(ctx, request, options)
-	if preview.Variant != "" {
-		a.ui.Preview(preview)
-	}
-	return err
 }
 
 func addDrainFlags(cmd *cobra.Command, options *switcher.Options) {

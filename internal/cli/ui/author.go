@@ -38,14 +38,16 @@ func (p *page) saved(saved Saved) {
 
 // Lint shows the findings for some variants.
 func (u *UI) Lint(checked int, findings []author.Finding) {
-	value := map[string]any{"ok": author.OK(findings), "checked": checked, "findings": append([]author.Finding{}, findings...)}
+	findings = append([]author.Finding{}, findings...) // a list in JSON, never null
+	value := map[string]any{"ok": author.OK(findings), "checked": checked, "findings": findings}
 	u.show(value, func(p *page) {
 		p.findings(findings)
 		tally := map[author.Severity]int{}
 		for _, finding := range findings {
 			tally[finding.Severity]++
 		}
-		p.line("Checked %s: %s, %s.", plural(checked, "variant"), plural(tally[author.Error], "error"), plural(tally[author.Warning], "warning"))
+		p.line("Checked %s: %s, %s.", plural(checked, "variant"),
+			plural(tally[author.Error], "error"), plural(tally[author.Warning], "warning"))
 	})
 }
 

@@ -28,8 +28,9 @@ func (u *UI) Fit(r fit.Report) {
 		for _, note := range r.Notes {
 			p.hanging(p.wary("Note: "), text(note))
 		}
-		p.hanging("", p.faint(sprintf("An estimate from %s.%s", r.Source,
-			when(r.Close, " Whether it boots is a close call: the pool may be %s larger or smaller.", inGiB(fit.ErrorBand)))))
+		const closeCall = " Whether it boots is a close call: the pool may be %s larger or smaller."
+		doubt := when(r.Close, closeCall, inGiB(fit.ErrorBand))
+		p.hanging("", p.faint(sprintf("An estimate from %s.%s", r.Source, doubt)))
 	})
 }
 
@@ -47,7 +48,8 @@ func (p *page) fitVerdict(v fit.Verdict) markup {
 func fitSentence(r fit.Report) markup {
 	switch r.Verdict {
 	case fit.Fits:
-		return sprintf("A pool of %s tokens holds %s of %s.", count(r.PoolTokens), plural(r.Streams, "stream"), count(r.Context))
+		return sprintf("A pool of %s tokens holds %s of %s.",
+			count(r.PoolTokens), plural(r.Streams, "stream"), count(r.Context))
 	case fit.Tight:
 		return sprintf("It boots, but a pool of %s tokens holds only %d of %s at the full %s.",
 			count(r.PoolTokens), r.MaxStreams, plural(r.Streams, "stream"), count(r.Context))
@@ -85,7 +87,8 @@ func (p *page) cardMemory(r fit.Report) {
 		sum += part.size
 		end := int(float64(width)*float64(sum)/float64(max(m.Card, used)) + 0.5)
 		bar = append(bar, part.paint(strings.Repeat(part.glyph, end-drawn)))
-		legend = append(legend, row{sprintf("%s %s", part.paint(part.glyph), part.name), sprintf("%9s", inGiB(part.size))})
+		label := sprintf("%s %s", part.paint(part.glyph), part.name)
+		legend = append(legend, row{label, sprintf("%9s", inGiB(part.size))})
 		drawn = end
 	}
 	cards := markup("One card")
@@ -106,20 +109,25 @@ func (p *page) contextLimits(r fit.Report) {
 }
 
 func (p *page) kvTypes(r fit.Report) {
-	rows := []row{p.header("KV TYPE", "POOL", "STREAMS AT "+count(r.Context), "CONTEXT FOR "+count(r.Streams), "VERDICT")}
+	streams, context := "STREAMS AT "+count(r.Context), "CONTEXT FOR "+count(r.Streams)
+	rows := []row{p.header("KV TYPE", "POOL", streams, context, "VERDICT")}
 	starred := false
 	for _, c := range r.KVTypes {
 		name := sprintf("%s%s", c.KVType, when(c.WithoutDrafter, " *"))
 		if c.KVType == r.KVType {
 			name = p.strong(name)
 		}
-		rows = append(rows, row{name, countOrNone(c.PoolTokens), countOrNone(c.MaxStreams), countOrNone(c.MaxContext), p.fitVerdict(c.Verdict)})
+		rows = append(rows, row{
+			name, countOrNone(c.PoolTokens), countOrNone(c.MaxStreams), countOrNone(c.MaxContext),
+			p.fitVerdict(c.Verdict),
+		})
 		starred = starred || c.WithoutDrafter
 	}
 	p.table(2, rows)
 	p.hanging("  ", "Choose one with: --set kv-cache-dtype=TYPE")
 	if starred {
-		p.hanging("  * ", "TurboQuant must not go with a drafter, or replies turn to garbage. These rows are without it: --set speculative-config=null")
+		p.hanging("  * ", "TurboQuant must not go with a drafter, or replies turn to garbage. "+
+			"These rows are without it: --set speculative-config=null")
 	}
 }
 

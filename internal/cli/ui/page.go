@@ -88,10 +88,11 @@ const (
 )
 
 func (p *page) paint(style lipgloss.Style, value any) markup {
-	if value = text(value); value == markup("") {
+	cleaned := text(value)
+	if cleaned == "" {
 		return ""
 	}
-	return markup(style.Renderer(p.renderer).Render(fmt.Sprint(value)))
+	return markup(style.Renderer(p.renderer).Render(string(cleaned)))
 }
 
 func (p *page) good(value any) markup   { return p.paint(lipgloss.NewStyle().Foreground(green), value) }

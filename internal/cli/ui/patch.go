@@ -19,8 +19,11 @@ func (u *UI) Patches(all []patch.Patch, broken []error) {
 			if one.Newest != "" {
 				p.hanging("  ", p.faint(one.Newest))
 			}
-			p.facts(row{"goes with", text(strings.Join(one.Requires, ", "))}, row{"fixed in", when(one.FixedIn.Known(), "%s", one.FixedIn)},
-				row{"upstream", text(one.Upstream)})
+			p.facts(
+				row{"goes with", text(strings.Join(one.Requires, ", "))},
+				row{"fixed in", when(one.FixedIn.Known(), "%s", one.FixedIn)},
+				row{"upstream", text(one.Upstream)},
+			)
 			p.line("")
 		}
 	})

@@ -31,14 +31,16 @@ func (p *page) status(s switcher.Status) {
 	p.line("%s%s", p.headline(s), when(s.Detail != "", ": %s", s.Detail))
 	var activity markup
 	if s.Switch != nil {
-		activity = sprintf("%s%s", s.Switch, when(s.Switch.Step != "", ", at %s", join(": ", text(s.Switch.Step), text(s.Switch.Progress.Detail))))
+		step := join(": ", text(s.Switch.Step), text(s.Switch.Progress.Detail))
+		activity = sprintf("%s%s", s.Switch, when(s.Switch.Step != "", ", at %s", step))
 	}
+	predicted := when(s.PredictedPool > 0, " (predicted: %s)", count(s.PredictedPool))
 	p.facts(
 		row{"endpoint", when(s.URL != "", "%s/v1", s.URL)},
 		row{"model", text(s.Model)},
 		row{"container", text(s.Container)},
 		row{"cards", when(len(s.Cards) > 0, "%s (%s)", strings.Join(s.Cards, ", "), s.Link)},
-		row{"KV pool", when(s.Pool > 0, "%s tokens%s", count(s.Pool), when(s.PredictedPool > 0, " (predicted: %s)", count(s.PredictedPool)))},
+		row{"KV pool", when(s.Pool > 0, "%s tokens%s", count(s.Pool), predicted)},
 		row{"up for", when(!s.Since.IsZero(), "%s", span(time.Since(s.Since)))},
 		row{"launch", text(s.Command)},
 		row{"switch", activity},
@@ -65,7 +67,8 @@ func (p *page) headline(s switcher.Status) markup {
 func curl(s switcher.Status) string {
 	model, _ := json.Marshal(s.Model) // a string always can be
 	body := `{"model":` + string(model) + `,"messages":[{"role":"user","content":"Hello!"}],"max_tokens":100}`
-	command := shellescape.QuoteCommand([]string{"curl", s.URL + "/v1/chat/completions", "-H", "Content-Type: application/json", "-d", body})
+	url := s.URL + "/v1/chat/completions"
+	command := shellescape.QuoteCommand([]string{"curl", url, "-H", "Content-Type: application/json", "-d", body})
 	if s.NeedsKey {
 		command += ` -H "Authorization: Bearer $` + variant.APIKey + `"`
 	}

@@ -42,7 +42,8 @@ func (s *stepLog) apply(event progress.Event, at time.Time) {
 		}
 	case progress.Detail:
 		changed := withoutFigures(s.detail) != withoutFigures(string(event))
-		if s.detail = string(event); changed && !p.isTerminal() && !s.began.IsZero() {
+		s.detail = string(event)
+		if changed && !p.isTerminal() && !s.began.IsZero() {
 			s.printPlain(at)
 		}
 	case progress.Transfer:
@@ -85,7 +86,8 @@ func (s *stepLog) end(succeeded bool, at time.Time) {
 }
 
 func (s *stepLog) refresh(now time.Time) {
-	switch p := s.page; {
+	p := s.page
+	switch {
 	case s.began.IsZero():
 	case p.isTerminal() && now.Sub(s.printed) >= redrawInterval/2:
 		elapsed := now.Sub(s.began)
@@ -114,7 +116,7 @@ func (s *stepLog) activity(now time.Time) markup {
 		return text(s.detail)
 	}
 	rate := float64(done-s.resumedAt) / max(now.Sub(s.began).Seconds(), 1)
-	return sprintf("%d%%, %s of %s%s", done*100/total, size(done), size(total), when(rate > 0, ", %s/s", size(int64(rate))))
+	return sprintf("%s, %s of %s%s", s.transfer, size(done), size(total), when(rate > 0, ", %s/s", size(int64(rate))))
 }
 
 func (s *stepLog) erase() {

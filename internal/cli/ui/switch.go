@@ -26,7 +26,8 @@ func (u *UI) Switched(result switcher.Result, err error) {
 	}
 	u.show(result, func(p *page) {
 		p.line("")
-		p.line("%s%s%s", aftermath(result), p.headline(result.Status), when(result.Detail != "", ": %s", result.Detail))
+		detail := when(result.Detail != "", ": %s", result.Detail)
+		p.line("%s%s%s", outcomeSentences[result.Outcome], p.headline(result.Status), detail)
 		if result.State == switcher.Serving || result.State == switcher.Unverified {
 			p.facts(row{"endpoint", sprintf("%s/v1", result.URL)}, row{"model", text(result.Model)})
 			if err == nil {
@@ -34,7 +35,8 @@ func (u *UI) Switched(result switcher.Result, err error) {
 			}
 		}
 		if result.Outcome == state.Kept {
-			p.nextStep("read its log with: " + result.Slot.Command("logs") + "\ngo back with: " + result.Slot.Command("recover"))
+			p.nextStep("read its log with: " + result.Slot.Command("logs"))
+			p.nextStep("go back with: " + result.Slot.Command("recover"))
 		} else if err == nil && result.Next != "" {
 			p.line("")
 			p.nextStep(result.Next)
@@ -42,12 +44,10 @@ func (u *UI) Switched(result switcher.Result, err error) {
 	})
 }
 
-func aftermath(result switcher.Result) markup {
-	return map[state.Outcome]markup{
-		state.Unchanged:  "Nothing to change. ",
-		state.RolledBack: "All is as it was. ",
-		state.Kept:       "Kept for debugging. ",
-	}[result.Outcome]
+var outcomeSentences = map[state.Outcome]markup{
+	state.Unchanged:  "Nothing to change. ",
+	state.RolledBack: "All is as it was. ",
+	state.Kept:       "Kept for debugging. ",
 }
 
 // Preview shows what a switch would do.
@@ -68,7 +68,10 @@ func (u *UI) Preview(preview switcher.Preview) {
 			return
 		}
 		p.line("\nWould start %s at %s/v1", p.strong(preview.Variant), preview.URL)
-		p.facts(row{"replacing", text(strings.Join(preview.Replaces, ", "))}, row{"downloading", text(strings.Join(preview.Downloads, ", "))})
+		p.facts(
+			row{"replacing", text(strings.Join(preview.Replaces, ", "))},
+			row{"downloading", text(strings.Join(preview.Downloads, ", "))},
+		)
 		p.line("\nIts steps:")
 		for i, step := range preview.Steps {
 			p.line("%3d. %s", i+1, step)

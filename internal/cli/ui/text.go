@@ -30,7 +30,8 @@ func clean(text string) string {
 // span is a length of time, no more exact than a person cares about.
 func span(d time.Duration) string {
 	const day = 24 * time.Hour
-	switch whole := d.Round(time.Second); {
+	whole := d.Round(time.Second)
+	switch {
 	case d < 10*time.Second:
 		return fmt.Sprintf("%.1fs", d.Seconds())
 	case whole < time.Minute:

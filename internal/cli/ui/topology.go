@@ -15,8 +15,9 @@ func (u *UI) Topology(rig topology.Rig, placement topology.Placement) {
 		if len(rig.Cards) == 0 {
 			p.line("No NVIDIA card: this is a CPU rig. Try club with: club up cpu")
 		} else {
-			p.line("%s", join(", ", text(plural(len(rig.Cards), "card")), when(rig.Driver != "", "driver %s", rig.Driver),
-				when(rig.CUDA != "", "CUDA %s", rig.CUDA), when(rig.InVM(), "in a virtual machine"), when(rig.InWSL2(), "under WSL2")))
+			p.line("%s", join(", ", text(plural(len(rig.Cards), "card")),
+				when(rig.Driver != "", "driver %s", rig.Driver), when(rig.CUDA != "", "CUDA %s", rig.CUDA),
+				when(rig.InVM(), "in a virtual machine"), when(rig.InWSL2(), "under WSL2")))
 			p.cards(rig)
 			p.placement(placement)
 		}
@@ -29,7 +30,8 @@ func (u *UI) Topology(rig topology.Rig, placement topology.Placement) {
 func (p *page) cards(rig topology.Rig) {
 	if len(rig.Cards) == 2 {
 		a, b := rig.Cards[0], rig.Cards[1]
-		drawing := lipgloss.JoinHorizontal(lipgloss.Center, p.cardBox(a), p.cable(rig.Pair(a.Index, b.Index)), p.cardBox(b))
+		cable := p.cable(rig.Pair(a.Index, b.Index))
+		drawing := lipgloss.JoinHorizontal(lipgloss.Center, p.cardBox(a), cable, p.cardBox(b))
 		if p.width() == 0 || lipgloss.Width(drawing) <= p.width() {
 			p.write(drawing + "\n")
 			return
@@ -52,12 +54,13 @@ func cardFacts(c topology.Card) []markup {
 	if c.NUMANode != nil {
 		numa = sprintf("NUMA %d", *c.NUMANode)
 	}
+	generation := when(c.PCIe.MaxGeneration > 0, " %d.0", c.PCIe.MaxGeneration)
+	power := when(c.PowerLimitWatts > 0, "%d W", c.PowerLimitWatts)
 	return []markup{
 		text(cmp.Or(c.Name, "GPU")),
 		when(c.Memory > 0, "%s%s, %s in use", c.Memory, when(c.UnifiedMemory, " unified"), c.Used),
-		join(", ", when(c.PCIe.Width > 0, "PCIe%s x%d", when(c.PCIe.MaxGeneration > 0, " %d.0", c.PCIe.MaxGeneration), c.PCIe.Width),
-			when(c.BAR1 > 0, "BAR1 %s", c.BAR1)),
-		join(", ", when(c.ComputeCapability != "", "compute %s", c.ComputeCapability), when(c.PowerLimitWatts > 0, "%d W", c.PowerLimitWatts), numa),
+		join(", ", when(c.PCIe.Width > 0, "PCIe%s x%d", generation, c.PCIe.Width), when(c.BAR1 > 0, "BAR1 %s", c.BAR1)),
+		join(", ", when(c.ComputeCapability != "", "compute %s", c.ComputeCapability), power, numa),
 	}
 }
 
@@ -80,20 +83,23 @@ func (p *page) matrix(rig topology.Rig) {
 		rows[0] = append(rows[0], p.strong(a.Index))
 		cells := row{p.strong(a.Index)}
 		for _, b := range rig.Cards {
-			switch pair := rig.Pair(a.Index, b.Index); {
+			pair := rig.Pair(a.Index, b.Index)
+			switch {
 			case a.Index == b.Index:
 				cells = append(cells, p.faint("·"))
 			case pair.NVLinks > 0:
 				cells = append(cells, p.good(fmt.Sprintf("NV%d", pair.NVLinks)))
 			default:
-				cells = append(cells, sprintf("%s%s", cmp.Or(pair.Path, "PCIe"), when(pair.PeerAccess != nil && *pair.PeerAccess, "+")))
+				peer := when(pair.PeerAccess != nil && *pair.PeerAccess, "+")
+				cells = append(cells, sprintf("%s%s", cmp.Or(pair.Path, "PCIe"), peer))
 			}
 		}
 		rows = append(rows, cells)
 	}
 	p.line("")
 	p.table(2, rows)
-	p.hanging("  ", p.faint("NV4 is four NVLinks; the rest are PCIe paths, with + where the driver grants peer access."))
+	const legend = "NV4 is four NVLinks; the rest are PCIe paths, with + where the driver grants peer access."
+	p.hanging("  ", p.faint(legend))
 }
 
 func (p *page) placement(placement topology.Placement) {
@@ -101,12 +107,14 @@ func (p *page) placement(placement topology.Placement) {
 	for _, card := range placement.Cards {
 		indexes = append(indexes, text(card.Index))
 	}
-	p.line("\nA variant for %s gets %s, link %s:", plural(len(indexes), "card"), join(" and ", indexes...), p.strong(placement.Link))
+	p.line("\nA variant for %s gets %s, link %s:",
+		plural(len(indexes), "card"), join(" and ", indexes...), p.strong(placement.Link))
 	nccl, segments := placement.NCCL, placement.Allocator.ExpandableSegments
+	allocator := cmp.Or(when(segments != "", "expandable_segments:%s", segments), "no expandable_segments")
 	p.table(2, []row{
 		{cmp.Or(when(nccl.Name != "", "%s=%s", nccl.Name, nccl.Value), "no NCCL setting"), text(nccl.Reason)},
 		{sprintf("custom all-reduce %s", placement.AllReduce.Mode), text(placement.AllReduce.Reason)},
-		{cmp.Or(when(segments != "", "expandable_segments:%s", segments), "no expandable_segments"), text(placement.Allocator.Reason)},
+		{allocator, text(placement.Allocator.Reason)},
 	})
 	for _, hint := range placement.Hints {
 		p.hanging(p.faint("note: "), text(hint))

@@ -10,13 +10,12 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/google/go-cmp/cmp"
-
 	"club/internal/diagnose"
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/switcher"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -29,9 +28,7 @@ func screen(t *testing.T, draw func(*UI)) string {
 	var out strings.Builder
 	u := New(strings.NewReader(""), &out, &out)
 	draw(u)
-	if err := u.Close(); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, u.Close())
 	return out.String()
 }
 
@@ -50,14 +47,18 @@ func TestNoTextControlsTheTerminal(t *testing.T) {
 			u.Error(remedy.Attach(errors.New(hostile), "%s", hostile))
 			u.LogLine(hostile)
 			u.Gate(verify.Report{Checks: []verify.Check{{Name: hostile, Detail: hostile}}})
-			u.Switched(switcher.Result{Status: switcher.Status{Variant: hostile, Model: hostile, State: switcher.Serving}}, nil)
-			u.Preview(switcher.Preview{Diff: "+" + hostile})
+			status := switcher.Status{Variant: hostile, Model: hostile, State: switcher.Serving}
+			u.Switched(switcher.Result{Status: status}, nil)
+			u.Preview(switcher.Preview{Diff: "+" + hostile, Steps: []string{hostile}, Notes: []string{hostile}})
+			u.DebugLog().Debug(hostile, "path", hostile)
 			u.Diagnosis(diagnose.Diagnosis{Cause: "unknown", Line: hostile, Remedy: hostile})
 			u.Variants([]launch.Offer{{Name: hostile, Description: hostile, Reason: hostile}})
-			u.Variant(variant.Variant{Values: []variant.Value{{Key: hostile + "." + hostile, Text: hostile, Origin: hostile}}})
+			value := variant.Value{Key: hostile + "." + hostile, Text: hostile, Origin: hostile}
+			u.Variant(variant.Variant{Values: []variant.Value{value}})
 			u.Topology(rig, topology.Placement{})
 		})
-		if strings.ContainsFunc(shown, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) || strings.Contains(shown, "%!") {
+		isControl := func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }
+		if strings.ContainsFunc(shown, isControl) || strings.Contains(shown, "%!") {
 			t.Fatalf("%q gives %q", hostile, shown)
 		}
 	}
@@ -74,9 +75,7 @@ error: shard 2 is cut
   → pull again
 error: this and that
 `
-	if diff := cmp.Diff(want, screen(t, func(u *UI) { u.Error(errors.Join(port, shards, both)) })); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Equal(t, want, screen(t, func(u *UI) { u.Error(errors.Join(port, shards, both)) }))
 }
 
 func TestPlainProgressHasALineForEachChange(t *testing.T) {
@@ -102,15 +101,15 @@ func TestPlainProgressHasALineForEachChange(t *testing.T) {
 Pulling...
   50s  50%, 2 GB of 4 GB, 20 MB/s
 `
-	if diff := cmp.Diff(want, out.String()); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Equal(t, want, out.String())
 }
 
 func TestReportDoesNotWaitForTheTerminal(t *testing.T) {
 	const notes = 1000
 	reader, stalled := io.Pipe()
 	u := New(nil, io.Discard, stalled)
+	hung := time.AfterFunc(time.Minute, func() { stalled.CloseWithError(errors.New("a report waited")) })
+	defer hung.Stop()
 	for range notes {
 		u.Report(progress.Note("x"))
 	}
@@ -128,9 +127,8 @@ func TestTopologyDrawsTheLink(t *testing.T) {
 		"a CPU rig":     rigtest.CPU(),
 	} {
 		placement, err := topology.Place(rig, topology.Need{Count: min(2, len(rig.Cards))})
-		if shown := screen(t, func(u *UI) { u.Topology(rig, placement) }); err != nil || !strings.Contains(shown, want) {
-			t.Errorf("want %q in:\n%s%v", want, shown, err)
-		}
+		testkit.Check(t, err)
+		testkit.Contains(t, screen(t, func(u *UI) { u.Topology(rig, placement) }), want)
 	}
 }
 

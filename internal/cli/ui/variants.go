@@ -22,7 +22,8 @@ func (u *UI) Variants(offers []launch.Offer) {
 			}
 			tags := join(", ", when(o.Status != "stable", "%s", o.Status), when(!o.BuiltIn && o.Status != "", "yours"),
 				when(len(o.Aliases) > 0, "also %s", strings.Join(o.Aliases, ", ")))
-			about := join(" ", text(o.Description), p.faint(when(tags != "", "(%s)", tags)), p.wary(when(!o.Runnable, "[%s]", o.Reason)))
+			reason := p.wary(when(!o.Runnable, "[%s]", o.Reason))
+			about := join(" ", text(o.Description), p.faint(when(tags != "", "(%s)", tags)), reason)
 			rows = append(rows, row{mark, name, when(o.Port > 0, "%d", o.Port), about})
 		}
 		p.table(0, rows)
@@ -50,7 +51,8 @@ func (p *page) values(values []variant.Value) {
 	sections, lines := []string{""}, map[string][]markup{}
 	for _, value := range values {
 		section, key, nested := strings.Cut(value.Key, ".")
-		if key = "  " + key; !nested {
+		key = "  " + key
+		if !nested {
 			section, key = "", value.Key
 		}
 		origin := p.faint("# " + value.Origin)
@@ -72,7 +74,8 @@ func (p *page) values(values []variant.Value) {
 func (p *page) measurements(all []variant.Measurement) {
 	for _, m := range all {
 		p.line("")
-		p.hanging("", join(", ", sprintf("Measured%s%s", when(m.By != "", " by %s", m.By), when(m.Rig != "", " on %s", m.Rig)), text(m.Engine), text(m.Note)))
+		credit := sprintf("Measured%s%s", when(m.By != "", " by %s", m.By), when(m.Rig != "", " on %s", m.Rig))
+		p.hanging("", join(", ", credit, text(m.Engine), text(m.Note)))
 		var figures []row
 		for _, name := range slices.Sorted(maps.Keys(m.Figures)) {
 			figures = append(figures, row{text(name), text(m.Figures[name])})
