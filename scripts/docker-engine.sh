@@ -81,12 +81,9 @@ install_engine() {
 	# An engine from a snap or from Docker Desktop must not get a rival.
 	! running dockerd || die "a Docker engine is running, but the docker command does not reach it" \
 		"Put its docker command on PATH, or set DOCKER_HOST to its socket."
-	say "Installing Docker (the docker.io package) with apt-get."
-	quietly apt-update apt-get update
+	apt_install docker.io
 	# From Debian 13 on, the client is a package of its own.
-	local packages=(docker.io)
-	if apt-cache show docker-cli 2>/dev/null | grep -x 'Package: docker-cli' >/dev/null; then packages+=(docker-cli); fi
-	DEBIAN_FRONTEND=noninteractive quietly apt-install apt-get install --yes --no-install-recommends "${packages[@]}"
+	have docker || apt_install docker-cli
 }
 
 start_engine() {

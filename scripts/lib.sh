@@ -53,15 +53,16 @@ variant_value() {
 	sed -n "s/^$2: *\([^[:space:]]*\).*/\1/p" "$file" | grep . || die "$file has no $2"
 }
 
-# apt_install PACKAGE installs a Debian package as root, and else says how to. Runs take turns.
+# apt_install PACKAGE... installs Debian packages as root, and else says how to. Runs take turns.
 apt_install() (
 	if ((EUID != 0)) || ! have apt-get; then
-		die "$1 is not installed" "On Debian or Ubuntu, run: sudo apt-get update && sudo apt-get install $1"
+		die "$* is not installed" "On Debian or Ubuntu, run: sudo apt-get update && sudo apt-get install $*"
 	fi
 	lock apt
-	say "Installing $1 with apt-get."
+	say "Installing $* with apt-get."
 	quietly apt-update apt-get update
-	DEBIAN_FRONTEND=noninteractive quietly apt-install apt-get install --yes --no-install-recommends "$1"
+	DEBIAN_FRONTEND=noninteractive quietly apt-install \
+		apt-get install --yes --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
 )
 
 # conda_env NAME PACKAGE... installs conda-forge packages in $tools/NAME.

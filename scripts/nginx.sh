@@ -20,11 +20,9 @@ install_nginx() {
 	fi
 	lock nginx
 	have nginx && return
-	say "Installing nginx (the nginx-light package) with apt-get, without its system service."
-	quietly apt-update apt-get update
 	# The package would start a web server on port 80, now and at every boot.
 	if have systemctl; then quietly nginx-mask systemctl mask nginx.service; fi
-	DEBIAN_FRONTEND=noninteractive quietly apt-install apt-get install --yes --no-install-recommends nginx-light
+	apt_install nginx-light
 	if have systemctl; then quietly nginx-unmask systemctl unmask nginx.service; fi
 	quietly nginx-disable update-rc.d nginx disable
 	quietly nginx-stop service nginx stop

@@ -9,7 +9,7 @@ PATH=$PATH:/usr/sbin:/sbin
 
 main() {
 	(($# == 0)) || die "unexpected argument $1" "Usage: scripts/sshd.sh"
-	have ssh || install_package openssh-client
+	have ssh || apt_install openssh-client
 	have sshd || install_server
 	# Run by root, sshd wants the folder that its system service would make.
 	((EUID != 0)) || mkdir -p /run/sshd
@@ -20,23 +20,16 @@ install_server() {
 	need_root openssh-server
 	lock sshd
 	have sshd && return
-	# The package would listen on port 22, now and at every boot. Its service heeds this file.
+	# The package would listen on port 22, now and at every boot. Its service reads this file.
 	mkdir -p /etc/ssh
 	echo "Written by club's scripts/sshd.sh. Remove this file to let the ssh service start." >/etc/ssh/sshd_not_to_be_run
 	if have systemctl; then quietly sshd-mask systemctl mask ssh.service ssh.socket; fi
-	install_package openssh-server
+	apt_install openssh-server
 	if have systemctl; then
 		quietly sshd-unmask systemctl unmask ssh.service ssh.socket
 		quietly sshd-disable systemctl disable ssh.service ssh.socket
 	fi
 	quietly sshd-disable update-rc.d ssh disable
-}
-
-install_package() {
-	need_root "$1"
-	say "Installing $1 with apt-get. No system service is started."
-	quietly apt-update apt-get update
-	DEBIAN_FRONTEND=noninteractive quietly apt-install apt-get install --yes --no-install-recommends -o DPkg::Lock::Timeout=120 "$1"
 }
 
 need_root() {
