@@ -14,7 +14,6 @@ import (
 	"club/internal/measure/watch"
 	"club/internal/remedy"
 	"club/internal/topology"
-	"club/internal/variant"
 )
 
 const shortestInterval = 100 * time.Millisecond
@@ -91,8 +90,7 @@ func (a *app) watchLive(ctx context.Context, f topFlags) error {
 }
 
 func (a *app) sampler(ctx context.Context, f topFlags, cards *topology.Monitor) (*watch.Sampler, error) {
-	settings, _ := a.settings() // a broken .env holds no key
-	options := watch.Options{Interval: f.interval, Cards: cards.Read, APIKey: cmp.Or(f.server.apiKey, settings.Get(variant.APIKey))}
+	options := watch.Options{Interval: f.interval, Cards: cards.Read}
 	options.Connect = func(ctx context.Context) (*measure.Server, error) { return a.openServer(ctx, f.server) }
 	if f.server.url == "" {
 		// One connection to Docker, however often the server is looked for.

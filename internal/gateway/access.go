@@ -28,7 +28,8 @@ func CheckAddress(address string, hasKey bool) (*net.TCPAddr, error) {
 	}
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
-		return nil, remedy.Attach(fmt.Errorf("--listen: %w", err), "give an address and a port, such as %s", DefaultAddress)
+		err = fmt.Errorf("--listen: %w", err)
+		return nil, remedy.Attach(err, "give an address and a port, such as %s", DefaultAddress)
 	}
 	if !resolved.IP.IsLoopback() && !hasKey {
 		return nil, remedy.Attach(fmt.Errorf("listening on %s lets other machines in, which needs an API key", address),
@@ -57,7 +58,8 @@ func (g *Gateway) guarded(handler http.HandlerFunc) http.Handler {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			g.fail(w, apiError{http.StatusUnauthorized, "invalid_api_key", "the API key is missing or wrong"})
 		case g.APIKey == "" && !isOwnName(r.Host):
-			g.fail(w, apiError{http.StatusForbidden, "unknown_host", "without an API key, club serve answers only to localhost and IP addresses"})
+			const message = "without an API key, club serve answers only to localhost and IP addresses"
+			g.fail(w, apiError{http.StatusForbidden, "unknown_host", message})
 		case origins.Check(r) != nil && (g.APIKey == "" || strings.HasPrefix(r.URL.Path, "/club/")):
 			g.fail(w, apiError{http.StatusForbidden, "cross_origin", "other web pages may not use club serve"})
 		default:
@@ -72,7 +74,7 @@ func (g *Gateway) hasKey(r *http.Request) bool {
 	return subtle.ConstantTimeCompare([]byte(cmp.Or(r.Header.Get("X-Api-Key"), bearer)), []byte(g.APIKey)) == 1
 }
 
-// isOwnName rules out a name that a stranger's DNS could point at this machine.
+// isOwnName rules out a name that someone else's DNS could point at this machine.
 func isOwnName(hostAndPort string) bool {
 	name := (&url.URL{Host: hostAndPort}).Hostname()
 	_, err := netip.ParseAddr(name)

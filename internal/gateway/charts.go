@@ -20,7 +20,7 @@ const (
 	watchedFor = time.Minute
 )
 
-// charts samples the engine while somebody has the page open.
+// charts samples the engine while somebody has the page serving.
 type charts struct {
 	mu      sync.Mutex
 	asked   time.Time
@@ -47,29 +47,30 @@ func (c *charts) add(samples ...watch.Sample) error {
 	return nil
 }
 
-func (c *charts) run(ctx context.Context, d *door) {
+func (c *charts) run(ctx context.Context, q *queue) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(sampleInterval):
 		}
-		if open, _ := d.engines(); open != nil && c.add() == nil {
-			c.follow(ctx, d)
+		if serving, _ := q.upstreams(); serving != nil && c.add() == nil {
+			c.follow(ctx, q)
 		}
 	}
 }
 
-func (c *charts) follow(ctx context.Context, d *door) {
+func (c *charts) follow(ctx context.Context, q *queue) {
 	cards := topology.NewMonitor()
 	defer cards.Close()
-	sampler, err := watch.Start(ctx, watch.Options{Interval: sampleInterval, Cards: cards.Read, Connect: func(ctx context.Context) (*measure.Server, error) {
-		open, _ := d.engines()
-		if open == nil {
+	connect := func(ctx context.Context) (*measure.Server, error) {
+		serving, _ := q.upstreams()
+		if serving == nil {
 			return nil, errors.New("no variant is serving")
 		}
-		return measure.Open(ctx, open.URL, open.APIKey, "")
-	}})
+		return measure.Open(ctx, serving.URL, serving.APIKey, "")
+	}
+	sampler, err := watch.Start(ctx, watch.Options{Interval: sampleInterval, Cards: cards.Read, Connect: connect})
 	if err == nil { // else the charts stay empty, as for an engine without metrics
 		_ = sampler.Run(ctx, watch.Limit{}, func(sample watch.Sample) error { return c.add(sample) })
 	}

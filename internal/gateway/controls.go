@@ -30,13 +30,15 @@ type State struct {
 
 func (g *Gateway) serveState(w http.ResponseWriter, r *http.Request) {
 	const historyLength = 12
-	survey, now := g.surveys.get(r.Context()), g.door.state()
+	s := g.supervisor
+	survey, now := g.surveys.get(r.Context()), s.queue.state()
 	shown := State{
-		Status: now.seen.Status, InFlight: now.inFlight, Waiting: len(now.waiting), Checks: now.seen.Checks,
-		Rig: survey.Rig, Variants: survey.Offers, History: g.slot.History(historyLength), Samples: g.charts.recent(),
+		Status: now.backend.Status, InFlight: now.inFlight, Waiting: len(now.waiting), Checks: now.backend.Checks,
+		Rig: survey.Rig, Variants: survey.Offers, History: s.slot.History(historyLength), Samples: s.charts.recent(),
 	}
 	// A later switch, from wherever, makes it old news.
-	if last := g.keeper.lastError.Load(); last != nil && (len(shown.History) == 0 || shown.History[0].Time.Before(last.at)) {
+	last := s.lastFailure.Load()
+	if last != nil && (len(shown.History) == 0 || shown.History[0].Time.Before(last.at)) {
 		shown.Error = strings.TrimSpace(last.err.Error() + "\n" + remedy.Of(last.err))
 	}
 	writeJSON(w, http.StatusOK, shown)
@@ -55,12 +57,15 @@ func (g *Gateway) serveSwitch(w http.ResponseWriter, r *http.Request) {
 	offer, found := g.surveys.offer(r.Context(), asked.Variant)
 	switch {
 	case !found:
-		g.fail(w, apiError{http.StatusNotFound, "model_not_found", "there is no such variant"})
+		g.fail(w, modelNotFound("there is no such variant"))
+		return
 	case !offer.Runnable:
 		g.fail(w, apiError{http.StatusConflict, "not_runnable", offer.Name + " cannot run here: " + offer.Reason})
-	case g.door.state().seen.Switch != nil || !g.keeper.take(r.Context(), offer.Name):
-		g.fail(w, apiError{http.StatusConflict, "busy", "another switch is in progress"})
-	default:
-		writeJSON(w, http.StatusAccepted, map[string]string{"variant": offer.Name})
+		return
 	}
+	if begun := g.supervisor.requestSwitch(r.Context(), offer.Name); !begun {
+		g.fail(w, apiError{http.StatusConflict, "busy", "another switch is in progress"})
+		return
+	}
+	writeJSON(w, http.StatusAccepted, map[string]string{"variant": offer.Name})
 }

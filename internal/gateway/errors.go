@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 )
 
@@ -22,6 +23,10 @@ func unavailable(code, format string, args ...any) apiError {
 	return apiError{http.StatusServiceUnavailable, code, fmt.Sprintf(format, args...)}
 }
 
+func modelNotFound(message string) apiError {
+	return apiError{http.StatusNotFound, "model_not_found", message}
+}
+
 var errShuttingDown = unavailable("shutting_down", "club serve is shutting down")
 
 func (g *Gateway) fail(w http.ResponseWriter, err error) {
@@ -36,8 +41,10 @@ func (g *Gateway) fail(w http.ResponseWriter, err error) {
 	if answer.status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", retryAfter)
 	}
-	g.counters.answered(answer.status)
-	writeJSON(w, answer.status, map[string]any{"error": map[string]any{"message": answer.message, "type": kind, "param": nil, "code": answer.code}})
+	slog.Debug("gateway refused a request", "status", answer.status, "code", answer.code, "why", answer.message)
+	g.countAnswer(answer.status)
+	body := map[string]any{"message": answer.message, "type": kind, "param": nil, "code": answer.code}
+	writeJSON(w, answer.status, map[string]any{"error": body})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) {

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"club/internal/launch"
@@ -64,24 +65,19 @@ var DefaultOptions = Options{
 // shutdownGrace is what requests in flight get when the gateway is stopped.
 const shutdownGrace = 30 * time.Second
 
-// Gateway serves one slot.
+// Gateway is the HTTP side: the routes, and who may use them.
 type Gateway struct {
 	Options
-	slot   Slot
-	report progress.Sink
-
-	door     *door
-	keeper   *keeper
-	surveys  surveyCache
-	charts   charts
-	counters counters
+	supervisor *supervisor
+	surveys    surveyCache
+	// answers counts them by their HTTP status.
+	answers [600]atomic.Int64
 }
 
 // New returns a gateway that has not begun to serve.
 func New(slot Slot, options Options, report progress.Sink) *Gateway {
-	g := &Gateway{Options: options, slot: slot, report: report, door: newDoor(options.Limits), surveys: surveyCache{slot: slot}}
-	g.keeper = newKeeper(g)
-	return g
+	s := newSupervisor(slot, options, report)
+	return &Gateway{Options: options, supervisor: s, surveys: surveyCache{slot: slot}}
 }
 
 // Serve answers on the listener until ctx ends. It calls ready once it does.
@@ -91,22 +87,23 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener, ready func()
 	// The hold of a switch from another shell counts until the last request is done.
 	attached, detach := context.WithCancel(context.WithoutCancel(ctx))
 	defer detach()
-	if err := g.slot.Attach(attached, front{g}); err != nil {
+	s := g.supervisor
+	if err := s.slot.Attach(attached, s); err != nil {
 		return err
 	}
-	g.refresh(ctx)
+	s.refresh(ctx)
 
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer cancel()
-	workers.Go(func() { g.keeper.run(ctx) })
-	workers.Go(func() { g.charts.run(ctx, g.door) })
+	workers.Go(func() { s.run(ctx) })
+	workers.Go(func() { s.charts.run(ctx, s.queue) })
 
 	server := &http.Server{Handler: g.routes(), ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 10 * time.Minute}
 	workers.Go(func() {
 		<-ctx.Done()
-		g.door.close()
+		s.queue.close()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 		defer cancel()
 		if server.Shutdown(grace) != nil {
@@ -118,35 +115,4 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener, ready func()
 		return err
 	}
 	return nil
-}
-
-// lookPatience bounds one look at the slot, which may ask for a completion.
-const lookPatience = 30 * time.Second
-
-// refresh looks at the slot. While Docker is away, what was last seen stands.
-func (g *Gateway) refresh(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, lookPatience)
-	defer cancel()
-	trusted, epoch := g.door.beforeLook()
-	if seen, err := g.slot.Backend(ctx, trusted); err == nil {
-		g.door.afterLook(seen, epoch)
-	} else if trusted == "" {
-		g.door.afterLook(switcher.Backend{Status: switcher.Status{State: switcher.Failed, Detail: err.Error()}}, epoch)
-	}
-}
-
-// front is the gateway as a switch sees it.
-type front struct{ *Gateway }
-
-func (f front) Hold() { f.door.hold(+1) }
-
-func (f front) AwaitDrained(ctx context.Context) {
-	for f.door.state().inFlight > 0 && ctx.Err() == nil {
-		time.Sleep(2 * time.Millisecond)
-	}
-}
-
-func (f front) Release(ctx context.Context) {
-	f.door.hold(-1)
-	f.refresh(ctx)
 }

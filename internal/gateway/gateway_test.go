@@ -8,13 +8,18 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/switcher"
+	"club/internal/testkit"
 )
+
+// testTimeout turns a hang into a failure.
+const testTimeout = 20 * time.Second
 
 // surveyed is a slot that can only be asked what it offers.
 type surveyed struct{ Slot }
@@ -23,16 +28,19 @@ func (surveyed) Survey(context.Context) (Survey, error) {
 	return Survey{Offers: []launch.Offer{{Name: "quad", Reason: "needs 4 cards"}}}, nil
 }
 
-// before returns a gateway in front of an engine that serves the model "qwen".
-func before(t *testing.T, engine http.HandlerFunc, options Options) (*Gateway, string) {
+// inFrontOf returns a queue and the address of a gateway to an engine that serves the model "qwen".
+func inFrontOf(t *testing.T, engine http.HandlerFunc, options Options) (*queue, string) {
 	upstream := httptest.NewServer(engine)
 	t.Cleanup(upstream.Close)
 	g := New(surveyed{}, options, func(progress.Event) {})
 	status := switcher.Status{Variant: "dual", State: switcher.Serving, URL: upstream.URL, Model: "qwen"}
-	g.door.afterLook(switcher.Backend{Status: status, Run: "1", Models: []string{"qwen"}, APIKey: "inner"}, 0)
+	backend := switcher.Backend{Status: status, Run: "1", Models: []string{"qwen"}, APIKey: "inner"}
+	g.supervisor.queue.endRefresh(backend, 0)
 	server := httptest.NewServer(g.routes())
 	t.Cleanup(server.Close)
-	return g, server.URL
+	t.Cleanup(g.supervisor.queue.close)
+	t.Cleanup(upstream.CloseClientConnections) // or a failed test would wait for its requests
+	return g.supervisor.queue, server.URL
 }
 
 func echo(w http.ResponseWriter, r *http.Request) {
@@ -44,11 +52,12 @@ func echo(w http.ResponseWriter, r *http.Request) {
 func post(ctx context.Context, url, body string, headers ...string) (status int, header http.Header, text string) {
 	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
 	for i := 0; i < len(headers); i += 2 {
-		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		request.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			request.Host = headers[i+1]
 		}
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := (&http.Client{Timeout: testTimeout}).Do(request)
 	if err != nil {
 		return 0, nil, err.Error()
 	}
@@ -57,16 +66,22 @@ func post(ctx context.Context, url, body string, headers ...string) (status int,
 	return response.StatusCode, response.Header, string(data)
 }
 
-func await(holds func() bool) {
-	for !holds() {
-		time.Sleep(time.Millisecond)
+func await(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(time.Millisecond) {
+		if time.Since(start) > testTimeout {
+			t.Fatalf("waited in vain until %s", what)
+		}
 	}
 }
 
 func TestOnlyTheModelsNameIsChanged(t *testing.T) {
-	_, url := before(t, echo, DefaultOptions)
+	_, url := inFrontOf(t, echo, DefaultOptions)
 	random := rand.New(rand.NewPCG(9, 9))
-	others := []string{`"a":{"model":"default"}`, `"b" : "\"model\":\"default\\"`, `"c":[1.10,{"d":"}"}]`, `"é\u00e9":null`, "\n\t\"e\":1e3 "}
+	others := []string{
+		`"a":{"model":"default"}`, `"b" : "\"model\":\"default\\"`, `"c":[1.10,{"d":"}"}]`, `"é\u00e9":null`,
+		"\n\t\"e\":1e3 ",
+	}
 	for i := range 200 {
 		asked, served := []string{"default", "dual", "qwen", "my-lora"}[i%4], "qwen"
 		if asked == "my-lora" {
@@ -75,7 +90,8 @@ func TestOnlyTheModelsNameIsChanged(t *testing.T) {
 		fields := append([]string{`"model" : "NAME"`}, others[:random.IntN(len(others)+1)]...)
 		random.Shuffle(len(fields), func(i, j int) { fields[i], fields[j] = fields[j], fields[i] })
 		body := " {" + strings.Join(fields, ",") + "}"
-		if _, _, got := post(t.Context(), url+"/v1/completions", strings.Replace(body, "NAME", asked, 1)); got != strings.Replace(body, "NAME", served, 1) {
+		_, _, got := post(t.Context(), url+"/v1/completions", strings.Replace(body, "NAME", asked, 1))
+		if got != strings.Replace(body, "NAME", served, 1) {
 			t.Fatalf("%s with %s became %s", body, asked, got)
 		}
 		mangled := body[:random.IntN(len(body))]
@@ -88,8 +104,8 @@ func TestOnlyTheModelsNameIsChanged(t *testing.T) {
 func TestWhoMayAskForWhat(t *testing.T) {
 	keyed := DefaultOptions
 	keyed.APIKey = "outer"
-	_, open := before(t, echo, DefaultOptions)
-	_, locked := before(t, echo, keyed)
+	_, open := inFrontOf(t, echo, DefaultOptions)
+	_, locked := inFrontOf(t, echo, keyed)
 	const chat, control = "/v1/chat/completions", "/club/switch"
 	for _, test := range []struct {
 		url, body string
@@ -127,45 +143,70 @@ func TestWaitingIsBounded(t *testing.T) {
 		"queue_full, bytes": {Wait: time.Hour, Waiting: 9, WaitingBytes: 1, RequestBytes: 99},
 		"request_too_large": {Wait: time.Hour, Waiting: 9, WaitingBytes: 99, RequestBytes: 1},
 	} {
-		g, url := before(t, echo, Options{Limits: limits})
-		g.door.hold(+1)
+		q, url := inFrontOf(t, echo, Options{Limits: limits})
+		q.hold(+1)
 		status, header, body := post(t.Context(), url+"/v1/embeddings", "{}")
 		var answer struct {
 			Error struct{ Code, Message string }
 		}
-		if json.Unmarshal([]byte(body), &answer) != nil || answer.Error.Message == "" || !strings.HasPrefix(code, answer.Error.Code) ||
-			(status == http.StatusServiceUnavailable) != (header.Get("Retry-After") != "") || len(g.door.state().waiting) > 0 {
+		err := json.Unmarshal([]byte(body), &answer)
+		explained := err == nil && answer.Error.Message != "" && strings.HasPrefix(code, answer.Error.Code)
+		saysRetry := header.Get("Retry-After") != ""
+		if !explained || saysRetry != (status == http.StatusServiceUnavailable) || len(q.state().waiting) > 0 {
 			t.Errorf("%s: got %d %s", code, status, body)
 		}
 	}
 }
 
 func TestAClientThatLeavesIsForgotten(t *testing.T) {
-	arrived, cancelled := make(chan struct{}), make(chan struct{})
-	g, url := before(t, func(_ http.ResponseWriter, r *http.Request) {
+	var arrived, cancelled atomic.Bool
+	q, url := inFrontOf(t, func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.ReadAll(r.Body)
-		close(arrived)
+		arrived.Store(true)
 		<-r.Context().Done()
-		close(cancelled)
+		cancelled.Store(true)
 	}, DefaultOptions)
 	ctx, leave := context.WithCancel(t.Context())
+	defer leave()
 	go post(ctx, url+"/v1/completions", "{}")
-	<-arrived
-	g.door.hold(+1)
+	await(t, "the first request reaches the engine", arrived.Load)
+	q.hold(+1)
 	go post(ctx, url+"/v1/completions", "{}")
-	await(func() bool { return len(g.door.state().waiting) == 1 })
+	await(t, "the second request waits", func() bool { return len(q.state().waiting) == 1 })
 	leave()
-	<-cancelled
-	await(func() bool { state := g.door.state(); return state.inFlight+len(state.waiting) == 0 })
+	await(t, "the engine's request is cancelled", cancelled.Load)
+	await(t, "the queue is empty", func() bool { return q.state().inFlight+len(q.state().waiting) == 0 })
 }
 
-func TestALookFromBeforeASwitchOpensNothing(t *testing.T) {
-	g, _ := before(t, echo, DefaultOptions)
-	stale := g.door.state().seen
-	_, epoch := g.door.beforeLook()
-	g.door.hold(+1)
-	g.door.hold(-1)
-	if g.door.afterLook(stale, epoch); g.door.state().open != nil {
-		t.Error("the door is open")
+func TestDrainedWaitsForTheLastRequest(t *testing.T) {
+	isClosed := func(drained <-chan struct{}) bool {
+		select {
+		case <-drained:
+			return true
+		default:
+			return false
+		}
+	}
+	q, _ := inFrontOf(t, echo, DefaultOptions)
+	atFirst := isClosed(q.drained())
+	for range 2 {
+		testkit.Must(q.enter(t.Context(), "", 1, time.Now()))(t)
+	}
+	drained := q.drained()
+	q.leave(1)
+	withOne := isClosed(drained) || isClosed(q.drained())
+	q.leave(1)
+	testkit.Equal(t, []bool{true, false, true}, []bool{atFirst, withOne, isClosed(drained)})
+}
+
+func TestARefreshFromBeforeASwitchLetsNothingThrough(t *testing.T) {
+	q, _ := inFrontOf(t, echo, DefaultOptions)
+	stale := q.state().backend
+	_, epoch := q.beginRefresh()
+	q.hold(+1)
+	q.hold(-1)
+	q.endRefresh(stale, epoch)
+	if q.state().serving != nil {
+		t.Error("requests go through")
 	}
 }

@@ -13,43 +13,43 @@ import (
 // defaultModel always means what is running.
 const defaultModel = "default"
 
-// wish is what a request's model name asks for.
-type wish struct {
+// target is what a request's model name asks for.
+type target struct {
 	model string
 	// variant must serve it; "" is any.
 	variant string
-	// follows is whether it takes the name of whichever engine serves it.
-	follows bool
+	// rename is whether the request takes the model name of whichever engine serves it.
+	rename bool
 }
 
-func (g *Gateway) wishFor(ctx context.Context, model string) (wish, error) {
-	_, last := g.door.engines()
+func (g *Gateway) targetOf(ctx context.Context, model string) (target, error) {
+	_, last := g.supervisor.queue.upstreams()
 	switch {
 	case model == "" || model == defaultModel:
-		return wish{model: model, follows: true}, nil
+		return target{model: model, rename: true}, nil
 	case last != nil && model == last.Variant && g.OnDemand:
-		return wish{model: model, variant: model, follows: true}, nil
+		return target{model: model, variant: model, rename: true}, nil
 	case last != nil && (model == last.Variant || slices.Contains(last.Models, model)):
 		// The name was right when it came, so it stays right through a switch.
-		return wish{model: model, follows: true}, nil
+		return target{model: model, rename: true}, nil
 	case !g.OnDemand:
-		return wish{model: model}, nil
+		return target{model: model}, nil
 	}
 	offer, found := g.surveys.offer(ctx, model)
 	switch {
 	case !found:
-		return wish{model: model}, nil // such as a LoRA adapter; the engine knows
+		return target{model: model}, nil // such as a LoRA adapter; the engine knows
 	case !offer.Runnable:
-		return wish{}, apiError{http.StatusNotFound, "model_not_found", offer.Name + " cannot run here: " + offer.Reason}
+		return target{}, modelNotFound(offer.Name + " cannot run here: " + offer.Reason)
 	case !offer.HasWeights:
-		return wish{}, apiError{http.StatusNotFound, "model_not_found", offer.Name + " is not downloaded; run: club pull " + offer.Name}
+		return target{}, modelNotFound(offer.Name + " is not downloaded; run: club pull " + offer.Name)
 	}
-	return wish{model: model, variant: offer.Name, follows: true}, nil
+	return target{model: model, variant: offer.Name, rename: true}, nil
 }
 
 // modelOn returns the name to put in the request, or "" to leave it.
-func (w wish) modelOn(u *upstream) string {
-	if slices.Contains(u.Models, w.model) || !w.follows && w.model != u.Variant {
+func (t target) modelOn(u *upstream) string {
+	if slices.Contains(u.Models, t.model) || !t.rename && t.model != u.Variant {
 		return ""
 	}
 	return u.Model
@@ -69,11 +69,11 @@ func (g *Gateway) serveModels(w http.ResponseWriter, r *http.Request) {
 			models = append(models, model{ID: id, Object: "model", OwnedBy: "club", Context: context})
 		}
 	}
-	seen := g.door.state().seen
-	for _, name := range seen.Models {
-		add(name, seen.Context)
+	backend := g.supervisor.queue.state().backend
+	for _, name := range backend.Models {
+		add(name, backend.Context)
 	}
-	add(defaultModel, seen.Context)
+	add(defaultModel, backend.Context)
 	if g.OnDemand {
 		for _, offer := range g.surveys.get(r.Context()).Offers {
 			if offer.Runnable && offer.HasWeights {
@@ -108,10 +108,10 @@ func (c *surveyCache) get(ctx context.Context) Survey {
 
 // offer finds a registered variant by its name or an alias, never by a path.
 func (c *surveyCache) offer(ctx context.Context, name string) (launch.Offer, bool) {
-	offers := c.get(ctx).Offers
-	i := slices.IndexFunc(offers, func(o launch.Offer) bool { return o.Name == name || slices.Contains(o.Aliases, name) })
-	if i < 0 {
-		return launch.Offer{}, false
+	for _, offer := range c.get(ctx).Offers {
+		if offer.Name == name || slices.Contains(offer.Aliases, name) {
+			return offer, true
+		}
 	}
-	return offers[i], true
+	return launch.Offer{}, false
 }

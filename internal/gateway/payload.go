@@ -24,9 +24,8 @@ type payload struct {
 func readPayload(r *http.Request, limit int64) (*payload, error) {
 	// A length that is only claimed gets no more than this in advance.
 	const trustedLength = 2 << 20
-	tooLarge := apiError{http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("a request may be %d MiB at most", limit>>20)}
 	if r.ContentLength > limit {
-		return nil, tooLarge
+		return nil, tooLarge(limit)
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), trustedLength)+bytes.MinRead))
 	if r.Body != nil {
@@ -35,14 +34,20 @@ func readPayload(r *http.Request, limit int64) (*payload, error) {
 		}
 	}
 	if int64(buffer.Len()) > limit {
-		return nil, tooLarge
+		return nil, tooLarge(limit)
 	}
 	p := &payload{data: buffer.Bytes()}
 	// encoding/json would take some milliseconds over a long prompt. Nothing writes to data.
-	if name := gjson.Get(unsafe.String(unsafe.SliceData(p.data), len(p.data)), "model"); name.Type == gjson.String && name.Index > 0 {
+	name := gjson.Get(unsafe.String(unsafe.SliceData(p.data), len(p.data)), "model")
+	if name.Type == gjson.String && name.Index > 0 {
 		p.model, p.start, p.end = name.Str, name.Index, name.Index+len(name.Raw)
 	}
 	return p, nil
+}
+
+func tooLarge(limit int64) error {
+	message := fmt.Sprintf("a request may be %d MiB at most", limit>>20)
+	return apiError{http.StatusRequestEntityTooLarge, "request_too_large", message}
 }
 
 func (p *payload) size() int64 { return int64(len(p.data)) }

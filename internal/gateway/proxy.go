@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -35,42 +36,54 @@ func (g *Gateway) newProxy() http.Handler {
 	}
 }
 
-// relay takes a request through the door to the engine.
+// relay finds what a request asks for, and hands it to the slot's supervisor.
 type relay struct{ *Gateway }
 
 func (g relay) RoundTrip(out *http.Request) (*http.Response, error) {
-	ctx, deadline := out.Context(), time.Now().Add(g.Limits.Wait)
+	deadline := time.Now().Add(g.Limits.Wait)
 	body, err := readPayload(out, g.Limits.RequestBytes)
 	if err != nil {
 		return nil, err
 	}
-	wish, err := g.wishFor(ctx, body.model)
+	to, err := g.targetOf(out.Context(), body.model)
 	if err != nil {
 		return nil, err
 	}
+	response, err := g.supervisor.forward(out, body, to, deadline)
+	if err == nil {
+		g.countAnswer(response.StatusCode)
+	}
+	return response, err
+}
+
+// forward takes a request through the queue to the engine, and again if that goes away.
+func (s *supervisor) forward(out *http.Request, body *payload, to target, deadline time.Time) (*http.Response, error) {
+	ctx := out.Context()
 	// failedOn may have had the request, and so must not get it twice.
 	var failedOn *upstream
+	var lastErr error
 	for attempt := 1; ; attempt++ {
-		u, refusal := g.door.enter(ctx, wish.variant, body.size(), deadline)
-		if refusal != nil {
-			return nil, refusal
+		u, err := s.queue.enter(ctx, to.variant, body.size(), deadline)
+		if err != nil {
+			return nil, err
 		}
 		if u != failedOn {
 			if failedOn != nil {
-				g.counters.resent.Add(1)
+				s.resent.Add(1)
 			}
-			var response *http.Response
-			if response, err = u.send(ctx, out, body.naming(wish.modelOn(u))); err == nil {
-				g.counters.answered(response.StatusCode)
-				response.Body = &reply{ReadCloser: response.Body, from: u, door: g.door, size: body.size()}
+			response, err := u.send(ctx, out, body.naming(to.modelOn(u)))
+			if err == nil {
+				response.Body = &reply{ReadCloser: response.Body, from: u, queue: s.queue, size: body.size()}
 				return response, nil
 			}
+			lastErr = err
 		}
-		g.door.leave(body.size())
+		s.queue.leave(body.size())
 		if ctx.Err() != nil || u == failedOn || attempt == maxAttempts {
-			return nil, apiError{http.StatusBadGateway, "engine_failed", "the engine gave no answer: " + err.Error()}
+			return nil, fmt.Errorf("the engine gave no answer: %w", lastErr)
 		}
-		if g.door.distrust(u); !errors.Is(err, errNotSent) {
+		s.queue.recheck(u)
+		if !errors.Is(lastErr, errNotSent) {
 			failedOn = u
 		}
 	}
@@ -92,10 +105,10 @@ func (u *upstream) send(ctx context.Context, template *http.Request, body pieces
 // reply is a response's body, which is in flight until it is closed.
 type reply struct {
 	io.ReadCloser
-	from *upstream
-	door *door
-	size int64
-	left sync.Once
+	from  *upstream
+	queue *queue
+	size  int64
+	left  sync.Once
 }
 
 func (r *reply) Read(buffer []byte) (int, error) {
@@ -105,7 +118,7 @@ func (r *reply) Read(buffer []byte) (int, error) {
 }
 
 func (r *reply) Close() error {
-	r.left.Do(func() { r.door.leave(r.size) })
+	r.left.Do(func() { r.queue.leave(r.size) })
 	return r.ReadCloser.Close()
 }
 

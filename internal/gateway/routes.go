@@ -1,11 +1,16 @@
 package gateway
 
-import "net/http"
+import (
+	"cmp"
+	"embed"
+	"net/http"
+	"path"
+)
 
 // inferenceRoutes are all of the engine that is exposed.
 var inferenceRoutes = []string{
-	"/v1/chat/completions", "/v1/completions", "/v1/responses", "/v1/messages", "/v1/messages/count_tokens", "/v1/embeddings",
-	"/tokenize", "/detokenize",
+	"/v1/chat/completions", "/v1/completions", "/v1/responses", "/v1/messages", "/v1/messages/count_tokens",
+	"/v1/embeddings", "/tokenize", "/detokenize",
 }
 
 func (g *Gateway) routes() http.Handler {
@@ -23,7 +28,20 @@ func (g *Gateway) routes() http.Handler {
 	mux.HandleFunc("GET /{$}", servePage)
 	mux.HandleFunc("GET /club/assets/{file}", servePage)
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		g.fail(w, apiError{http.StatusNotFound, "unknown_route", "club serve has no such route; it passes on only the inference routes"})
+		const message = "club serve has no such route; it passes on only the inference routes"
+		g.fail(w, apiError{http.StatusNotFound, "unknown_route", message})
 	})
 	return mux
+}
+
+//go:embed assets
+var assets embed.FS
+
+func servePage(w http.ResponseWriter, r *http.Request) {
+	// No outside assets, and no framing, by which another page could have the switch button clicked.
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-cache")
+	http.ServeFileFS(w, r, assets, path.Join("assets", path.Base(cmp.Or(r.PathValue("file"), "index.html"))))
 }

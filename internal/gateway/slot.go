@@ -20,13 +20,15 @@ type DockerSlot struct {
 }
 
 // Launch goes through the same transaction as "club switch".
-func (s DockerSlot) Launch(ctx context.Context, variant string) (err error) {
-	launcher := *s.Switcher
-	// A risky variant's first launch is for someone at the terminal to allow.
-	launcher.Confirm = func(context.Context, string) bool { return false }
-	if launcher.Planner, err = s.NewPlanner(); err != nil {
+func (s DockerSlot) Launch(ctx context.Context, variant string) error {
+	planner, err := s.NewPlanner()
+	if err != nil {
 		return err
 	}
+	launcher := *s.Switcher
+	launcher.Planner = planner
+	// A risky variant's first launch is for someone at the terminal to allow.
+	launcher.Confirm = func(context.Context, string) bool { return false }
 	result, err := launcher.Switch(ctx, launch.Request{Variant: variant}, s.Options)
 	if summary := result.Diagnosis.Summary; err != nil && summary != "" {
 		return remedy.Attach(fmt.Errorf("%w. %s", err, summary), "%s", result.Diagnosis.Remedy)
@@ -54,11 +56,10 @@ func (s DockerSlot) Survey(ctx context.Context) (Survey, error) {
 
 // History returns the slot's newest switches.
 func (s DockerSlot) History(limit int) (entries []state.Switch) {
-	for entry, err := range s.State.History() {
-		if err == nil && entry.Slot == s.Slot {
-			if entries = append(entries, entry); len(entries) == limit {
-				break
-			}
+	for entry := range s.State.Switches(s.Slot) {
+		entries = append(entries, entry)
+		if len(entries) == limit {
+			break
 		}
 	}
 	return entries

@@ -22,20 +22,27 @@ type upstream struct {
 	switcher.Backend
 	host      string
 	transport *http.Transport
+	// client is for the gateway's own requests.
+	client *openai.Client
 	// relayed counts the bytes of its replies, which shows that it works.
 	relayed atomic.Int64
 }
 
-func newUpstream(backend switcher.Backend, d *door) *upstream {
+func newUpstream(backend switcher.Backend, q *queue) (*upstream, error) {
 	const connections, bufferSize = 256, 2 << 10
-	u := &upstream{Backend: backend, host: strings.TrimPrefix(backend.URL, "http://")}
+	client, err := openai.New(backend.URL, backend.APIKey)
+	if err != nil {
+		return nil, err
+	}
+	u := &upstream{Backend: backend, client: client, host: strings.TrimPrefix(backend.URL, "http://")}
 	u.transport = &http.Transport{
-		MaxIdleConnsPerHost: connections, ReadBufferSize: bufferSize * 2, WriteBufferSize: bufferSize, DisableCompression: true,
+		MaxIdleConnsPerHost: connections, ReadBufferSize: bufferSize * 2, WriteBufferSize: bufferSize,
+		DisableCompression: true,
 		// vLLM and llama.cpp hang up after five seconds.
 		IdleConnTimeout: 4 * time.Second,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			// Once a switch has begun, its port may be an unverified engine's.
-			if open, _ := d.engines(); open != u {
+			if serving, _ := q.upstreams(); serving != u {
 				return nil, errNotSent
 			}
 			conn, err := (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, network, address)
@@ -45,21 +52,13 @@ func newUpstream(backend switcher.Backend, d *door) *upstream {
 			return conn, nil
 		},
 	}
-	return u
+	return u, nil
 }
 
-func (u *upstream) retire() {
-	if u != nil {
-		u.transport.CloseIdleConnections()
-	}
-}
-
-// metrics knows nothing if the engine does not answer in time.
-func (u *upstream) metrics(ctx context.Context, patience time.Duration) (metrics openai.Metrics) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// answers asks for one token.
+func (u *upstream) answers(ctx context.Context, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	if client, err := openai.New(u.URL, u.APIKey); err == nil {
-		metrics, _ = client.Metrics(ctx)
-	}
-	return metrics
+	_, err := u.client.Chat(ctx, openai.Request{Model: u.Model, MaxTokens: 1, Messages: openai.UserSays("Hello")})
+	return err == nil
 }

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"regexp"
+	"slices"
 
 	"club/internal/openai"
 )
@@ -17,6 +18,7 @@ type Cause string
 const (
 	Died           Cause = "server-died"
 	Hung           Cause = "server-hung"
+	Restarted      Cause = "server-restarted"
 	ContextRefused Cause = "context-refused"
 	Refused        Cause = "refused"
 	NoUsage        Cause = "no-usage"
@@ -37,6 +39,11 @@ func (f FailureError) Unwrap() error { return f.Err }
 func CauseOf(err error) Cause {
 	failure, _ := errors.AsType[FailureError](err)
 	return failure.Cause
+}
+
+// Fatal reports whether err leaves nothing more to learn from the server.
+func Fatal(err error) bool {
+	return slices.Contains([]Cause{Died, Hung, Restarted, NoUsage}, CauseOf(err))
 }
 
 var (

@@ -112,7 +112,7 @@ func TestTimeNamesTheCause(t *testing.T) {
 	} {
 		server := open(t, tt.config, tt.chat)
 		if tt.want == Hung {
-			server.Patience = 100 * time.Millisecond
+			server.FreezeAfter = 100 * time.Millisecond
 		}
 		if _, err := server.Time(t.Context(), essay(40)); CauseOf(err) != tt.want {
 			t.Errorf("%s: got %v, want %s", tt.name, err, tt.want)
@@ -122,7 +122,7 @@ func TestTimeNamesTheCause(t *testing.T) {
 
 func TestWaitingBehindOthersIsNoHang(t *testing.T) {
 	server := open(t, standin.Config{Streams: 1, TokenDelay: 10 * time.Millisecond}, nil)
-	server.Patience = 500 * time.Millisecond
+	server.FreezeAfter = 500 * time.Millisecond
 	errs := make(chan error)
 	for range 2 {
 		go func() {

@@ -9,17 +9,18 @@ import (
 	"sync/atomic"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/launch"
 	"club/internal/openai"
 	"club/internal/remedy"
 	"club/internal/topology"
 )
 
-// DefaultPatience is how long an engine may do nothing for anybody.
-const DefaultPatience = 3 * time.Minute
-
-// Listing models takes the engine no work.
-const listingTimeout = 30 * time.Second
+const (
+	defaultFreezeAfter = 3 * time.Minute
+	// Listing models takes the engine no work.
+	listingTimeout = 30 * time.Second
+)
 
 // Server is what is measured: the running variant, or any server by its address.
 type Server struct {
@@ -27,7 +28,10 @@ type Server struct {
 	URL, Model string
 	// Context, of one request, and Streams are 0 if they are not known.
 	Context, Streams int
-	Patience         time.Duration
+	// NoTools is set when the chat template is known to have no place for tools.
+	NoTools bool
+	// FreezeAfter is how long the engine may do nothing for anybody.
+	FreezeAfter time.Duration
 
 	// Launch and Started are nil unless club runs the server. Started tells when
 	// its container last started, and fails if it has stopped or been replaced.
@@ -56,13 +60,15 @@ func Open(ctx context.Context, url, apiKey, model string) (*Server, error) {
 	}
 	var names []string
 	for _, listed := range models {
-		if names = slices.Concat(names, []string{listed.ID}, listed.Aliases); model == "" || slices.Contains(names, model) {
-			s := &Server{Client: client, URL: client.URL(), Model: cmp.Or(model, listed.ID), Context: listed.Context, Patience: DefaultPatience}
-			if props, err := client.Props(ctx); err == nil && props.Slots > 0 {
-				s.Context, s.Streams = cmp.Or(props.Context, s.Context), props.Slots
-			}
-			return s, nil
+		names = slices.Concat(names, []string{listed.ID}, listed.Aliases)
+		if model == "" || slices.Contains(names, model) {
+			props := monitor.Props(ctx, client)
+			return &Server{
+				Client: client, URL: client.URL(), Model: cmp.Or(model, listed.ID), FreezeAfter: defaultFreezeAfter,
+				Context: cmp.Or(props.Context, listed.Context), Streams: props.Streams, NoTools: props.NoTools,
+			}, nil
 		}
 	}
-	return nil, remedy.Attach(fmt.Errorf("the server does not list %.60q%s", model, remedy.DidYouMean(model, names)), "leave --model out")
+	err = fmt.Errorf("the server does not list %.60q%s", model, remedy.DidYouMean(model, names))
+	return nil, remedy.Attach(err, "leave --model out")
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/openai"
 )
 
@@ -27,11 +28,19 @@ func (s *Server) Time(ctx context.Context, request openai.Request) (Timing, erro
 	watched, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var own atomic.Int64
-	go func() { stop(s.watch(watched, &own)) }()
+	watchdog := monitor.Watchdog{
+		Client: s.Client, FreezeAfter: s.FreezeAfter, LostAfter: 10 * s.FreezeAfter, Own: &own, All: &s.deltas,
+	}
+	go func() {
+		if watchdog.Wait(watched) != monitor.Ended {
+			stop(FailureError{Hung, fmt.Errorf("the request made no progress for %s", s.FreezeAfter)})
+		}
+	}()
 
 	timing := Timing{Sent: time.Now()}
 	reply, err := s.Client.Stream(watched, request, func(openai.Delta) {
-		if s.deltas.Add(1); own.Add(1) == 1 {
+		s.deltas.Add(1)
+		if own.Add(1) == 1 {
 			timing.TTFT = time.Since(timing.Sent)
 		}
 	})
@@ -45,38 +54,4 @@ func (s *Server) Time(ctx context.Context, request openai.Request) (Timing, erro
 		return timing, FailureError{NoUsage, errors.New("the server does not say how many tokens it sent")}
 	}
 	return timing, nil
-}
-
-// watch returns once the engine has done nothing for anybody for s.Patience, or
-// nothing for this request for ten times that. Waiting behind others is progress.
-func (s *Server) watch(ctx context.Context, own *atomic.Int64) error {
-	const looks, lostAfter = 4, 40
-	type marks struct {
-		own, all int64
-		engine   float64
-	}
-	last := marks{all: s.deltas.Load()}
-	for quiet, ignored := 0, 0; quiet < looks && ignored < lostAfter; quiet, ignored = quiet+1, ignored+1 {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(s.Patience / looks):
-		}
-		now := marks{own.Load(), s.deltas.Load(), last.engine}
-		if now == last {
-			look, cancel := context.WithTimeout(ctx, s.Patience/looks)
-			if metrics, err := s.Client.Metrics(look); err == nil {
-				now.engine, _ = metrics.Activity()
-			}
-			cancel()
-		}
-		if now != last {
-			quiet = -1
-		}
-		if now.own != last.own {
-			ignored = -1
-		}
-		last = now
-	}
-	return FailureError{Hung, fmt.Errorf("the request made no progress for %s", s.Patience)}
 }

@@ -43,6 +43,26 @@ type Timings struct {
 	Accepted    int     `json:"draft_n_accepted"`
 }
 
+// Speculation counts the work of speculative decoding.
+type Speculation struct{ Drafts, DraftTokens, AcceptedTokens int }
+
+// Speculation is zero if there are no timings, or nothing was drafted.
+func (t *Timings) Speculation() Speculation {
+	if t == nil || t.Drafted <= 0 {
+		return Speculation{}
+	}
+	// Drafts are not counted, but each step yields one token that was not drafted.
+	return Speculation{max(1, t.Predicted-t.Accepted), t.Drafted, t.Accepted}
+}
+
+// Since returns the work between two totals.
+func (s Speculation) Since(old Speculation) Speculation {
+	return Speculation{s.Drafts - old.Drafts, s.DraftTokens - old.DraftTokens, s.AcceptedTokens - old.AcceptedTokens}
+}
+
+// Length is the acceptance length: the tokens that a step with a draft gave.
+func (s Speculation) Length() float64 { return 1 + float64(s.AcceptedTokens)/float64(s.Drafts) }
+
 // Chat asks for a completion in one piece.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var body wireReply

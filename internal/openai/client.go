@@ -1,5 +1,5 @@
-// Package openai is a small client for the OpenAI-compatible API of vLLM and
-// llama.cpp, and for what those engines report about themselves.
+// Package openai is a small client for the OpenAI-compatible API, and the
+// one way in which club sends an engine a request of its own.
 //
 // It sets no deadline on a reply: callers bound each call with its context.
 package openai
@@ -11,10 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"club/internal/remedy"
@@ -65,46 +68,33 @@ func (c *Client) IsLoopback() bool {
 
 // Healthy reports whether /health answers well, which a frozen engine's does too.
 func (c *Client) Healthy(ctx context.Context) bool {
-	_, err := c.fetch(ctx, "/health", nil)
+	_, err := c.Get(ctx, "/health")
 	return err == nil
 }
 
-// Version returns the engine's version, or "" if it does not say.
-func (c *Client) Version(ctx context.Context) string {
-	var said struct {
-		Version string `json:"version"`
-		Build   string `json:"build_info"`
-	}
-	if c.fetchJSON(ctx, "/version", nil, &said) == nil && said.Version != "" {
-		return "vLLM " + said.Version
-	}
-	if c.fetchJSON(ctx, "/props", nil, &said) == nil && said.Build != "" {
-		return "llama.cpp " + said.Build
-	}
-	return ""
+// Get returns a page of the server.
+func (c *Client) Get(ctx context.Context, path string) ([]byte, error) {
+	return c.fetch(ctx, path, nil)
+}
+
+// GetJSON decodes a page of the server.
+func (c *Client) GetJSON(ctx context.Context, path string, into any) error {
+	return c.fetchJSON(ctx, path, nil, into)
 }
 
 // send posts body as JSON, or makes a GET request if body is nil.
 func (c *Client) send(ctx context.Context, path string, body any) (io.ReadCloser, error) {
-	method, payload := http.MethodGet, []byte(nil)
-	if body != nil {
-		var err error
-		if payload, err = json.Marshal(body); err != nil {
-			return nil, err
-		}
-		method = http.MethodPost
-	}
-	request, err := http.NewRequestWithContext(ctx, method, c.root+path, bytes.NewReader(payload))
+	request, err := c.newRequest(ctx, path, body)
 	if err != nil {
 		return nil, err
 	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	if c.apiKey != "" {
-		request.Header.Set("Authorization", "Bearer "+c.apiKey)
-	}
+	start := time.Now()
 	response, err := c.http.Do(request)
+	took, status := time.Since(start), "none"
+	if err == nil {
+		status = strconv.Itoa(response.StatusCode)
+	}
+	slog.Debug("engine request", "method", request.Method, "url", request.URL, "status", status, "took", took)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
@@ -116,6 +106,26 @@ func (c *Client) send(ctx context.Context, path string, body any) (io.ReadCloser
 		return nil, c.refusal(path, response)
 	}
 	return response.Body, nil
+}
+
+func (c *Client) newRequest(ctx context.Context, path string, body any) (*http.Request, error) {
+	method, header, payload := http.MethodGet, http.Header{}, []byte(nil)
+	if body != nil {
+		data, err := json.Marshal(body)
+		if err != nil {
+			return nil, err
+		}
+		method, payload = http.MethodPost, data
+		header.Set("Content-Type", "application/json")
+	}
+	if c.apiKey != "" {
+		header.Set("Authorization", "Bearer "+c.apiKey)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.root+path, bytes.NewReader(payload))
+	if err == nil {
+		request.Header = header
+	}
+	return request, err
 }
 
 func (c *Client) fetch(ctx context.Context, path string, body any) ([]byte, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/remedy"
+	"club/internal/testkit"
 )
 
 const testKey = "sk-secret"
@@ -134,18 +136,14 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 	wantError(t, err, "/v1/models answered 302")
 }
 
-func TestMetrics(t *testing.T) {
-	metrics, err := answering(t, 200, `vllm:num_requests_running{engine="0"} 2.0
-vllm:num_requests_running{engine="1"} 1.0
-vllm:num_requests_waiting{engine="0"} 4.0
-vllm:num_requests_waiting_by_reason{engine="0",reason="capacity"} 4.0
-`).Metrics(t.Context())
-	if n, known := metrics.InFlight(); err != nil || n != 7 || !known {
-		t.Errorf("got %d, %v, %v", n, known, err)
-	}
-	metrics, err = answering(t, 200, "<html>\n").Metrics(t.Context())
-	wantError(t, err, "not Prometheus text")
-	if _, known := metrics.InFlight(); known {
-		t.Error("a failed reading knows what is in flight")
+func TestDebugLogShowsARequestWithoutItsSecrets(t *testing.T) {
+	var log strings.Builder
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	client := answering(t, http.StatusTeapot, testKey)
+	_, _ = client.Chat(t.Context(), Request{Messages: UserSays(testKey)})
+	testkit.Contains(t, log.String(), "method=POST url="+client.URL()+chatPath+" status=418 took=")
+	if strings.Contains(log.String(), testKey) {
+		t.Errorf("the key is in the log: %s", &log)
 	}
 }

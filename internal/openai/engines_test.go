@@ -9,7 +9,7 @@ import (
 )
 
 // The files under testdata are the output of vLLM 0.25.1 (with n-gram drafts) and
-// llama.cpp b9222, serving SmolLM2-135M-Instruct on a CPU. vLLM's metrics are trimmed.
+// llama.cpp b9222, serving SmolLM2-135M-Instruct on a CPU.
 func replaying(t *testing.T, engine, file string) *Client {
 	return serve(t, func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFile(w, r, filepath.Join("testdata", engine, file))
@@ -32,22 +32,11 @@ func TestRealVLLM(t *testing.T) {
 	const said = "The capital of France is Paris. It's a city that has been a beacon for art, culture"
 	wantSame(t, Reply{Content: said, FinishReason: "length", Usage: Usage{37, 20}}, reply, err)
 	wantSame(t, said, text, nil)
-
-	metrics, err := replaying(t, "vllm", "metrics.txt").Metrics(t.Context())
-	inFlight, known := metrics.InFlight()
-	activity, _ := metrics.Activity()
-	queries, hits := metrics.PrefixCache()
-	drafts, _ := metrics.Speculation()
-	wantSame(t, []any{0, true, 1249.0 + 535, 1249, 384, Speculation{25, 75, 51}}, []any{inFlight, known, activity, queries, hits, drafts}, err)
 }
 
 func TestRealLlamaCpp(t *testing.T) {
 	models, err := replaying(t, "llamacpp", "models.json").Models(t.Context())
 	wantSame(t, []Model{{"smollm2-135m-instruct", []string{"smollm2-135m-instruct"}, 4096}}, models, err)
-
-	// Started with --ctx-size 8192 --parallel 2.
-	props, err := replaying(t, "llamacpp", "props.json").Props(t.Context())
-	wantSame(t, Props{Context: 4096, Slots: 2, NoTools: true}, props, err)
 
 	want := Reply{Content: "The capital of France is Paris.", FinishReason: "stop", Usage: Usage{43, 8}}
 	want.Timings = &Timings{Cached: 24, Predicted: 8, Prompt: 19, PromptMS: 925.221, PredictedMS: 1435.475}
@@ -57,10 +46,4 @@ func TestRealLlamaCpp(t *testing.T) {
 	want.Timings = &Timings{Cached: 42, Predicted: 8, Prompt: 1, PromptMS: 302.804, PredictedMS: 2187.468}
 	reply, err = replaying(t, "llamacpp", "reply.json").Chat(t.Context(), Request{})
 	wantSame(t, want, reply, err)
-
-	metrics, err := replaying(t, "llamacpp", "metrics.txt").Metrics(t.Context())
-	inFlight, _ := metrics.InFlight()
-	activity, _ := metrics.Activity()
-	_, speculates := metrics.Speculation()
-	wantSame(t, []any{1, 119.0 + 104, false}, []any{inFlight, activity, speculates}, err)
 }

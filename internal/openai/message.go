@@ -17,6 +17,9 @@ type Message struct {
 	ToolCallID string
 }
 
+// UserSays is a conversation of one turn.
+func UserSays(text string) []Message { return []Message{{Role: "user", Content: text}} }
+
 // CallID is the ID that a message gives to its call at an index.
 func CallID(index int) string { return fmt.Sprintf("call%05d", index) }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/openai"
 )
 
@@ -60,8 +61,6 @@ func (op *operation) awaitIdle(ctx context.Context, client *openai.Client, limit
 }
 
 func inFlight(ctx context.Context, client *openai.Client) (requests int, known bool) {
-	ctx, cancel := context.WithTimeout(ctx, metricsTimeout)
-	defer cancel()
-	metrics, _ := client.Metrics(ctx)
-	return metrics.InFlight()
+	reading, _ := monitor.Read(ctx, client, metricsTimeout)
+	return reading.InFlight()
 }

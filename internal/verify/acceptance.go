@@ -34,11 +34,11 @@ func (g *gate) acceptance() check {
 
 func (g *gate) measureAcceptance(ctx context.Context, seed int) (string, error) {
 	measure := g.draftsFromCounters
-	if g.props != nil {
+	if g.props.DraftsInReply {
 		measure = g.draftsFromTimings
 	}
 	work, err := measure(ctx, openai.Request{
-		Messages:    userSays(copyPrompt),
+		Messages:    openai.UserSays(copyPrompt),
 		MaxTokens:   g.shrink(copyTokens, 0.25),
 		Temperature: new(0.0),
 		Seed:        seed,
@@ -46,7 +46,7 @@ func (g *gate) measureAcceptance(ctx context.Context, seed int) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	length := 1 + float64(work.AcceptedTokens)/float64(work.Drafts)
+	length := work.Length()
 	depth := cmp.Or(g.DraftDepth, max(1, int(math.Round(float64(work.DraftTokens)/float64(work.Drafts)))))
 	least := cmp.Or(g.MinAcceptance, minAcceptance(depth))
 	if length < least {
@@ -60,21 +60,17 @@ func minAcceptance(depth int) float64 {
 	return 1 + (defaultMinAcceptance-1)*float64(min(depth, fullDraftDepth))/fullDraftDepth
 }
 
-// draftsFromCounters takes the difference of vLLM's counters across one request.
+// draftsFromCounters takes the difference of the engine's counters across one request.
 func (g *gate) draftsFromCounters(ctx context.Context, request openai.Request) (openai.Speculation, error) {
-	before, known := g.metricsWithin(ctx, g.NextToken).Speculation()
+	before, known := g.read(ctx).Speculation()
 	if !known {
 		return before, explain(ctx, g.noDrafter("/metrics has no counters of speculative decoding"))
 	}
 	if _, err := g.ask(ctx, streamed, request); err != nil {
 		return before, err
 	}
-	after, known := g.metricsWithin(ctx, g.NextToken).Speculation()
-	work := openai.Speculation{
-		Drafts:         after.Drafts - before.Drafts,
-		DraftTokens:    after.DraftTokens - before.DraftTokens,
-		AcceptedTokens: after.AcceptedTokens - before.AcceptedTokens,
-	}
+	after, known := g.read(ctx).Speculation()
+	work := after.Since(before)
 	switch {
 	case !known || work.Drafts < 0:
 		return work, explain(ctx, errors.New("the counters in /metrics vanished or went back during the check; did the engine restart?"))
@@ -89,13 +85,11 @@ func (g *gate) draftsFromTimings(ctx context.Context, request openai.Request) (o
 	if err != nil {
 		return openai.Speculation{}, err
 	}
-	timings := answer.Timings
-	if timings == nil || timings.Drafted == 0 {
-		return openai.Speculation{}, g.noDrafter("the reply's timings show no drafts")
+	work := answer.Timings.Speculation()
+	if work.Drafts == 0 {
+		return work, g.noDrafter("the reply's timings show no drafts")
 	}
-	// llama.cpp does not count drafts, but each step yields one token that was not drafted.
-	steps := max(1, timings.Predicted-timings.Accepted)
-	return openai.Speculation{Drafts: steps, DraftTokens: timings.Drafted, AcceptedTokens: timings.Accepted}, nil
+	return work, nil
 }
 
 func (g *gate) noDrafter(evidence string) error {

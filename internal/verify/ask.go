@@ -33,8 +33,6 @@ const (
 	streamed delivery = "streamed"
 )
 
-func userSays(text string) []openai.Message { return []openai.Message{{Role: "user", Content: text}} }
-
 // ask sends a request whose MaxTokens is for the answer alone, and adds room for
 // thinking if it is asked for or if the model turns out unable to do without.
 func (g *gate) ask(ctx context.Context, how delivery, request openai.Request) (reply, error) {
@@ -63,7 +61,8 @@ func (g *gate) shrink(tokens int, share float64) int {
 }
 
 func (g *gate) chatWatched(ctx context.Context, request openai.Request) (reply, error) {
-	defer g.watch(ctx, g.wholeReplyLimit(request.MaxTokens)).stop()
+	_, stop := g.watch(ctx, g.wholeReplyLimit(request.MaxTokens))
+	defer stop()
 	answer, err := g.client.Chat(ctx, request)
 	if err != nil {
 		return reply{}, explain(ctx, err)
@@ -73,11 +72,11 @@ func (g *gate) chatWatched(ctx context.Context, request openai.Request) (reply, 
 }
 
 func (g *gate) streamWatched(ctx context.Context, request openai.Request) (reply, error) {
-	watchdog := g.watch(ctx, g.FirstToken)
-	defer watchdog.stop()
+	feed, stop := g.watch(ctx, g.FirstToken)
+	defer stop()
 	deltas := 0
 	answer, err := g.client.Stream(ctx, request, func(delta openai.Delta) {
-		watchdog.feed()
+		feed()
 		if delta.Content != "" {
 			deltas++
 		}

@@ -16,7 +16,7 @@ func (g *gate) completion() check {
 
 func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
 	answer, err := g.ask(ctx, whole, openai.Request{
-		Messages:    userSays("What is the capital of France? Answer in one short sentence."),
+		Messages:    openai.UserSays("What is the capital of France? Answer in one short sentence."),
 		MaxTokens:   shortAnswerTokens,
 		Temperature: new(factTemperature),
 		Seed:        seed,

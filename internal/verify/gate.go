@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"club/internal/engine"
 	"club/internal/openai"
 )
 
@@ -20,9 +21,8 @@ type gate struct {
 	halt context.CancelCauseFunc
 
 	// Settled by the reachable check and the warm-up, before checks run side by side.
-	model string
-	// props is nil unless the engine is llama.cpp.
-	props       *openai.Props
+	model       string
+	props       engine.Props
 	hasCounters bool
 
 	alwaysThinks atomic.Bool
@@ -92,7 +92,7 @@ func (g *gate) warmUp(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	request := openai.Request{Model: g.model, Messages: userSays("Count from one to twenty."), MaxTokens: tokens, Seed: firstSeed}
+	request := openai.Request{Model: g.model, Messages: openai.UserSays("Count from one to twenty."), MaxTokens: tokens, Seed: firstSeed}
 	_, _ = g.streamWatched(ctx, request)
-	_, g.hasCounters = g.metricsWithin(ctx, g.NextToken).Activity()
+	_, g.hasCounters = g.read(ctx).Activity()
 }

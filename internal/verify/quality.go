@@ -32,7 +32,7 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 	var conversation []openai.Message
 	written := 0
 	for _, prompt := range prompts {
-		conversation = append(conversation, userSays(prompt)...)
+		conversation = append(conversation, openai.UserSays(prompt)...)
 		answer, err := g.ask(ctx, streamed, openai.Request{Messages: conversation, MaxTokens: size - written, Seed: seed})
 		if err != nil {
 			return "", err

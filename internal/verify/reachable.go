@@ -10,15 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/openai"
 )
 
-const (
-	// Listing models takes the engine no work.
-	listingTimeout = 30 * time.Second
-	// llama.cpp rounds a slot's context up to a multiple of this.
-	contextPadding = 256
-)
+// Listing models takes the engine no work.
+const listingTimeout = 30 * time.Second
 
 // reachable is check 1. It also settles the name, context and streams that the others use.
 func (g *gate) reachable(ctx context.Context) (string, error) {
@@ -38,16 +35,12 @@ func (g *gate) reachable(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	g.model = model.ID
-	slots := defaultStreams
-	if props, err := g.client.Props(ctx); err == nil && props.Slots > 0 {
-		g.props, slots = &props, props.Slots
-		model.Context = cmp.Or(props.Context, model.Context)
-	}
+	g.model, g.props = model.ID, monitor.Props(ctx, g.client)
+	model.Context = cmp.Or(g.props.Context, model.Context)
 	if err := g.confirmContext(model.Context); err != nil {
 		return "", err
 	}
-	g.Streams = cmp.Or(g.Streams, slots)
+	g.Streams = cmp.Or(g.Streams, g.props.Streams, defaultStreams)
 	g.Context = max(0, cmp.Or(g.Context, model.Context))
 	if g.Context == 0 {
 		return fmt.Sprintf("serves %s", g.client.Quote(g.model)), nil
@@ -79,9 +72,8 @@ func (g *gate) chooseModel(models []openai.Model) (openai.Model, error) {
 }
 
 func (g *gate) confirmContext(served int) error {
-	padded := g.props != nil && served > g.Context && served <= g.Context+contextPadding
 	switch {
-	case g.Context == 0, served == g.Context, padded:
+	case g.Context == 0, served >= g.Context && served <= g.Context+g.props.ContextPadding:
 		return nil
 	case served == 0:
 		return fmt.Errorf("the server does not state its context, so the planned %d tokens cannot be confirmed", g.Context)

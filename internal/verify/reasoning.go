@@ -25,7 +25,7 @@ func (g *gate) reasoning() check {
 
 func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
 	answer, err := g.ask(ctx, streamed, openai.Request{
-		Messages:  userSays(sumQuestion),
+		Messages:  openai.UserSays(sumQuestion),
 		Thinking:  true,
 		MaxTokens: g.shrink(sumAnswerTokens, 0.25),
 		Seed:      seed,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"club/internal/engine"
 	"club/internal/openai"
 )
 
@@ -13,7 +14,7 @@ import (
 func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 	secret := []string{"purple elephant", "silver dragon", "golden tiger"}[seed-firstSeed]
 	request := openai.Request{
-		Messages:    userSays(Haystack(secret, g.shrink(g.RecallTokens, recallShare), seed)),
+		Messages:    openai.UserSays(Haystack(secret, g.shrink(g.RecallTokens, recallShare), seed)),
 		MaxTokens:   shortAnswerTokens,
 		Temperature: new(factTemperature),
 		Seed:        seed,
@@ -27,8 +28,9 @@ func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 	}
 	detail := fmt.Sprintf("recalled a fact from a prompt of %d tokens", first.Usage.PromptTokens)
 
-	queries, hitsBefore := g.metricsWithin(ctx, g.NextToken).PrefixCache()
-	if cacheSeen := queries > 0 || first.Timings != nil; !g.PrefixCache && !cacheSeen {
+	before := g.read(ctx).Figures
+	cacheSeen := before[engine.PrefixQueries] > 0 || first.Timings != nil
+	if !g.PrefixCache && !cacheSeen {
 		return detail, nil
 	}
 	request.CachePrompt = nil
@@ -36,8 +38,8 @@ func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, hits := g.metricsWithin(ctx, g.NextToken).PrefixCache()
-	if hits > hitsBefore || second.Timings != nil && second.Timings.Cached > 0 {
+	hits := g.read(ctx).Figures[engine.PrefixHits]
+	if hits > before[engine.PrefixHits] || second.Timings != nil && second.Timings.Cached > 0 {
 		return detail + ", and again from the prefix cache", nil
 	}
 	// Not a fault: a hybrid model's cache block can be longer than the prompt.

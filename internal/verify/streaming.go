@@ -22,7 +22,7 @@ func (g *gate) streaming() check {
 
 func (g *gate) askForStream(ctx context.Context, seed int) (string, error) {
 	answer, err := g.ask(ctx, streamed, openai.Request{
-		Messages:  userSays("Describe a walk along the sea in one paragraph."),
+		Messages:  openai.UserSays("Describe a walk along the sea in one paragraph."),
 		MaxTokens: streamTokens,
 		Seed:      seed,
 	})

@@ -32,7 +32,7 @@ func ToolsRefusal(err error) string {
 // tools is check 4: a tool is called properly, in a whole reply and in a stream.
 func (g *gate) tools() check {
 	exempt := g.exemption(nameTools, func(f Features) bool { return f.Tools })
-	if exempt == "" && g.Expect == nil && g.props != nil && g.props.NoTools {
+	if exempt == "" && g.Expect == nil && g.props.NoTools {
 		exempt = "the model's chat template has no place for tools"
 	}
 	return check{name: nameTools, exempt: exempt, parts: []part{g.offerTool(whole), g.offerTool(streamed)}}
@@ -41,7 +41,7 @@ func (g *gate) tools() check {
 func (g *gate) offerTool(how delivery) part {
 	return BestOfThree(func(ctx context.Context, seed int) (string, error) {
 		answer, err := g.ask(ctx, how, openai.Request{
-			Messages:  userSays("What is the weather in Lisbon right now? Use the tool to find out."),
+			Messages:  openai.UserSays("What is the weather in Lisbon right now? Use the tool to find out."),
 			Tools:     []openai.Tool{{Name: weatherTool, Description: "Get the current weather in a city.", Parameters: json.RawMessage(weatherSchema)}},
 			Thinking:  g.reasoning().exempt == "",
 			MaxTokens: g.shrink(toolCallTokens, 0.25),

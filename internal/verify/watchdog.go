@@ -6,18 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"club/internal/openai"
+	"club/internal/engine/monitor"
 )
 
-const (
-	// A deadline is counted in ticks, so that a pause of this process (a laptop's
-	// lid, a loaded machine) is not held against the engine.
-	ticksPerDeadline = 4
-	// maxWait bounds the wait of a request that the engine has lost while it serves others.
-	maxWait = 30 * time.Minute
-	// llama.cpp answers /metrics only between two batches.
-	minMetricsTimeout = 2 * time.Second
-)
+// maxWait bounds the wait of a request that the engine has lost while it serves others.
+const maxWait = 30 * time.Minute
 
 // progress is what all the gate's own requests have received.
 type progress struct {
@@ -38,69 +31,39 @@ func (p *progress) timePerToken() time.Duration {
 	return time.Duration(p.gapTime.Load() / max(1, p.gaps.Load()))
 }
 
-// watchdog halts the gate when, during one request, the engine does nothing for
-// anybody. The clock never runs against a request that waits behind others' tokens.
-type watchdog struct {
-	*gate
-	stop      context.CancelFunc
-	begun     chan struct{} // closed at the first delta
-	fed       atomic.Bool
-	lastDelta time.Time
-}
-
-func (g *gate) watch(ctx context.Context, firstToken time.Duration) *watchdog {
-	ctx, stop := context.WithCancel(ctx)
-	w := &watchdog{gate: g, stop: stop, begun: make(chan struct{})}
+// watch halts the gate if the engine freezes during one request, or loses it.
+// Call feed for each delta, and stop at the end.
+func (g *gate) watch(ctx context.Context, firstToken time.Duration) (feed, stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	beforeFirstDelta, begin := context.WithCancel(ctx)
+	var deltas atomic.Int64
 	go func() {
-		err := w.guard(ctx, firstToken, w.begun)
-		if err == nil {
-			err = w.guard(ctx, g.NextToken, nil)
-		}
-		if ctx.Err() == nil {
-			g.halt(err)
-		}
+		g.haltIfStalled(beforeFirstDelta, firstToken, &deltas)
+		g.haltIfStalled(ctx, g.NextToken, &deltas)
 	}()
-	return w
+	var last time.Time
+	return func() {
+		now := time.Now()
+		if deltas.Add(1) == 1 {
+			last = now
+			begin()
+		}
+		g.progress.note(now.Sub(last))
+		last = now
+	}, stop
 }
 
-// feed is called for each delta of the request.
-func (w *watchdog) feed() {
-	now := time.Now()
-	if w.lastDelta.IsZero() {
-		w.lastDelta = now
-		close(w.begun)
+func (g *gate) haltIfStalled(ctx context.Context, limit time.Duration, deltas *atomic.Int64) {
+	watchdog := monitor.Watchdog{
+		Client: g.client, FreezeAfter: limit, LostAfter: max(maxWait, 2*limit), Own: deltas, All: &g.progress.pieces,
 	}
-	w.progress.note(now.Sub(w.lastDelta))
-	w.lastDelta = now
-	w.fed.Store(true)
-}
-
-// guard returns nil when until is closed, and an error when the limit is overrun.
-func (w *watchdog) guard(ctx context.Context, limit time.Duration, until <-chan struct{}) error {
-	tick := max(limit/ticksPerDeadline, time.Millisecond)
-	pieces, activity := w.progress.pieces.Load(), -1.0
-	for quiet, waited := 0, time.Duration(0); quiet < ticksPerDeadline; {
-		select {
-		case <-until:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(tick):
-		}
-		if waited += tick; w.fed.Swap(false) {
-			waited = 0
-		} else if waited > max(maxWait, 2*limit) {
-			return fmt.Errorf("the engine served others but left a request waiting for %s", waited.Round(time.Second))
-		}
-		if now := w.progress.pieces.Load(); now != pieces {
-			pieces, quiet = now, 0
-		} else if now, known := w.metricsWithin(ctx, tick).Activity(); known && now != activity {
-			activity, quiet = now, 0
-		} else {
-			quiet++
-		}
+	switch watchdog.Wait(ctx) {
+	case monitor.Frozen:
+		g.halt(fmt.Errorf("the engine is frozen: it made no progress for %s", limit.Round(time.Millisecond)))
+	case monitor.Lost:
+		waited := watchdog.LostAfter.Round(time.Second)
+		g.halt(fmt.Errorf("the engine served others but left a request waiting for %s", waited))
 	}
-	return fmt.Errorf("the engine is frozen: it made no progress for %s", limit.Round(time.Millisecond))
 }
 
 // wholeReplyLimit is the deadline of a reply that shows nothing until it ends. Without
@@ -112,10 +75,8 @@ func (g *gate) wholeReplyLimit(tokens int) time.Duration {
 	return g.FirstToken + 2*time.Duration(tokens)*g.progress.timePerToken()
 }
 
-// metricsWithin returns a reading that knows nothing if there is none to be had in time.
-func (g *gate) metricsWithin(ctx context.Context, timeout time.Duration) openai.Metrics {
-	ctx, cancel := context.WithTimeout(ctx, max(timeout, minMetricsTimeout))
-	defer cancel()
-	metrics, _ := g.client.Metrics(ctx)
-	return metrics
+// read returns a reading that knows nothing if there is none to be had in time.
+func (g *gate) read(ctx context.Context) monitor.Reading {
+	reading, _ := monitor.Read(ctx, g.client, max(g.NextToken, monitor.MinReadTimeout))
+	return reading
 }

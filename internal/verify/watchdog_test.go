@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"club/internal/testkit"
 )
 
 // With the counter advancing at every reading, no load on the machine can fail this.
@@ -28,7 +30,7 @@ func TestWaitingBehindOtherClientsIsProgress(t *testing.T) {
 			}
 		})
 		mux.Handle("/", intercept(t, newEngine(t, fullEngine("")), func(_ http.ResponseWriter, request chat, pass func()) {
-			for i := 0; request.asks(kind.question) && i < 5*ticksPerDeadline; i++ {
+			for i := 0; request.asks(kind.question) && i < 20; i++ {
 				select {
 				case <-read:
 				case <-t.Context().Done():
@@ -74,7 +76,6 @@ func TestTimeLimitIsNamed(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	report := Run(ctx, Target{URL: serve(t, newEngine(t, fullEngine("frozen")))}, nil)
-	if report.OK || !strings.Contains(fmt.Sprint(report.Checks), "the time limit was reached") {
-		t.Errorf("got %+v", report.Checks)
-	}
+	testkit.Equal(t, false, report.OK)
+	testkit.Contains(t, fmt.Sprintf("%#v", report.Checks), "the time limit was reached")
 }

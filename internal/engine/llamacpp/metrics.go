@@ -1,5 +1,77 @@
 package llamacpp
 
-import "club/internal/engine"
+import (
+	"context"
 
-var metrics = engine.Metrics{}
+	"club/internal/engine"
+	"club/internal/openai"
+)
+
+// llama.cpp serves /metrics only with --metrics.
+var metrics = engine.Metrics{
+	Names: map[string]engine.Figure{
+		"llamacpp:requests_processing":    engine.RunningRequests,
+		"llamacpp:requests_deferred":      engine.WaitingRequests,
+		"llamacpp:kv_cache_usage_ratio":   engine.KVUsage,
+		"llamacpp:tokens_predicted_total": engine.GeneratedTokens,
+		"llamacpp:prompt_tokens_total":    engine.PromptTokens,
+		"llamacpp:n_decode_total":         engine.Steps,
+	},
+	Version:    askVersion,
+	Props:      askProps,
+	Unfinished: askSlots,
+}
+
+func askVersion(ctx context.Context, client *openai.Client) string {
+	var answer struct {
+		Build string `json:"build_info"`
+	}
+	if client.GetJSON(ctx, "/props", &answer) != nil || answer.Build == "" {
+		return ""
+	}
+	return "llama.cpp " + answer.Build
+}
+
+func askProps(ctx context.Context, client *openai.Client) (engine.Props, bool) {
+	var answer struct {
+		Settings struct {
+			Context int `json:"n_ctx"` // of one slot, so it may be a fraction of --ctx-size
+		} `json:"default_generation_settings"`
+		Slots    int `json:"total_slots"`
+		Template struct {
+			Tools *bool `json:"supports_tools"`
+		} `json:"chat_template_caps"`
+	}
+	err := client.GetJSON(ctx, "/props", &answer)
+	return engine.Props{
+		Context:        answer.Settings.Context,
+		ContextPadding: 256,
+		Streams:        answer.Slots,
+		NoTools:        answer.Template.Tools != nil && !*answer.Template.Tools,
+		DraftsInReply:  true,
+	}, err == nil && answer.Slots > 0
+}
+
+func askSlots(ctx context.Context, client *openai.Client) (work engine.Unfinished, known bool) {
+	var slots []struct {
+		Busy bool `json:"is_processing"`
+		Next []struct {
+			// Until a request has read its prompt, Decoded is that of the one before.
+			Decoding bool    `json:"has_next_token"`
+			Decoded  float64 `json:"n_decoded"`
+		} `json:"next_token"`
+	}
+	if client.GetJSON(ctx, "/slots", &slots) != nil {
+		return work, false
+	}
+	for _, slot := range slots {
+		switch {
+		case !slot.Busy:
+		case len(slot.Next) > 0 && slot.Next[0].Decoding && slot.Next[0].Decoded > 0:
+			work.GeneratedTokens += slot.Next[0].Decoded
+		default:
+			work.Prefilling = true
+		}
+	}
+	return work, slots != nil
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"club/internal/doctor/report"
+	"club/internal/engine/monitor"
 	"club/internal/measure"
 	"club/internal/measure/results"
 	"club/internal/topology"
@@ -20,7 +21,7 @@ const memoryInterval = 2 * time.Second
 func observe(ctx context.Context, server *measure.Server) results.Conditions {
 	asking, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
-	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: server.Client.Version(asking)}
+	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: monitor.Version(asking, server.Client)}
 	if server.Launch != nil {
 		conditions.Variant, conditions.Link = &server.Launch.Variant, server.Launch.Link
 	}

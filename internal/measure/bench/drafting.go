@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/measure"
 	"club/internal/openai"
 )
@@ -18,47 +19,34 @@ type drafting struct {
 	byPosition []float64
 }
 
-// counters is nil if the server has none.
-func (b *benchmark) counters(ctx context.Context) *openai.Metrics {
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	metrics, err := b.server.Client.Metrics(ctx)
-	if err != nil {
-		return nil
-	}
-	return &metrics
-}
-
-func (b *benchmark) draftingSince(ctx context.Context, before *openai.Metrics, reply measure.Timing) drafting {
-	if own := reply.Timings; own != nil {
-		if own.Drafted <= 0 || own.Accepted < 0 || own.Predicted <= own.Accepted {
+// followDrafts reads the engine's counters. Its result tells how a reply that came since has fared.
+func (b *benchmark) followDrafts(ctx context.Context) func(measure.Timing) drafting {
+	before, err := monitor.Read(ctx, b.server.Client, askTimeout)
+	return func(reply measure.Timing) drafting {
+		switch {
+		case reply.Timings != nil && reply.Timings.Predicted <= reply.Timings.Accepted:
+			return drafting{}
+		case reply.Timings != nil:
+			return draftingOf(reply.Timings.Speculation(), nil, nil)
+		case err != nil:
+			b.note("the server's /metrics cannot be read, so acceptance is not known")
 			return drafting{}
 		}
-		// llama.cpp does not count drafts, but each step yields one token that was not drafted.
-		return drafting{length: float64(own.Predicted) / float64(own.Predicted-own.Accepted)}
+		after, _ := monitor.Read(ctx, b.server.Client, askTimeout) // without it, no drafts show
+		from, _ := before.Speculation()
+		to, _ := after.Speculation()
+		return draftingOf(to.Since(from), before.AcceptedAt, after.AcceptedAt)
 	}
-	if before == nil {
-		b.note("the server's /metrics cannot be read, so acceptance is not known")
-		return drafting{}
-	}
-	after := b.counters(ctx)
-	if after == nil {
-		return drafting{}
-	}
-	return draftingBetween(*before, *after)
 }
 
-func draftingBetween(before, after openai.Metrics) drafting {
-	from, _ := before.Speculation()
-	to, _ := after.Speculation()
-	drafts, accepted := float64(to.Drafts-from.Drafts), float64(to.AcceptedTokens-from.AcceptedTokens)
-	if drafts <= 0 || accepted < 0 {
+func draftingOf(work openai.Speculation, before, after map[int]float64) drafting {
+	if work.Drafts <= 0 || work.AcceptedTokens < 0 {
 		return drafting{}
 	}
-	d := drafting{length: 1 + accepted/drafts}
-	if earlier, later := before.AcceptedByPosition(), after.AcceptedByPosition(); len(earlier) == len(later) {
-		for position := range later {
-			d.byPosition = append(d.byPosition, (later[position]-earlier[position])/drafts)
+	d := drafting{length: work.Length()}
+	if len(before) == len(after) {
+		for position := range len(after) {
+			d.byPosition = append(d.byPosition, (after[position]-before[position])/float64(work.Drafts))
 		}
 	}
 	return d

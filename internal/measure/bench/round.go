@@ -22,9 +22,10 @@ type round struct {
 func (b *benchmark) play(ctx context.Context, s shape, streams int) (r round, errs []error) {
 	switch s.kind {
 	case chat:
-		before := b.counters(ctx)
-		if r.timings, errs = b.send(ctx, s, streams); len(errs) == 0 {
-			r.drafting = b.draftingSince(ctx, before, r.timings[0])
+		drafts := b.followDrafts(ctx)
+		r.timings, errs = b.send(ctx, s, streams)
+		if len(errs) == 0 {
+			r.drafting = drafts(r.timings[0])
 		}
 	default:
 		peak := b.watchMemory(ctx)
@@ -49,16 +50,11 @@ func (b *benchmark) send(ctx context.Context, s shape, streams int) ([]measure.T
 			if timings[i], errs[i] = b.server.Time(ctx, request); errs[i] == nil && timings[i].Deltas == 0 {
 				errs[i] = measure.FailureError{Cause: measure.BadReply, Err: errors.New("the reply holds no text")}
 			}
-			if isFinal(errs[i]) {
+			if measure.Fatal(errs[i]) {
 				cancel()
 			}
 		})
 	}
 	running.Wait()
 	return timings, slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-}
-
-// isFinal reports whether there is no point in asking the server anything more.
-func isFinal(err error) bool {
-	return slices.Contains([]measure.Cause{measure.Died, measure.Hung, measure.NoUsage}, measure.CauseOf(err))
 }

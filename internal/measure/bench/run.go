@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/measure"
 	"club/internal/measure/results"
 	"club/internal/progress"
@@ -30,10 +31,9 @@ type benchmark struct {
 func Run(ctx context.Context, server *measure.Server, options Options, report progress.Sink) results.Run {
 	b := &benchmark{Options: options, server: server, report: report}
 	b.run = results.Run{Format: results.Format, Time: time.Now(), Label: options.Label, Conditions: observe(ctx, server), Figures: []results.Figure{}}
-	if metrics := b.counters(ctx); metrics != nil {
-		if others, _ := metrics.InFlight(); others > 0 {
-			b.note("other clients were using the server, which lowers its rates and blurs acceptance")
-		}
+	reading, _ := monitor.Read(ctx, server.Client, askTimeout)
+	if others, _ := reading.InFlight(); others > 0 {
+		b.note("other clients were using the server, which lowers its rates and blurs acceptance")
 	}
 	var last shape
 	for _, s := range shapes {
@@ -121,7 +121,7 @@ func (b *benchmark) fail(s shape, streams int, err error) {
 	failure, failed := errors.AsType[measure.FailureError](err)
 	if failed && !b.over {
 		b.run.Failures = append(b.run.Failures, results.Failure{Shape: s.name, Streams: streams, Cause: failure.Cause, Error: failure.Err.Error()})
-		b.over = isFinal(err)
+		b.over = measure.Fatal(err)
 	}
 }
 

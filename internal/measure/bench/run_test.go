@@ -15,10 +15,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"club/internal/engine"
+	"club/internal/engine/monitor"
 	"club/internal/launch"
 	"club/internal/measure"
 	"club/internal/measure/results"
 	"club/internal/progress"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/testkit/standin"
 	"club/internal/topology"
@@ -100,9 +103,9 @@ func TestSizesShrinkToTheContextAndMissTheCache(t *testing.T) {
 	if counted := math.Round(rate.Samples[0] * ttft.Samples[0]); counted != 1900 {
 		t.Errorf("the server counted %v tokens", counted)
 	}
-	metrics, _ := server.Client.Metrics(t.Context())
-	if queries, hits := metrics.PrefixCache(); queries == 0 || hits > 0 {
-		t.Errorf("%d hits in %d queries", hits, queries)
+	figures := testkit.Must(monitor.Read(t.Context(), server.Client, time.Minute))(t).Figures
+	if queries, hits := figures[engine.PrefixQueries], figures[engine.PrefixHits]; queries == 0 || hits > 0 {
+		t.Errorf("%v hits in %v queries", hits, queries)
 	}
 }
 
@@ -140,7 +143,7 @@ func TestFailuresAreKeptWithTheirCause(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			server := serve(t, standin.Config{Mode: tt.mode}, tt.interfere)
 			if tt.cause == measure.Hung {
-				server.Patience = 100 * time.Millisecond
+				server.FreezeAfter = 100 * time.Millisecond
 			}
 			run := Run(t.Context(), server, tt.options, silent)
 			samples := 0

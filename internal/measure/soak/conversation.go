@@ -63,7 +63,7 @@ func (c *conversation) turn(ctx context.Context, headStart int) error {
 	} else if err := c.readFile(ctx, file); err != nil {
 		return err
 	}
-	c.messages = append(c.messages, workload.UserSays(question)...)
+	c.messages = append(c.messages, openai.UserSays(question)...)
 	reply, err := c.ask(ctx)
 	c.messages = append(c.messages, openai.Message{Role: "assistant", Content: reply.Content})
 	return err
@@ -73,7 +73,7 @@ func (c *conversation) turn(ctx context.Context, headStart int) error {
 // the history, so that every model's conversations grow alike.
 func (c *conversation) readFile(ctx context.Context, content string) error {
 	path := fmt.Sprintf("notes/%d.txt", rand.IntN(1_000_000))
-	c.messages = append(c.messages, workload.UserSays("Read "+path+" with the tool.")...)
+	c.messages = append(c.messages, openai.UserSays("Read "+path+" with the tool.")...)
 	_, err := c.ask(ctx)
 	c.messages = slices.Concat(c.messages, workload.FileRead(path, content), []openai.Message{{Role: "assistant", Content: "I have read it."}})
 	return err

@@ -70,7 +70,7 @@ func (s *simulated) Ask(ctx context.Context, request openai.Request) (measure.Ti
 	}
 }
 
-func (s *simulated) Look(context.Context) (openai.Speculation, error) {
+func (s *simulated) CheckRestart(context.Context) (openai.Speculation, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.drafts, s.now().lookErr

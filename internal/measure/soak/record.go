@@ -55,11 +55,7 @@ func (r *record) addReply(reply measure.Timing) {
 	r.totals.ToolCalls += len(reply.ToolCalls)
 	r.totals.Tokens += usage.CompletionTokens
 	r.totals.LongestPrompt = max(r.totals.LongestPrompt, usage.PromptTokens)
-	if t := reply.Timings; t != nil && t.Drafted > 0 {
-		// llama.cpp does not count drafts, but each step yields one token that was not drafted.
-		now.drafts += max(1, t.Predicted-t.Accepted)
-		now.accepted += t.Accepted
-	}
+	now.addDrafts(reply.Timings.Speculation())
 	// A parser holds a call back, which would pass for speed; and as streams end, the rest speed up.
 	if len(reply.ToolCalls) > 0 || r.timeIsUp() || usage.CompletionTokens < minTimedTokens || reply.TTFT <= 0 || reply.Wall <= reply.TTFT {
 		return
@@ -79,8 +75,7 @@ func (r *record) addReading(drafts openai.Speculation, vram topology.Bytes) {
 		return
 	}
 	if r.drafts.Drafts > 0 {
-		now.drafts += drafts.Drafts - r.drafts.Drafts
-		now.accepted += drafts.AcceptedTokens - r.drafts.AcceptedTokens
+		now.addDrafts(drafts.Since(r.drafts))
 	}
 	r.drafts = drafts
 }
@@ -95,7 +90,7 @@ func (r *record) addFault(err error) bool {
 	fault := Fault{rounded(r.elapsed().Seconds()), cmp.Or(measure.CauseOf(err), badText), err.Error()}
 	r.now().faults++
 	r.totals.Faults = append(r.totals.Faults, fault)
-	if workload.Fatal(err) || len(r.totals.Faults) == maxFaults {
+	if measure.Fatal(err) || len(r.totals.Faults) == maxFaults {
 		r.totals.Cause, r.totals.Remedy = fault.Cause, workload.Advice(fault.Cause)
 		r.stop()
 	}

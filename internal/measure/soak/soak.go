@@ -40,7 +40,7 @@ func (o Options) Check() error {
 // engine is a workload.Subject, or in tests one that lives on a simulated clock.
 type engine interface {
 	Ask(context.Context, openai.Request) (measure.Timing, error)
-	Look(context.Context) (openai.Speculation, error)
+	CheckRestart(context.Context) (openai.Speculation, error)
 	VRAM(context.Context) topology.Bytes
 }
 
@@ -107,7 +107,7 @@ func (r *run) soak(ctx context.Context) Report {
 }
 
 func (r *run) look(ctx context.Context) {
-	drafts, err := r.engine.Look(ctx)
+	drafts, err := r.engine.CheckRestart(ctx)
 	if err != nil {
 		r.fault(ctx, err)
 	}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"club/internal/measure"
-	"club/internal/measure/workload"
 	"club/internal/topology"
 )
 
@@ -37,7 +36,7 @@ func TestVerdicts(t *testing.T) {
 		"late garbage":          {after(0.99, func(c *condition) { c.text = strings.Repeat("!", 99) }), Fail, "loops", ""},
 		"only empty replies":    {after(0.5, func(c *condition) { c.text = "" }), Fail, "empty", badText},
 		"a late refusal":        {after(0.998, func(c *condition) { c.askErr = failure(measure.Refused) }), Fail, "refused", ""},
-		"a restart":             {after(0.5, func(c *condition) { c.lookErr = failure(workload.Restarted) }), Fail, "restarted", workload.Restarted},
+		"a restart":             {after(0.5, func(c *condition) { c.lookErr = failure(measure.Restarted) }), Fail, "restarted", measure.Restarted},
 		"a death":               {after(0.5, func(c *condition) { c.askErr = failure(measure.Died) }), Fail, "died", measure.Died},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -45,7 +44,7 @@ func TestVerdicts(t *testing.T) {
 			if r.Verdict != c.want || !strings.Contains(r.Reason, c.reason) || r.Cause != c.cause {
 				t.Errorf("got %s (%s): %+v", r.Verdict, r.Cause, r.Checks)
 			}
-			if workload.Fatal(failure(c.cause)) && (len(r.Faults) != 1 || r.Seconds > 0.6*r.PlannedSeconds) {
+			if measure.Fatal(failure(c.cause)) && (len(r.Faults) != 1 || r.Seconds > 0.6*r.PlannedSeconds) {
 				t.Errorf("want a stop with one fault, got %+v after %.0f s", r.Faults, r.Seconds)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"club/internal/openai"
 	"club/internal/topology"
 )
 
@@ -25,11 +26,16 @@ type timeline struct {
 }
 
 type period struct {
-	replies, faults  int
-	decode, ttft     [bands]samples
-	drafts, accepted int
+	replies, faults int
+	decode, ttft    [bands]samples
+	drafts          openai.Speculation
 	// vram is the peak, or 0 if it was not read.
 	vram topology.Bytes
+}
+
+func (p *period) addDrafts(work openai.Speculation) {
+	p.drafts.Drafts += work.Drafts
+	p.drafts.AcceptedTokens += work.AcceptedTokens
 }
 
 func (t *timeline) at(elapsed time.Duration) *period {
@@ -55,8 +61,7 @@ func merge(periods []period) (sum period) {
 	for _, p := range periods {
 		sum.replies += p.replies
 		sum.faults += p.faults
-		sum.drafts += p.drafts
-		sum.accepted += p.accepted
+		sum.addDrafts(p.drafts)
 		sum.vram = max(sum.vram, p.vram)
 		for band := range bands {
 			sum.decode[band].merge(p.decode[band])
@@ -88,8 +93,8 @@ func (t timeline) between(bounds [2]int, end float64) (period, Span) {
 		From: rounded(min(float64(bounds[0])*width, end)), To: rounded(min(float64(bounds[1])*width, end)),
 		Replies: p.replies, Faults: p.faults, Decode: typical(p.decode), TTFT: typical(p.ttft), VRAM: p.vram,
 	}
-	if p.drafts > 0 {
-		span.Acceptance = rounded(1 + float64(p.accepted)/float64(p.drafts))
+	if p.drafts.Drafts > 0 {
+		span.Acceptance = rounded(p.drafts.Length())
 	}
 	return p, span
 }

@@ -29,7 +29,7 @@ that does the job, and run the tests afterwards. Ask before you delete anything.
 
 func (r run) toolResult(ctx context.Context, seed int) (string, error) {
 	return r.actAsAgent(ctx, seed, editorTools[:1], slices.Concat(
-		workload.UserSays("Read diary.txt and tell me in two sentences what it is about."),
+		openai.UserSays("Read diary.txt and tell me in two sentences what it is about."),
 		workload.FileRead("diary.txt", r.Filler(r.Share(25_000, 0.5)))))
 }
 
@@ -42,10 +42,10 @@ func (r run) ideAgent(ctx context.Context, seed int) (string, error) {
 
 func (r run) multiTurn(ctx context.Context, seed int) (string, error) {
 	return r.actAsAgent(ctx, seed, editorTools[:3], slices.Concat(
-		workload.UserSays("Which port does the shop listen on? It is in shop.ini."),
+		openai.UserSays("Which port does the shop listen on? It is in shop.ini."),
 		workload.FileRead("shop.ini", "[server]\nport = 7420\nworkers = 2\n"),
 		[]openai.Message{{Role: "assistant", Content: "It listens on port 7420."}},
-		workload.UserSays("Thanks. Now give it four workers.")))
+		openai.UserSays("Thanks. Now give it four workers.")))
 }
 
 func (r run) actAsAgent(ctx context.Context, seed int, tools []openai.Tool, messages []openai.Message) (string, error) {

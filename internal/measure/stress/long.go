@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"club/internal/measure"
-	"club/internal/measure/workload"
 	"club/internal/openai"
 	"club/internal/verify"
 )
@@ -24,7 +23,7 @@ solution up as an essay.`
 )
 
 func (r run) coding(ctx context.Context, seed int) (string, error) {
-	reply, err := r.Ask(ctx, openai.Request{Messages: workload.UserSays(codingPuzzle), MaxTokens: r.Share(4096, 0.5), Seed: seed})
+	reply, err := r.Ask(ctx, openai.Request{Messages: openai.UserSays(codingPuzzle), MaxTokens: r.Share(4096, 0.5), Seed: seed})
 	if err != nil {
 		return "", err
 	}
@@ -35,7 +34,7 @@ func (r run) reasoning(ctx context.Context, seed int) (string, error) {
 	if r.NoReasoning != "" {
 		return "", missingError(r.NoReasoning)
 	}
-	reply, err := r.Ask(ctx, openai.Request{Messages: workload.UserSays(reasoningPuzzle), Thinking: true, MaxTokens: r.Share(8192, 0.75), Seed: seed})
+	reply, err := r.Ask(ctx, openai.Request{Messages: openai.UserSays(reasoningPuzzle), Thinking: true, MaxTokens: r.Share(8192, 0.75), Seed: seed})
 	switch tokens := reply.Usage.CompletionTokens; {
 	case err != nil:
 		return "", err

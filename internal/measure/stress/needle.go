@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"club/internal/measure/workload"
 	"club/internal/openai"
 	"club/internal/verify"
 )
@@ -21,7 +20,7 @@ func needle(tokens int, share float64) func(run, context.Context, int) (string, 
 			pick("amber", "crimson", "silver", "violet", "golden"), pick("falcon", "otter", "tiger", "walrus", "beetle"), 10+rand.IntN(90))
 		size := r.Share(tokens, share)
 		reply, err := r.Ask(ctx, openai.Request{
-			Messages:    workload.UserSays(r.Haystack(secret, size)),
+			Messages:    openai.UserSays(r.Haystack(secret, size)),
 			MaxTokens:   r.Share(1024, 0.03), // room for a model that always thinks
 			Temperature: new(factTemperature),
 			Seed:        seed,

@@ -93,7 +93,7 @@ func Run(ctx context.Context, subject *workload.Subject, chosen []Probe, sink pr
 		if report.Cause == "" && ctx.Err() == nil {
 			sink(progress.Detail(fmt.Sprintf("%s, %d of %d", probe.Name, i+1, len(chosen))))
 			var err error
-			if check, err = (run{subject}).try(ctx, probe); workload.Fatal(err) {
+			if check, err = (run{subject}).try(ctx, probe); measure.Fatal(err) {
 				report.Cause = measure.CauseOf(err)
 				report.Remedy = workload.Advice(report.Cause)
 			}
@@ -110,7 +110,7 @@ func (r run) try(ctx context.Context, probe Probe) (verify.Check, error) {
 		return probe.attempt(r, ctx, seed)
 	})(ctx)
 	// An engine can answer and then die, which must not be blamed on the next probe.
-	if !workload.Fatal(err) {
+	if !measure.Fatal(err) {
 		if gone := r.Alive(ctx); gone != nil {
 			err = gone
 		}

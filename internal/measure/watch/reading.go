@@ -1,25 +1,69 @@
 package watch
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
 	"math"
+	"net"
+	"net/http"
 	"time"
 
+	"club/internal/engine"
+	"club/internal/engine/monitor"
+	"club/internal/measure"
 	"club/internal/openai"
+	"club/internal/remedy"
 )
 
-// reading is an engine's counters at one moment.
+// NoMetrics is the cause of failure for a server that has no counters to read.
+const NoMetrics measure.Cause = "no-metrics"
+
+// reading is an engine's figures at one moment.
 type reading struct {
-	at      time.Time
-	metrics openai.Metrics
+	monitor.Reading
+	at time.Time
 	// generated includes the tokens of requests that have not ended.
 	generated  *float64
 	prefilling bool
 }
 
-var generatedTotal = []string{"vllm:generation_tokens_total", "llamacpp:tokens_predicted_total"}
+func (s *Sampler) read(ctx context.Context) (reading, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	figures, err := monitor.Read(ctx, s.server.Client, s.timeout)
+	now := reading{Reading: figures}
+	finished := now.get(engine.GeneratedTokens)
+	if finished == nil {
+		return reading{}, s.failure(err)
+	}
+	if work, known := figures.Unfinished(ctx, s.server.Client); known {
+		now.generated, now.prefilling = new(*finished+work.GeneratedTokens), work.Prefilling
+	}
+	now.at = time.Now()
+	return now, nil
+}
 
-func (r reading) sum(names ...string) *float64 {
-	if value, known := r.metrics.Sum(names...); known && value >= 0 {
+func (s *Sampler) failure(err error) error {
+	refusal, refused := errors.AsType[*openai.StatusError](err)
+	_, broken := errors.AsType[net.Error](err)
+	cause, next := NoMetrics, "start llama.cpp with --metrics, or vLLM without --disable-log-stats; behind a proxy, give the engine's own address"
+	switch {
+	case err == nil:
+		err = errors.New("/metrics has no counters of vLLM or llama.cpp")
+	case errors.Is(err, context.DeadlineExceeded):
+		cause, next, err = measure.Hung, "see its log: club logs", fmt.Errorf("/metrics did not answer within %s", s.timeout)
+	case broken, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		cause, next = measure.Died, "see its log: club logs"
+	case refused && (refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusForbidden):
+		cause, next = measure.Refused, "give the server's key with --api-key"
+	}
+	return remedy.Attach(measure.FailureError{Cause: cause, Err: err}, "%s", next)
+}
+
+func (r reading) get(figure engine.Figure) *float64 {
+	if value, known := r.Figures[figure]; known && value >= 0 {
 		return &value
 	}
 	return nil
@@ -27,37 +71,29 @@ func (r reading) sum(names ...string) *float64 {
 
 // prompt counts the tokens that were computed, as vLLM's log does.
 func (r reading) prompt() *float64 {
-	total := r.sum("vllm:prompt_tokens_total", "llamacpp:prompt_tokens_total")
+	total := r.get(engine.PromptTokens)
 	if total != nil {
-		*total -= orZero(r.sum("vllm:prompt_tokens_cached_total"))
+		*total -= orZero(r.get(engine.CachedPromptTokens))
 	}
 	return total
 }
 
-// restartedSince reports whether another process has taken the place of the earlier one.
-func (r reading) restartedSince(earlier reading) bool {
-	const started = "process_start_time_seconds"
-	fell := func(names ...string) bool { return orZero(r.sum(names...)) < orZero(earlier.sum(names...)) }
-	return fell(generatedTotal...) || fell("vllm:prompt_tokens_total", "llamacpp:prompt_tokens_total") ||
-		orZero(r.sum(started)) != orZero(earlier.sum(started))
-}
-
 // gauges fills in what one reading tells.
 func (r reading) gauges(s *Sample) {
-	s.Running = whole(r.sum("vllm:num_requests_running", "llamacpp:requests_processing"))
-	s.Waiting = whole(r.sum("vllm:num_requests_waiting", "llamacpp:requests_deferred"))
-	s.KV = ratio(r.sum("vllm:kv_cache_usage_perc", "vllm:gpu_cache_usage_perc", "llamacpp:kv_cache_usage_ratio"), new(1.0), 100)
-	s.PrefixHits = ratio(r.sum("vllm:prefix_cache_hits_total"), r.sum("vllm:prefix_cache_queries_total"), 100)
+	s.Running = whole(r.get(engine.RunningRequests))
+	s.Waiting = whole(r.get(engine.WaitingRequests))
+	s.KV = ratio(r.get(engine.KVUsage), new(1.0), 100)
+	s.PrefixHits = ratio(r.get(engine.PrefixHits), r.get(engine.PrefixQueries), 100)
 }
 
 // rates fills in what takes two readings.
 func (r reading) rates(s *Sample, earlier reading) {
-	gain := func(name string) *float64 { return growth(earlier.sum(name), r.sum(name)) }
+	gain := func(figure engine.Figure) *float64 { return growth(earlier.get(figure), r.get(figure)) }
 	seconds := new(r.at.Sub(earlier.at).Seconds())
 	s.Prefill = ratio(growth(earlier.prompt(), r.prompt()), seconds, 1)
 	s.Decode = ratio(growth(earlier.generated, r.generated), seconds, 1)
-	s.Preemptions = whole(gain("vllm:num_preemptions_total"))
-	if accepted := ratio(gain("vllm:spec_decode_num_accepted_tokens_total"), gain("vllm:spec_decode_num_drafts_total"), 1); accepted != nil {
+	s.Preemptions = whole(gain(engine.Preemptions))
+	if accepted := ratio(gain(engine.AcceptedTokens), gain(engine.Drafts), 1); accepted != nil {
 		s.Acceptance = new(rounded(1 + *accepted))
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/measure"
 	"club/internal/topology"
 )
 
 // llama.cpp answers only between batches, and a batch can take long.
-const defaultPatience = 15 * time.Second
+const readTimeout = 15 * time.Second
 
 // Options say what to sample, and how often.
 type Options struct {
@@ -19,15 +20,14 @@ type Options struct {
 	Interval time.Duration
 	// Cards, if not nil, reads this machine's cards: see topology.Monitor.
 	Cards func(context.Context) ([]topology.Usage, error)
-	// APIKey opens llama.cpp's /slots.
-	APIKey string
 }
 
 // Sampler reads a server at intervals. It is not safe for concurrent use.
 type Sampler struct {
-	options  Options
-	patience time.Duration
-	server   *measure.Server
+	options Options
+	timeout time.Duration
+	server  *measure.Server
+	process monitor.Process
 	// last is the last good reading; the sample at lastTime may be later.
 	last     reading
 	lastTime time.Time
@@ -38,15 +38,17 @@ type Sampler struct {
 
 // Start takes the reading that the first sample is measured from.
 func Start(ctx context.Context, options Options) (*Sampler, error) {
-	s := &Sampler{options: options, patience: defaultPatience}
-	var err error
-	if s.server, err = options.Connect(ctx); err != nil {
+	server, err := options.Connect(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if s.last, err = s.read(ctx); err != nil {
+	s := &Sampler{options: options, timeout: readTimeout, server: server}
+	first, err := s.read(ctx)
+	if err != nil {
 		return nil, err
 	}
-	s.lastTime, s.due = s.last.at, s.last.at
+	s.process, _ = s.process.Update(first.Reading, time.Time{})
+	s.last, s.lastTime, s.due = first, first.at, first.at
 	return s, nil
 }
 
@@ -80,8 +82,12 @@ func (s *Sampler) sampleEngine(ctx context.Context) Sample {
 		return sample
 	}
 	now.gauges(&sample)
+	if sample.Source != before {
+		s.process = monitor.Process{}
+	}
+	process, restart := s.process.Update(now.Reading, time.Time{})
 	switch {
-	case now.restartedSince(s.last) || sample.Source != before:
+	case restart != nil || sample.Source != before:
 		s.judge, sample.Findings = judge{}, []Finding{Restarted}
 	case !wasAway:
 		now.rates(&sample, s.last)
@@ -91,18 +97,19 @@ func (s *Sampler) sampleEngine(ctx context.Context) Sample {
 		}
 	}
 	s.judge.examine(&sample, now.prefilling)
-	s.last = now
+	s.last, s.process = now, process
 	return sample
 }
 
 // follow reads the server, and looks for it anew if it was away or is another.
 func (s *Sampler) follow(ctx context.Context) (reading, error) {
 	if !s.away {
-		if now, err := s.read(ctx); err != nil || !now.restartedSince(s.last) {
+		now, err := s.read(ctx)
+		if _, restart := s.process.Update(now.Reading, time.Time{}); restart == nil {
 			return now, err
 		}
 	}
-	bounded, cancel := context.WithTimeout(ctx, s.patience)
+	bounded, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	server, err := s.options.Connect(bounded)
 	if err != nil {

@@ -19,15 +19,15 @@ import (
 	"club/internal/topology"
 )
 
-// engine serves the pages that a test gives it. An empty one is not found.
-type engine struct {
+// fakeEngine serves the pages that a test gives it. An empty one is not found.
+type fakeEngine struct {
 	*httptest.Server
 	pages atomic.Pointer[map[string]string]
 }
 
-func newEngine(t *testing.T, metrics, slots string) *engine {
+func newEngine(t *testing.T, metrics, slots string) *fakeEngine {
 	t.Helper()
-	e := &engine{}
+	e := &fakeEngine{}
 	e.set(metrics, slots)
 	e.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch page := (*e.pages.Load())[r.URL.Path]; page {
@@ -43,11 +43,11 @@ func newEngine(t *testing.T, metrics, slots string) *engine {
 	return e
 }
 
-func (e *engine) set(metrics, slots string) {
+func (e *fakeEngine) set(metrics, slots string) {
 	e.pages.Store(&map[string]string{"/v1/models": `{"data":[{"id":"m"}]}`, "/metrics": metrics, "/slots": slots})
 }
 
-func (e *engine) connect(ctx context.Context) (*measure.Server, error) {
+func (e *fakeEngine) connect(ctx context.Context) (*measure.Server, error) {
 	return measure.Open(ctx, e.URL, "", "")
 }
 
@@ -131,9 +131,9 @@ func TestSamplerFollowsTheServer(t *testing.T) {
 	expect("counters fall", "", Restarted)
 	expect("steady", "")
 	e.set("hang", "")
-	s.patience = 50 * time.Millisecond
+	s.timeout = 50 * time.Millisecond
 	expect("hung", "server-hung", Away)
-	s.patience = defaultPatience
+	s.timeout = readTimeout
 	e.Close()
 	expect("dead", "server-died", Away)
 	if err := s.Run(t.Context(), Limit{Count: 2}, func(Sample) error { return nil }); measure.CauseOf(err) != measure.Died {
@@ -142,6 +142,29 @@ func TestSamplerFollowsTheServer(t *testing.T) {
 	e = newEngine(t, vllm("generation_tokens_total 9000"), "")
 	expect("moved", "", Restarted)
 	expect("steady again", "")
+}
+
+func TestJitterOrAMissingCounterIsNoRestart(t *testing.T) {
+	const started, tokens = "\nprocess_start_time_seconds ", "generation_tokens_total 500"
+	both := vllm(tokens, "prompt_tokens_total 900")
+	e := newEngine(t, both+started+"1000", "")
+	s := start(t, Options{Connect: e.connect})
+	for _, step := range []struct {
+		name, metrics string
+		want          []Finding
+	}{
+		{"the clock is nudged", both + started + "1000.99", nil},
+		{"a counter is missing", vllm(tokens) + started + "1000.99", nil},
+		{"the start is missing", both, nil},
+		{"both are back", both + started + "1000", nil},
+		{"a real restart", both + started + "1300", []Finding{Restarted}},
+		{"which is told once", both + started + "1300", nil},
+	} {
+		e.set(step.metrics, "")
+		if got := s.Next(t.Context()).Findings; !slices.Equal(got, step.want) {
+			t.Errorf("%s: got %v, want %v", step.name, got, step.want)
+		}
+	}
 }
 
 func TestAServerWithoutMetricsIsNamed(t *testing.T) {

@@ -48,14 +48,14 @@ func declared(identity *launch.Identity, context int) Profile {
 
 // Calibrate completes the profile from the server's answers, and warms it up.
 func (s *Subject) Calibrate(ctx context.Context) error {
-	if _, err := s.Look(ctx); err != nil {
+	if _, err := s.CheckRestart(ctx); err != nil {
 		return err
 	}
 	// The difference of two sizes leaves the chat template out.
 	sizes := [2]int{90, 90 + s.Share(1800, 0.25)}
 	var counted [2]int
 	for i, size := range sizes {
-		reply, err := s.Ask(ctx, openai.Request{Messages: UserSays(verify.Filler(size, 1)), MaxTokens: 1})
+		reply, err := s.Ask(ctx, openai.Request{Messages: openai.UserSays(verify.Filler(size, 1)), MaxTokens: 1})
 		if err != nil {
 			return err
 		}
@@ -73,23 +73,17 @@ func (s *Subject) Calibrate(ctx context.Context) error {
 }
 
 func (s *Subject) tryTools(ctx context.Context) error {
-	if props, err := s.props(ctx); err == nil && props.NoTools {
+	if s.Server.NoTools {
 		s.NoTools = "the model's chat template has no place for tools"
 		return nil
 	}
-	_, err := s.Ask(ctx, openai.Request{Messages: UserSays("Say hello."), Tools: []openai.Tool{ReadFile}, MaxTokens: 16})
+	_, err := s.Ask(ctx, openai.Request{Messages: openai.UserSays("Say hello."), Tools: []openai.Tool{ReadFile}, MaxTokens: 16})
 	if refusal := verify.ToolsRefusal(err); refusal != "" {
 		s.NoTools = "the server does not take tools: " + refusal
-	} else if Fatal(err) {
+	} else if measure.Fatal(err) {
 		return err
 	}
 	return ctx.Err()
-}
-
-func (s *Subject) props(ctx context.Context) (openai.Props, error) {
-	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
-	defer cancel()
-	return s.Server.Client.Props(ctx)
 }
 
 // Share caps a number of tokens at a share of the context.

@@ -23,9 +23,6 @@ func Tool(name, description string, parameters ...string) openai.Tool {
 	return openai.Tool{Name: name, Description: description, Parameters: schema}
 }
 
-// UserSays is a conversation of one turn.
-func UserSays(text string) []openai.Message { return []openai.Message{{Role: "user", Content: text}} }
-
 // FileRead is a call of ReadFile and its result.
 func FileRead(path, content string) []openai.Message {
 	return []openai.Message{

@@ -7,12 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
+	"time"
 
+	"club/internal/engine/monitor"
 	"club/internal/measure"
 	"club/internal/openai"
 	"club/internal/progress"
 	"club/internal/remedy"
+	"club/internal/topology"
 )
 
 const (
@@ -21,6 +25,8 @@ const (
 	// maxContext keeps a prompt within tens of megabytes, whatever a server claims.
 	maxContext     = 4 << 20
 	assumedContext = 8192
+
+	readTimeout = 15 * time.Second
 )
 
 // Subject is a server under load.
@@ -28,8 +34,8 @@ type Subject struct {
 	Profile
 	Server *measure.Server
 
-	mu   sync.Mutex
-	last vitals
+	mu      sync.Mutex
+	process monitor.Process
 }
 
 // New plans for a context of the given size or, with 0, for the served one.
@@ -58,7 +64,7 @@ func (s *Subject) Ask(ctx context.Context, request openai.Request) (measure.Timi
 	if !failed || failure.Cause == measure.Hung {
 		return timing, err
 	}
-	if gone := s.Alive(ctx); measure.CauseOf(gone) == Restarted {
+	if gone := s.Alive(ctx); measure.CauseOf(gone) == measure.Restarted {
 		return timing, gone
 	} else if gone != nil {
 		failure.Cause = measure.CauseOf(gone)
@@ -70,32 +76,67 @@ func (s *Subject) Ask(ctx context.Context, request openai.Request) (measure.Timi
 
 // Alive returns a Fatal error unless the engine that was there at first still generates.
 func (s *Subject) Alive(ctx context.Context) error {
-	_, err := s.Server.Time(ctx, openai.Request{Messages: UserSays("Say hello."), MaxTokens: 1})
-	if _, restarted := s.Look(ctx); restarted != nil {
+	_, err := s.Server.Time(ctx, openai.Request{Messages: openai.UserSays("Say hello."), MaxTokens: 1})
+	if _, restarted := s.CheckRestart(ctx); restarted != nil {
 		return restarted
 	}
 	if refusal, ok := errors.AsType[*openai.StatusError](err); ok && refusal.Code >= http.StatusInternalServerError {
 		return measure.FailureError{Cause: measure.Died, Err: refusal}
 	}
-	if Fatal(err) {
+	if measure.Fatal(err) {
 		return err
 	}
 	return nil
 }
 
-// Fatal reports whether err leaves nothing more to learn from the server.
-func Fatal(err error) bool {
-	switch measure.CauseOf(err) {
-	case measure.Died, measure.Hung, measure.NoUsage, Restarted:
-		return true
+// CheckRestart returns an error if the engine has restarted since the first check.
+// Else it returns the engine's drafts so far, which are zero if it does not count them.
+func (s *Subject) CheckRestart(ctx context.Context) (openai.Speculation, error) {
+	// One reading at a time, or a counter could seem to fall.
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+
+	// What cannot be read is no error: a server that is down fails its requests.
+	var containerStart time.Time
+	if s.Server.Started != nil {
+		if started, err := s.Server.Started(ctx); err == nil {
+			containerStart = started
+		}
 	}
-	return false
+	reading, _ := monitor.Read(ctx, s.Server.Client, readTimeout)
+	process, err := s.process.Update(reading, containerStart)
+	if err != nil {
+		return openai.Speculation{}, measure.FailureError{Cause: measure.Restarted, Err: err}
+	}
+	s.process = process
+	drafts, _ := reading.Speculation()
+	return drafts, nil
+}
+
+// VRAM returns what is in use on the variant's cards, or on all cards if the server
+// is not club's. It is 0 if that is not known.
+func (s *Subject) VRAM(ctx context.Context) (used topology.Bytes) {
+	if s.Server.Probe == nil {
+		return 0
+	}
+	rig, err := s.Server.Probe(ctx)
+	if err != nil {
+		return 0
+	}
+	for _, card := range rig.Cards {
+		if launch := s.Server.Launch; !card.UnifiedMemory && (launch == nil || slices.Contains(launch.Cards, card.UUID)) {
+			used += card.Used
+		}
+	}
+	return used
 }
 
 // Advice is the next step after a failure with the given cause.
 func Advice(cause measure.Cause) string {
 	switch cause {
-	case measure.Died, measure.Hung, Restarted:
+	case measure.Died, measure.Hung, measure.Restarted:
 		return "read the engine's log; for club's own server: club diagnose"
 	case measure.ContextRefused:
 		return "give the size that the server really takes with --context"

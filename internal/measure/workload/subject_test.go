@@ -23,7 +23,7 @@ func subjectOf(t *testing.T, handler http.HandlerFunc) *Subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Subject{Profile: Profile{Context: 4096}, Server: &measure.Server{Client: client, Patience: time.Hour}}
+	return &Subject{Profile: Profile{Context: 4096}, Server: &measure.Server{Client: client, FreezeAfter: time.Hour}}
 }
 
 func TestRestartsAreNoticed(t *testing.T) {
@@ -35,15 +35,15 @@ func TestRestartsAreNoticed(t *testing.T) {
 		"counters rise":        {[]string{tokens + "5", tokens + "5", tokens + "9"}, ""},
 		"a reading is missed":  {[]string{tokens + "5", "", tokens + "9"}, ""},
 		"the clock is nudged":  {[]string{start + "1000", start + "1001"}, ""},
-		"a counter falls":      {[]string{tokens + "500", "", tokens + "9"}, Restarted},
-		"llama.cpp's falls":    {[]string{"llamacpp:n_decode_total 500", "llamacpp:n_decode_total 0"}, Restarted},
-		"the process is newer": {[]string{start + "1000", "", start + "1300"}, Restarted},
+		"a counter falls":      {[]string{tokens + "500", "", tokens + "9"}, measure.Restarted},
+		"llama.cpp's falls":    {[]string{"llamacpp:n_decode_total 500", "llamacpp:n_decode_total 0"}, measure.Restarted},
+		"the process is newer": {[]string{start + "1000", "", start + "1300"}, measure.Restarted},
 	} {
 		var next atomic.Int32
 		subject := subjectOf(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, c.readings[next.Add(1)-1]) })
 		var err error
 		for range c.readings {
-			_, err = subject.Look(t.Context())
+			_, err = subject.CheckRestart(t.Context())
 		}
 		if measure.CauseOf(err) != c.want {
 			t.Errorf("%s: got %v", name, err)
@@ -58,7 +58,7 @@ func TestARestartedContainerExplainsAFailedRequest(t *testing.T) {
 		t.Errorf("before: %v", err)
 	}
 	started = started.Add(time.Minute)
-	if _, err := subject.Ask(t.Context(), openai.Request{}); measure.CauseOf(err) != Restarted {
+	if _, err := subject.Ask(t.Context(), openai.Request{}); measure.CauseOf(err) != measure.Restarted {
 		t.Errorf("after: %v", err)
 	}
 }
