@@ -46,14 +46,17 @@ func (a *app) bench() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntSliceVar(&options.Streams, "streams", nil, "make this many requests at once, such as `1,2,4,8`")
 	flags.StringArrayVar(&sweeps, "sweep", nil, "restart and measure for each value of `ARG=a,b,c`, then go back")
-	flags.StringSliceVar(&options.Shapes, "shape", nil, "measure only these `shapes`: "+strings.Join(bench.ShapeNames(), ", "))
+	flags.StringSliceVar(&options.Shapes, "shape", nil,
+		"measure only these `shapes`: "+strings.Join(bench.ShapeNames(), ", "))
 	flags.IntVar(&options.Warmups, "warmups", options.Warmups, "unmeasured runs of each prompt")
 	flags.IntVar(&options.Runs, "runs", options.Runs, "measured runs of each prompt")
 	flags.IntVar(&options.Rounds, "rounds", options.Rounds, "measured rounds at each number of streams")
 	flags.IntVar(&options.MaxTokens, "max-tokens", 0, "the length of a reply, in place of each shape's own")
-	flags.Float64Var(&options.Floor, "floor", options.Floor, "the knee is the most streams that each get this `rate`, in tokens a second")
+	flags.Float64Var(&options.Floor, "floor", options.Floor,
+		"the knee is the most streams that each get this `rate`, in tokens a second")
 	flags.StringVar(&options.Label, "label", "", "store the result under these `words`")
-	_ = cmd.RegisterFlagCompletionFunc("shape", cobra.FixedCompletions(bench.ShapeNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	shapes := cobra.FixedCompletions(bench.ShapeNames(), cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("shape", shapes) // the flag exists
 	return cmd
 }
 
@@ -84,7 +87,8 @@ func (a *app) resultFolder() (results.Store, error) {
 	}
 	store := results.In(folders.State)
 	if err := os.MkdirAll(store.Dir, 0o755); err != nil {
-		return store, remedy.Attach(fmt.Errorf("results cannot be stored: %w", err), "make that folder writable, or set CLUB_HOME")
+		err = fmt.Errorf("results cannot be stored: %w", err)
+		return store, remedy.Attach(err, "make that folder writable, or set CLUB_HOME")
 	}
 	return store, nil
 }
@@ -104,5 +108,6 @@ func benchExit(ctx context.Context, runs ...results.Run) error {
 	if ctx.Err() != nil {
 		return exitCode(exitInterrupted)
 	}
-	return failedUnless(!slices.ContainsFunc(runs, func(run results.Run) bool { return len(run.Failures) > 0 || run.ID == "" }))
+	failed := func(run results.Run) bool { return len(run.Failures) > 0 || run.ID == "" }
+	return failedUnless(!slices.ContainsFunc(runs, failed))
 }

@@ -48,7 +48,8 @@ variant's name for its newest run, or a file saved from "club bench --json".`,
 				a.ui.Comparison(compare.Runs(runs))
 				return nil
 			}
-			return a.export(compare.Runs(runs), cmp.Or(format, strings.TrimPrefix(filepath.Ext(output), ".")), output, force)
+			format = cmp.Or(format, strings.TrimPrefix(filepath.Ext(output), "."))
+			return a.export(compare.Runs(runs), format, output, force)
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "", "write it as `markdown|csv|html`")
@@ -60,7 +61,8 @@ variant's name for its newest run, or a file saved from "club bench --json".`,
 func (a *app) export(comparison compare.Comparison, format, output string, force bool) error {
 	file, err := comparison.Export(format, redact.Local())
 	if err == nil && output != "" {
-		if err = report.CheckOutput(output, force); err == nil {
+		err = report.CheckOutput(output, force)
+		if err == nil {
 			err = host.WriteFile(output, file, 0o644)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 func (a *app) serve() *cobra.Command {
 	options := gateway.DefaultOptions
-	var switching switcher.Options
+	var drain switcher.Options
 	var listen string
 	var printUnit bool
 	cmd := &cobra.Command{
@@ -43,38 +43,46 @@ func (a *app) serve() *cobra.Command {
 			case printUnit:
 				return a.printUnit(cmd.Flags())
 			}
-			return a.runGateway(cmd.Context(), address, options, switching)
+			return a.runGateway(cmd.Context(), address, options, drain)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&listen, "listen", gateway.DefaultAddress, "the `address` to serve on; beyond loopback it needs an API key")
+	flags.StringVar(&listen, "listen", gateway.DefaultAddress,
+		"the `address` to serve on; beyond loopback it needs an API key")
 	flags.StringVar(&options.APIKey, "api-key", "", "the `key` that clients must send; better set as "+variant.APIKey)
 	flags.BoolVar(&options.OnDemand, "on-demand", false, "switch to the variant that a request names as its model")
-	flags.Var(durationFlag{&options.Idle}, "idle", "free the cards after this long unused; the next request brings the variant back")
-	flags.Var(durationFlag{&options.FreezeAfter}, "freeze-after", "restart an engine that has work and stands still for this long")
+	flags.Var(durationFlag{&options.Idle}, "idle",
+		"free the cards after this long unused; the next request brings the variant back")
+	flags.Var(durationFlag{&options.FreezeAfter}, "freeze-after",
+		"restart an engine that has work and stands still for this long")
 	flags.Var(durationFlag{&options.Limits.Wait}, "max-wait", "how long a request may wait for an engine")
 	flags.IntVar(&options.Limits.Waiting, "max-waiting", options.Limits.Waiting, "how many requests may wait")
 	flags.BoolVar(&printUnit, "print-unit", false, "print a systemd unit that runs this command")
-	addDrainFlags(cmd, &switching)
+	addDrainFlags(cmd, &drain)
 	a.addRigFlag(cmd)
 	return cmd
 }
 
-func (a *app) runGateway(ctx context.Context, address *net.TCPAddr, options gateway.Options, switching switcher.Options) error {
+func (a *app) runGateway(ctx context.Context, addr *net.TCPAddr, opts gateway.Options, drain switcher.Options) error {
 	s, err := a.launcher(ctx)
 	if err != nil {
 		return err
 	}
-	listener, err := gateway.Listen(ctx, address)
+	listener, err := gateway.Listen(ctx, addr)
 	if err != nil {
 		return err
 	}
 	a.signals.shield()
-	slot := gateway.DockerSlot{Switcher: s, NewPlanner: a.freshPlanner, Options: switching}
-	return gateway.New(slot, options, a.ui.Report).Serve(ctx, listener, func() {
+	slot := gateway.DockerSlot{Switcher: s, NewPlanner: a.freshPlanner, Options: drain}
+	return gateway.New(slot, opts, a.ui.Report).Serve(ctx, listener, func() {
 		bound := listener.Addr().(*net.TCPAddr)
-		a.ui.Listening(variant.LocalURL(bound.IP.String(), bound.Port), options.APIKey != "")
+		a.ui.Listening(variant.LocalURL(bound.IP.String(), bound.Port), opts.APIKey != "")
 	})
+}
+
+// unitVariables are carried from this shell into a unit.
+var unitVariables = []string{
+	"CLUB_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "DOCKER_HOST", "MODEL_DIR", "HF_HOME",
 }
 
 func (a *app) printUnit(flags *pflag.FlagSet) error {
@@ -84,7 +92,8 @@ func (a *app) printUnit(flags *pflag.FlagSet) error {
 		return err
 	}
 	s, _ := a.settings() // they have been read
-	if key, _ := s.Lookup(variant.APIKey); flags.Changed("api-key") || key.Text != "" && key.Source == settings.FromShell {
+	key, _ := s.Lookup(variant.APIKey)
+	if flags.Changed("api-key") || key.Text != "" && key.Source == settings.FromShell {
 		return remedy.Attach(errors.New("a unit can be read by everyone, so it cannot hold the API key"),
 			"put %s in club's .env, and not in this command or its environment", variant.APIKey)
 	}
@@ -99,13 +108,15 @@ func (a *app) printUnit(flags *pflag.FlagSet) error {
 		}
 	})
 	var environment []string
-	for _, name := range []string{"CLUB_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "DOCKER_HOST", "MODEL_DIR", "HF_HOME"} {
-		if value := s.Get(name); os.Getenv(name) != "" {
-			if name != "DOCKER_HOST" {
-				value = s.Path(name, "")
-			}
-			environment = append(environment, name+"="+value)
+	for _, name := range unitVariables {
+		if os.Getenv(name) == "" {
+			continue
 		}
+		value := s.Path(name, "")
+		if name == "DOCKER_HOST" {
+			value = s.Get(name)
+		}
+		environment = append(environment, name+"="+value)
 	}
 	a.ui.Export(gateway.Unit(account.Username, command, environment), "")
 	return nil

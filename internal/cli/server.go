@@ -20,29 +20,39 @@ func (f *serverFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.apiKey, "api-key", "", "the server's `key`; by default, "+variant.APIKey)
 }
 
-// server returns what a command is to measure. One that does not answer has
-// failed, where bad input is refused.
+// server returns what a command is to measure.
 func (a *app) server(ctx context.Context, f serverFlags) (*measure.Server, error) {
-	server, err := a.openServer(ctx, f)
-	if measure.CauseOf(err) != "" && ctx.Err() == nil {
-		a.ui.Error(err)
-		return nil, exitCode(exitFailed)
+	connect, err := a.connector(ctx, f)
+	if err != nil {
+		return nil, err
 	}
-	return server, err
+	server, err := connect(ctx)
+	return server, a.exitIfServerFailed(ctx, err)
 }
 
-func (a *app) openServer(ctx context.Context, f serverFlags) (*measure.Server, error) {
+// connector returns what finds the server, over one connection to Docker however often it is called.
+func (a *app) connector(ctx context.Context, f serverFlags) (func(context.Context) (*measure.Server, error), error) {
 	if f.url == "" {
 		s, err := a.switcher(ctx)
-		if err != nil {
-			return nil, err
+		return func(ctx context.Context) (*measure.Server, error) {
+			return measure.OpenSlot(ctx, s, f.apiKey, f.model)
+		}, err
+	}
+	return func(ctx context.Context) (*measure.Server, error) {
+		s, _ := a.settings() // a broken .env holds no key
+		server, err := measure.Open(ctx, f.url, cmp.Or(f.apiKey, s.Get(variant.APIKey)), f.model)
+		if err == nil && server.Client.IsLoopback() {
+			server.Probe = topology.Probe
 		}
-		return measure.OpenSlot(ctx, s, f.apiKey, f.model)
+		return server, err
+	}, nil
+}
+
+// exitIfServerFailed tells a server that has failed from bad input, which is refused.
+func (a *app) exitIfServerFailed(ctx context.Context, err error) error {
+	if measure.CauseOf(err) == "" || ctx.Err() != nil {
+		return err
 	}
-	s, _ := a.settings() // a broken .env holds no key
-	server, err := measure.Open(ctx, f.url, cmp.Or(f.apiKey, s.Get(variant.APIKey)), f.model)
-	if err == nil && server.Client.IsLoopback() {
-		server.Probe = topology.Probe
-	}
-	return server, err
+	a.ui.Error(err)
+	return exitCode(exitFailed)
 }

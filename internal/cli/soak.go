@@ -34,7 +34,7 @@ Exits with 0 for pass, 1 for fail and 4 for inconclusive.`,
 			}
 			report, err := soak.Run(ctx, s, options, a.ui.Report)
 			if err != nil {
-				return a.failedEarly(ctx, err)
+				return a.exitIfServerFailed(ctx, err)
 			}
 			a.ui.Soak(report)
 			switch {

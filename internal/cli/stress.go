@@ -17,7 +17,8 @@ func (a *app) stress() *cobra.Command {
 		Use:   "stress",
 		Short: "Send the long and awkward requests that agents send",
 		Long: "Send the long and awkward requests that agents send, scaled to the served context.\n" +
-			"The last ones can kill an engine that is short of memory.\n\nThe probes, in order:\n  " + strings.Join(stress.Names(), "\n  "),
+			"The last ones can kill an engine that is short of memory.\n\nThe probes, in order:\n  " +
+			strings.Join(stress.Names(), "\n  "),
 		Example: `  club stress
   club stress --url 127.0.0.1:8010 --only tool-result,needle-full`,
 		Args: arguments(0, 0),
@@ -33,7 +34,7 @@ func (a *app) stress() *cobra.Command {
 			}
 			report, err := stress.Run(ctx, s, probes, a.ui.Report)
 			if err != nil {
-				return a.failedEarly(ctx, err)
+				return a.exitIfServerFailed(ctx, err)
 			}
 			a.ui.Stress(report)
 			if ctx.Err() != nil {
@@ -44,7 +45,8 @@ func (a *app) stress() *cobra.Command {
 	}
 	subject.add(cmd)
 	cmd.Flags().StringSliceVar(&only, "only", nil, "run only these `probes`")
-	_ = cmd.RegisterFlagCompletionFunc("only", cobra.FixedCompletions(stress.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	names := cobra.FixedCompletions(stress.Names(), cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("only", names) // the flag exists
 	return cmd
 }
 
@@ -65,13 +67,4 @@ func (a *app) subject(ctx context.Context, f subjectFlags) (*workload.Subject, e
 		return nil, err
 	}
 	return workload.New(server, f.context, a.ui.Report)
-}
-
-// failedEarly ends a command whose server failed before there was anything to report.
-func (a *app) failedEarly(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return err
-	}
-	a.ui.Error(err)
-	return exitCode(exitFailed)
 }

@@ -15,7 +15,8 @@ import (
 func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Options, sweeps []string) error {
 	switch {
 	case flags.url != "":
-		return remedy.Attach(errors.New("--sweep restarts the server, which it cannot do to one at --url"), "leave --url out to sweep the running variant")
+		err := errors.New("--sweep restarts the server, which it cannot do to one at --url")
+		return remedy.Attach(err, "leave --url out to sweep the running variant")
 	case len(sweeps) > 1:
 		return remedy.Attach(errors.New("a sweep varies one thing at a time"), "give --sweep once")
 	}
@@ -27,9 +28,15 @@ func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Option
 	if err != nil {
 		return err
 	}
+	s, err := a.launcher(ctx)
+	if err != nil {
+		return err
+	}
 	sweep := bench.Sweep{
-		Axis: axis,
-		Open: func(ctx context.Context) (*measure.Server, error) { return a.openServer(ctx, flags) },
+		Axis: axis, Switcher: s,
+		Open: func(ctx context.Context) (*measure.Server, error) {
+			return measure.OpenSlot(ctx, s, flags.apiKey, flags.model)
+		},
 		Measure: func(ctx context.Context, server *measure.Server) results.Run {
 			return bench.Run(ctx, server, options, a.ui.Report)
 		},
@@ -38,15 +45,13 @@ func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Option
 			a.keepRun(store, run)
 		},
 	}
-	if sweep.Switcher, err = a.launcher(ctx); err != nil {
-		return err
-	}
 	if err := sweep.Prepare(ctx); err != nil {
 		return err
 	}
 	a.signals.shield()
 	runs, err := sweep.Run(ctx)
-	if a.ui.Swept(runs, err); err != nil {
+	a.ui.Swept(runs, err)
+	if err != nil {
 		return exitCode(exitNotServing)
 	}
 	return benchExit(ctx, runs...)

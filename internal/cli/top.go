@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"club/internal/measure"
 	"club/internal/measure/watch"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -53,7 +52,8 @@ sample is a row of a table. It sends the model no requests.`,
 	flags.DurationVar(&f.duration, "duration", 0, "end after this `time`, such as 10m")
 	flags.StringVar(&f.record, "record", "", "keep the samples in this `file`")
 	flags.BoolVar(&f.force, "force", false, "let --record replace a file")
-	flags.StringVar(&f.fromLog, "from-log", "", "read a vLLM log or a recording from this `file`, or \"-\" for standard input")
+	flags.StringVar(&f.fromLog, "from-log", "",
+		"read a vLLM log or a recording from this `file`, or \"-\" for standard input")
 	for _, live := range []string{"url", "interval", "count", "duration", "record"} {
 		cmd.MarkFlagsMutuallyExclusive("from-log", live)
 	}
@@ -67,7 +67,8 @@ func (f topFlags) check() error {
 	case f.count < 0:
 		return remedy.Attach(errors.New("--count is negative"), "give 1 or more, or leave it out")
 	case f.duration != 0 && f.duration < f.interval:
-		return remedy.Attach(fmt.Errorf("--duration %s is shorter than one interval, %s", f.duration, f.interval), "raise it, or lower --interval")
+		err := fmt.Errorf("--duration %s is shorter than one interval, %s", f.duration, f.interval)
+		return remedy.Attach(err, "raise it, or lower --interval")
 	}
 	return nil
 }
@@ -78,31 +79,15 @@ func (a *app) watchLive(ctx context.Context, f topFlags) error {
 	}
 	cards := topology.NewMonitor()
 	defer cards.Close()
-	sampler, err := a.sampler(ctx, f, cards)
+	connect, err := a.connector(ctx, f.server)
+	if err != nil {
+		return err
+	}
+	sampler, err := watch.Start(ctx, watch.Options{Connect: connect, Interval: f.interval, Cards: cards.Read})
 	if err == nil {
 		err = a.showSamples(ctx, f, sampler)
 	}
-	if measure.CauseOf(err) != "" && ctx.Err() == nil {
-		a.ui.Error(err)
-		return exitCode(exitFailed)
-	}
-	return err
-}
-
-func (a *app) sampler(ctx context.Context, f topFlags, cards *topology.Monitor) (*watch.Sampler, error) {
-	options := watch.Options{Interval: f.interval, Cards: cards.Read}
-	options.Connect = func(ctx context.Context) (*measure.Server, error) { return a.openServer(ctx, f.server) }
-	if f.server.url == "" {
-		// One connection to Docker, however often the server is looked for.
-		s, err := a.switcher(ctx)
-		if err != nil {
-			return nil, err
-		}
-		options.Connect = func(ctx context.Context) (*measure.Server, error) {
-			return measure.OpenSlot(ctx, s, f.server.apiKey, f.server.model)
-		}
-	}
-	return watch.Start(ctx, options)
+	return a.exitIfServerFailed(ctx, err)
 }
 
 func (a *app) showSamples(ctx context.Context, f topFlags, sampler *watch.Sampler) (err error) {

@@ -21,7 +21,7 @@ func (a *app) verify() *cobra.Command {
 	var server serverFlags
 	var expect []string
 	var timeout, wait time.Duration
-	var like string
+	var variantName string
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Run the gate's eight checks on the running variant, or any server",
@@ -33,16 +33,18 @@ func (a *app) verify() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if server.url == "" && (like != "" || wait > 0) {
-				return remedy.Attach(errors.New("--variant and --wait are for a server that club did not start"), "name it with --url")
+			if server.url == "" && (variantName != "" || wait > 0) {
+				err := errors.New("--variant and --wait are for a server that club did not start")
+				return remedy.Attach(err, "name it with --url")
 			}
 			ctx := cmd.Context()
 			if timeout > 0 {
 				var cancel context.CancelFunc
-				ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("out of time after %s (--timeout)", timeout))
+				late := fmt.Errorf("out of time after %s (--timeout)", timeout)
+				ctx, cancel = context.WithTimeoutCause(ctx, timeout, late)
 				defer cancel()
 			}
-			terms, err := a.termsOf(ctx, like)
+			planned, err := a.targetOf(ctx, variantName)
 			if err == nil && wait > 0 {
 				err = a.await(ctx, server.url, wait)
 			}
@@ -50,16 +52,16 @@ func (a *app) verify() *cobra.Command {
 				return err
 			}
 			report, err := a.runGate(ctx, server, func(target *verify.Target) {
-				if like != "" {
-					terms.URL, terms.APIKey = target.URL, target.APIKey
-					*target = terms
+				if variantName != "" {
+					planned.URL, planned.APIKey = target.URL, target.APIKey
+					*target = planned
 				}
 				server.adjust(target)
 				if cmd.Flags().Changed("expect") {
 					target.Expect = &features
 				}
 			})
-			if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+			if err := cmp.Or(err, cmd.Context().Err()); err != nil {
 				return err
 			}
 			a.ui.Gate(report)
@@ -69,12 +71,13 @@ func (a *app) verify() *cobra.Command {
 	server.add(cmd)
 	cmd.Flags().StringSliceVar(&expect, "expect", nil, "features that must work: `tools,reasoning,speculative`")
 	cmd.Flags().Var(durationFlag{&timeout}, "timeout", "give up after this long")
-	cmd.Flags().StringVar(&like, "variant", "", "with --url: hold the server to the names, context, features and thresholds of this `variant`")
+	cmd.Flags().StringVar(&variantName, "variant", "",
+		"with --url: hold the server to the names, context, features and thresholds of this `variant`")
 	cmd.Flags().Var(durationFlag{&wait}, "wait", "with --url: wait this long for the server to boot")
 	return cmd
 }
 
-func (a *app) termsOf(ctx context.Context, name string) (verify.Target, error) {
+func (a *app) targetOf(ctx context.Context, name string) (verify.Target, error) {
 	if name == "" {
 		return verify.Target{}, nil
 	}
@@ -89,11 +92,11 @@ func (a *app) termsOf(ctx context.Context, name string) (verify.Target, error) {
 	return launch.GateTarget(v), nil
 }
 
-func (a *app) await(ctx context.Context, url string, patience time.Duration) error {
+func (a *app) await(ctx context.Context, url string, limit time.Duration) error {
 	client, err := openai.New(url, "")
 	if err == nil {
 		a.ui.Report(progress.Step{Title: "Waiting for the server"})
-		if !launch.Await(ctx, client, patience) {
+		if !launch.Await(ctx, client, limit) {
 			a.ui.Report(progress.Failed{})
 		}
 	}

@@ -6,20 +6,17 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 	"time"
 
 	"club/internal/openai"
+	"club/internal/testkit"
 	"club/internal/testkit/standin"
 )
 
 func serve(t *testing.T, config standin.Config, chat http.HandlerFunc) *httptest.Server {
 	t.Helper()
-	engine, err := standin.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
+	engine := testkit.Must(standin.New(config))(t)
 	mux := http.NewServeMux()
 	mux.Handle("/", engine)
 	if chat != nil {
@@ -32,11 +29,7 @@ func serve(t *testing.T, config standin.Config, chat http.HandlerFunc) *httptest
 
 func open(t *testing.T, config standin.Config, chat http.HandlerFunc) *Server {
 	t.Helper()
-	server, err := Open(t.Context(), serve(t, config, chat).URL, "", "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return server
+	return testkit.Must(Open(t.Context(), serve(t, config, chat).URL, "", ""))(t)
 }
 
 func essay(tokens int) openai.Request {
@@ -73,7 +66,9 @@ func TestOpen(t *testing.T) {
 
 func TestOpenTellsBadInputFromAFailedServer(t *testing.T) {
 	server := serve(t, standin.Config{APIKey: "key"}, nil)
-	if _, err := Open(t.Context(), server.URL, "key", "standing"); err == nil || CauseOf(err) != "" || !strings.Contains(err.Error(), "did you mean") {
+	_, err := Open(t.Context(), server.URL, "key", "standing")
+	testkit.ErrorContains(t, err, "did you mean")
+	if CauseOf(err) != "" {
 		t.Errorf("a mistyped model: %v", err)
 	}
 	if _, err := Open(t.Context(), server.URL, "wrong", ""); CauseOf(err) != Refused {
@@ -87,7 +82,8 @@ func TestOpenTellsBadInputFromAFailedServer(t *testing.T) {
 
 func TestTimeCountsTokensFromUsageAndWaitsForText(t *testing.T) {
 	const delay = 30 * time.Millisecond
-	got, err := open(t, standin.Config{Mode: "multi-token-chunks", FirstTokenDelay: delay}, nil).Time(t.Context(), essay(40))
+	server := open(t, standin.Config{Mode: "multi-token-chunks", FirstTokenDelay: delay}, nil)
+	got, err := server.Time(t.Context(), essay(40))
 	if err != nil || got.Usage.CompletionTokens != 40 || got.Deltas != 10 || got.TTFT < delay || got.Wall < got.TTFT {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -43,6 +44,12 @@ type Server struct {
 	deltas atomic.Int64
 }
 
+// Uses reports whether a card is the server's. Any may be, if club did not start it.
+func (s *Server) Uses(card topology.Card) bool {
+	return s.Launch == nil || slices.Contains(s.Launch.Cards, card.ID()) ||
+		slices.Contains(s.Launch.Cards, strconv.Itoa(card.Index))
+}
+
 // Open asks a server what it serves. With no model, the first listed is taken.
 func Open(ctx context.Context, url, apiKey, model string) (*Server, error) {
 	client, err := openai.New(url, apiKey)
@@ -56,7 +63,8 @@ func Open(ctx context.Context, url, apiKey, model string) (*Server, error) {
 		err = errors.New("/v1/models lists no model")
 	}
 	if err != nil {
-		return nil, classify(remedy.Attach(err, "check the address and the API key; for club's own server, see: club status"))
+		err = remedy.Attach(err, "check the address and the API key; for club's own server, see: club status")
+		return nil, classify(err)
 	}
 	var names []string
 	for _, listed := range models {

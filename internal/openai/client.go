@@ -44,7 +44,8 @@ func New(baseURL, apiKey string) (*Client, error) {
 	}
 	apiKey = strings.TrimSpace(apiKey)
 	if strings.ContainsFunc(apiKey, unicode.IsControl) {
-		return nil, remedy.Attach(errors.New("the API key holds a line break or another control character"), "copy the key again")
+		err := errors.New("the API key holds a line break or another control character")
+		return nil, remedy.Attach(err, "copy the key again")
 	}
 	// llama.cpp closes a connection after a stream without saying so, and the next
 	// request on it would fail.

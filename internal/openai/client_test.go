@@ -23,11 +23,7 @@ func serve(t *testing.T, handler http.HandlerFunc) *Client {
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	client, err := New(server.URL, testKey+"\r\n")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return client
+	return testkit.Must(New(server.URL, testKey+"\r\n"))(t)
 }
 
 func answering(t *testing.T, status int, body string) *Client {
@@ -65,7 +61,8 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		"localhost:1?key=" + testKey:     "query",
 	} {
 		_, err := New(address, "")
-		if wantError(t, err, want); remedy.Of(err) == "" {
+		wantError(t, err, want)
+		if remedy.Of(err) == "" {
 			t.Errorf("%q: no next step", address)
 		}
 	}
@@ -75,12 +72,10 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 
 func TestOnlyDistantServersGoThroughAProxy(t *testing.T) {
 	for host, want := range map[string]bool{
-		"localhost": false, "127.0.0.2": false, "[::1]": false, "0.0.0.0": false, "192.168.1.5": false, "rig.example": true,
+		"localhost": false, "127.0.0.2": false, "[::1]": false, "0.0.0.0": false, "192.168.1.5": false,
+		"rig.example": true,
 	} {
-		client, err := New(host+":8010", "")
-		if err != nil {
-			t.Fatal(err)
-		}
+		client := testkit.Must(New(host+":8010", ""))(t)
 		if got := client.http.Transport.(*http.Transport).Proxy != nil; got != want {
 			t.Errorf("%s: proxied is %v", host, got)
 		}
@@ -105,7 +100,8 @@ func TestRequestOnTheWire(t *testing.T) {
 	err = errors.Join(err, json.Unmarshal([]byte(`{
 		"model": "m", "messages": [{"role": "user", "content": "Hi"}], "max_tokens": 5, "temperature": 0, "seed": 1,
 		"tools": [{"type": "function", "function": {"name": "f", "description": "Does it.", "parameters": {}}}],
-		"chat_template_kwargs": {"enable_thinking": false}, "stream": true, "stream_options": {"include_usage": true}}`), &want))
+		"chat_template_kwargs": {"enable_thinking": false},
+		"stream": true, "stream_options": {"include_usage": true}}`), &want))
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
 	}

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"club/internal/testkit"
 )
 
 // The files under testdata are the output of vLLM 0.25.1 (with n-gram drafts) and
@@ -16,34 +16,33 @@ func replaying(t *testing.T, engine, file string) *Client {
 	})
 }
 
-func wantSame[T any](t *testing.T, want, got T, err error) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
-		t.Errorf("error %v (-want +got):\n%s", err, diff)
-	}
-}
-
 func TestRealVLLM(t *testing.T) {
 	models, err := replaying(t, "vllm", "models.json").Models(t.Context())
-	wantSame(t, []Model{{ID: "smollm2-135m-instruct", Context: 4096}}, models, err)
+	testkit.Check(t, err)
+	testkit.Equal(t, []Model{{ID: "smollm2-135m-instruct", Context: 4096}}, models)
 
 	var text string
-	reply, err := replaying(t, "vllm", "stream.sse").Stream(t.Context(), Request{}, func(d Delta) { text += d.Content })
+	collect := func(d Delta) { text += d.Content }
+	reply, err := replaying(t, "vllm", "stream.sse").Stream(t.Context(), Request{}, collect)
 	const said = "The capital of France is Paris. It's a city that has been a beacon for art, culture"
-	wantSame(t, Reply{Content: said, FinishReason: "length", Usage: Usage{37, 20}}, reply, err)
-	wantSame(t, said, text, nil)
+	testkit.Check(t, err)
+	testkit.Equal(t, Reply{Content: said, FinishReason: "length", Usage: Usage{37, 20}}, reply)
+	testkit.Equal(t, said, text)
 }
 
 func TestRealLlamaCpp(t *testing.T) {
 	models, err := replaying(t, "llamacpp", "models.json").Models(t.Context())
-	wantSame(t, []Model{{"smollm2-135m-instruct", []string{"smollm2-135m-instruct"}, 4096}}, models, err)
+	testkit.Check(t, err)
+	testkit.Equal(t, []Model{{"smollm2-135m-instruct", []string{"smollm2-135m-instruct"}, 4096}}, models)
 
 	want := Reply{Content: "The capital of France is Paris.", FinishReason: "stop", Usage: Usage{43, 8}}
 	want.Timings = &Timings{Cached: 24, Predicted: 8, Prompt: 19, PromptMS: 925.221, PredictedMS: 1435.475}
 	reply, err := replaying(t, "llamacpp", "stream.sse").Stream(t.Context(), Request{}, func(Delta) {})
-	wantSame(t, want, reply, err)
+	testkit.Check(t, err)
+	testkit.Equal(t, want, reply)
 
 	want.Timings = &Timings{Cached: 42, Predicted: 8, Prompt: 1, PromptMS: 302.804, PredictedMS: 2187.468}
 	reply, err = replaying(t, "llamacpp", "reply.json").Chat(t.Context(), Request{})
-	wantSame(t, want, reply, err)
+	testkit.Check(t, err)
+	testkit.Equal(t, want, reply)
 }

@@ -36,9 +36,10 @@ func (c *Client) Quote(text string) string {
 	text = strings.TrimSpace(text)
 	runes := 0
 	for i := range text {
-		if runes++; runes > maxQuoteRunes {
+		if runes == maxQuoteRunes {
 			return strconv.Quote(text[:i] + "…")
 		}
+		runes++
 	}
 	return strconv.Quote(text)
 }

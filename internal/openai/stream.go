@@ -87,7 +87,8 @@ func (a *assembly) add(chunk *wireReply, onDelta func(Delta)) error {
 	size := len(delta.Content) + len(delta.Reasoning)
 	for _, piece := range choice.Delta.ToolCalls {
 		if piece.Index < 0 || piece.Index >= maxToolCalls {
-			return fmt.Errorf("the stream has a tool call numbered %d; the limit is %d calls", piece.Index, maxToolCalls)
+			return fmt.Errorf("the stream has a tool call numbered %d; the limit is %d calls",
+				piece.Index, maxToolCalls)
 		}
 		for len(a.calls) <= piece.Index {
 			a.calls = append(a.calls, struct{ name, arguments []byte }{})
@@ -97,7 +98,8 @@ func (a *assembly) add(chunk *wireReply, onDelta func(Delta)) error {
 		call.arguments = append(call.arguments, piece.Function.Arguments...)
 		size += len(piece.Function.Name) + len(piece.Function.Arguments)
 	}
-	if a.size += size; a.size > maxReplyBytes {
+	a.size += size
+	if a.size > maxReplyBytes {
 		return errTooLarge
 	}
 	if size > 0 {

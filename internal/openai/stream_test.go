@@ -66,32 +66,37 @@ func randomStream(random *rand.Rand) (string, Reply) {
 	sendDelta := func(delta string) { send(`{"choices":` + pick("", "\ndata: ") + `[{"delta": {` + delta + `}}]}`) }
 
 	want := Reply{FinishReason: "tool_calls", Usage: Usage{7, 9}, ToolCalls: []ToolCall{{Name: "f"}, {Name: "g"}}}
-	sendDelta(`"content": null, "tool_calls": [{"index": 0, "function": {"name": "f"}}, {"index": 1, "function": {"name": "g"}}]`)
+	sendDelta(`"content": null, "tool_calls": [{"index": 0, "function": {"name": "f"}}, ` +
+		`{"index": 1, "function": {"name": "g"}}]`)
 	for range random.IntN(20) {
 		text := pick(" ", "é", "\n\n", "data: [DONE]", `"`, "word")
 		quoted, _ := json.Marshal(text)
-		switch kind := random.IntN(4); kind {
+		kind := random.IntN(4)
+		switch kind {
 		case 0, 1:
 			want.ToolCalls[kind].Arguments += text
 			sendDelta(fmt.Sprintf(`"tool_calls": [{"index": %d, "function": {"arguments": %s}}]`, kind, quoted))
 		case 2:
 			want.Reasoning += text
-			sendDelta(strings.ReplaceAll(pick(`"reasoning": T`, `"reasoning_content": T`, `"reasoning": T, "reasoning_content": T`), "T", string(quoted)))
+			field := pick(`"reasoning": T`, `"reasoning_content": T`, `"reasoning": T, "reasoning_content": T`)
+			sendDelta(strings.ReplaceAll(field, "T", string(quoted)))
 		default:
 			want.Content += text
 			sendDelta(`"content": ` + string(quoted))
 		}
 	}
 	send(`{"choices": [{"finish_reason": "tool_calls"}], "usage": null, "error": null}`)
-	send(`{` + pick("", `"choices": [],`, `"choices": null,`) + `"usage": {"prompt_tokens": 7, "completion_tokens": 9}}`)
+	const usage = `"usage": {"prompt_tokens": 7, "completion_tokens": 9}}`
+	send(`{` + pick("", `"choices": [],`, `"choices": null,`) + usage)
 	send("[DONE]")
 	return strings.TrimSuffix(stream, pick("", newline+newline)), want
 }
 
 func BenchmarkStream(b *testing.B) {
 	const deltas = 1000
-	const event = `data: {"id":"chatcmpl-bf465b3e9d1644a8","object":"chat.completion.chunk","created":1798185101,"model":"m",` +
-		`"choices":[{"index":0,"delta":{"content":" capital"},"logprobs":null,"finish_reason":null,"token_ids":null}]}` + "\n\n"
+	const event = `data: {"id":"chatcmpl-bf465b3e9d1644a8","object":"chat.completion.chunk",` +
+		`"created":1798185101,"model":"m","choices":[{"index":0,"delta":{"content":" capital"},` +
+		`"logprobs":null,"finish_reason":null,"token_ids":null}]}` + "\n\n"
 	stream := strings.Repeat(event, deltas) + finished
 	for b.Loop() {
 		if _, err := read(strings.NewReader(stream)); err != nil {

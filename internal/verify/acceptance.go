@@ -50,7 +50,8 @@ func (g *gate) measureAcceptance(ctx context.Context, seed int) (string, error) 
 	depth := cmp.Or(g.DraftDepth, max(1, int(math.Round(float64(work.DraftTokens)/float64(work.Drafts)))))
 	least := cmp.Or(g.MinAcceptance, minAcceptance(depth))
 	if length < least {
-		return "", WrongAnswer("acceptance length is %.2f over %d drafts, under the %.2f needed", length, work.Drafts, least)
+		return "", WrongAnswer("acceptance length is %.2f over %d drafts, under the %.2f needed",
+			length, work.Drafts, least)
 	}
 	return fmt.Sprintf("acceptance length is %.2f over %d drafts (%.2f needed)", length, work.Drafts, least), nil
 }
@@ -73,7 +74,8 @@ func (g *gate) draftsFromCounters(ctx context.Context, request openai.Request) (
 	work := after.Since(before)
 	switch {
 	case !known || work.Drafts < 0:
-		return work, explain(ctx, errors.New("the counters in /metrics vanished or went back during the check; did the engine restart?"))
+		err := errors.New("the counters in /metrics vanished or went back during the check; did the engine restart?")
+		return work, explain(ctx, err)
 	case work.Drafts == 0:
 		return work, errors.New("the drafter made no drafts during a whole reply")
 	}
@@ -94,7 +96,7 @@ func (g *gate) draftsFromTimings(ctx context.Context, request openai.Request) (o
 
 func (g *gate) noDrafter(evidence string) error {
 	if g.Expect == nil {
-		return unsupportedError(evidence)
+		return NotApplicableError(evidence)
 	}
 	return fmt.Errorf("a drafter is expected, but %s", evidence)
 }

@@ -33,7 +33,7 @@ func TestAcceptanceIsADifferenceOfCounters(t *testing.T) {
 				fmt.Fprintln(w, "vllm:spec_decode_num_draft_tokens_total", 3_000_000+n*c.drafted)
 				fmt.Fprintln(w, "vllm:spec_decode_num_accepted_tokens_total", 2_500_000+n*c.accepted)
 			})
-			mux.Handle("/", intercept(t, newEngine(t, fullEngine("")), func(_ http.ResponseWriter, _ chat, pass func()) {
+			mux.Handle("/", intercept(t, healthy(t), func(_ http.ResponseWriter, _ chat, pass func()) {
 				requests.Add(1)
 				pass()
 			}))

@@ -37,9 +37,9 @@ func timeLastTwoChecks(b *testing.B, target Target) time.Duration {
 	if _, err := g.reachable(ctx); err != nil {
 		b.Fatal(err)
 	}
-	card, start := newScorecard(nil), time.Now()
-	card.runSideBySide(ctx, g.Streams, []check{g.quality()})
-	card.run(ctx, g.acceptance())
-	wantOK(b, card.report(g.model))
+	checks, start := newRunner(nil), time.Now()
+	checks.runSideBySide(ctx, g.Streams, []check{g.quality()})
+	checks.run(ctx, g.acceptance())
+	wantOK(b, checks.report(g.model))
 	return time.Since(start)
 }

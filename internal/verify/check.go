@@ -20,10 +20,21 @@ type check struct {
 // part is work that has one request in flight at a time. It returns what it saw.
 type part func(context.Context) (detail string, err error)
 
-// unsupportedError comes from a part which finds that its check does not apply.
-type unsupportedError string
+// NotApplicableError comes from a check which finds that the server lacks its feature.
+type NotApplicableError string
 
-func (e unsupportedError) Error() string { return string(e) }
+func (e NotApplicableError) Error() string { return string(e) }
+
+// ResultOf turns what a check returned into a result and its detail.
+func ResultOf(detail string, err error) (Result, string) {
+	if err == nil {
+		return Pass, detail
+	}
+	if _, exempt := errors.AsType[NotApplicableError](err); exempt {
+		return NotApplicable, err.Error()
+	}
+	return Fail, err.Error()
+}
 
 type outcome struct {
 	result     Result
@@ -36,13 +47,7 @@ func (p part) run(ctx context.Context) outcome {
 	if ctx.Err() != nil {
 		return outcome{Fail, fmt.Sprintf("not run: %v", whyStopped(ctx)), start, start}
 	}
-	detail, err := p(ctx)
-	result := Pass
-	if _, exempt := errors.AsType[unsupportedError](err); exempt {
-		result, detail = NotApplicable, err.Error()
-	} else if err != nil {
-		result, detail = Fail, err.Error()
-	}
+	result, detail := ResultOf(p(ctx))
 	return outcome{result, detail, start, time.Now()}
 }
 
@@ -75,7 +80,8 @@ func (g *gate) exemption(name string, has func(Features) bool) string {
 }
 
 func whyStopped(ctx context.Context) error {
-	switch cause := context.Cause(ctx); {
+	cause := context.Cause(ctx)
+	switch {
 	case errors.Is(cause, context.DeadlineExceeded):
 		return fmt.Errorf("the time limit was reached (%w)", cause)
 	case errors.Is(cause, context.Canceled):

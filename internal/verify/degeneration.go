@@ -20,7 +20,8 @@ const (
 )
 
 var (
-	strayTag    = regexp.MustCompile(`</?(think|tool_call|tool_response|function|parameter)\b[^<>\n]{0,60}>|<[|｜][^<>\n]{1,40}[|｜]>|\[TOOL_CALLS]`)
+	strayTag = regexp.MustCompile(`</?(think|tool_call|tool_response|function|parameter)\b[^<>\n]{0,60}>` +
+		`|<[|｜][^<>\n]{1,40}[|｜]>|\[TOOL_CALLS]`)
 	wordPattern = regexp.MustCompile(`\p{Han}|\x{FFFD}|[\p{Latin}']+|\pL+`)
 )
 
@@ -32,29 +33,30 @@ type flaw struct {
 
 // CheckProse returns a wrong answer if English prose degenerates anywhere.
 func CheckProse(client *openai.Client, what, text string) error {
-	return findFlaw(text).describe(client, what, text)
+	if found := findFlaw(text); found != nil {
+		return found.describe(client, what, text)
+	}
+	return nil
 }
 
 // CheckLoops is CheckProse for code and working, which have few different words
 // and repeat whole passages with good reason.
 func CheckLoops(client *openai.Client, what, text string) error {
 	const endingBytes, maxEndings = 200, 3
-	var found *flaw
 	if offset, stutters := findStutter(text); stutters {
-		found = &flaw{"loops", offset}
-	} else if ending := text[max(0, len(text)-endingBytes):]; strings.Count(text, ending) > maxEndings {
-		found = &flaw{"loops", strings.Index(text, ending)}
+		return flaw{"loops", offset}.describe(client, what, text)
 	}
-	return found.describe(client, what, text)
+	if ending := text[max(0, len(text)-endingBytes):]; strings.Count(text, ending) > maxEndings {
+		return flaw{"loops", strings.Index(text, ending)}.describe(client, what, text)
+	}
+	return nil
 }
 
-func (found *flaw) describe(client *openai.Client, what, text string) error {
-	if found == nil {
-		return nil
-	}
+func (found flaw) describe(client *openai.Client, what, text string) error {
 	// Quoted from the start of a word, so that Quote sees a key whole and hides it.
 	start := strings.LastIndexAny(text[:found.offset], " \n") + 1
-	return WrongAnswer("%s %s after %d words: %s", what, found.kind, len(strings.Fields(text[:start])), client.Quote(text[start:]))
+	words := len(strings.Fields(text[:start]))
+	return WrongAnswer("%s %s after %d words: %s", what, found.kind, words, client.Quote(text[start:]))
 }
 
 func findFlaw(text string) *flaw {
@@ -97,7 +99,8 @@ type window struct {
 }
 
 func (w *window) count(word string, repeated bool, change int) {
-	if w.uses[word] += change; w.uses[word] == 0 {
+	w.uses[word] += change
+	if w.uses[word] == 0 {
 		delete(w.uses, word)
 	}
 	if repeated {

@@ -6,27 +6,28 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 // smallModelEssay was written by SmolLM2-135M-Instruct, about the dullest text that must pass.
 func smallModelEssay(t *testing.T) string {
-	text, err := os.ReadFile("testdata/smollm2-essay.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
+	return string(testkit.Must(os.ReadFile("testdata/smollm2-essay.txt"))(t))
 }
 
 func TestHealthyTextHasNoFlaw(t *testing.T) {
 	essay := smallModelEssay(t)
 	for name, addition := range map[string]string{
-		"nothing":      "",
-		"rules":        strings.Repeat("-", 120) + "\n" + strings.Repeat("─", 80) + "\n" + strings.Repeat("* ", 30),
-		"a table":      "| Ship | Year | Tons | Crew | Port | Flag |\n" + strings.Repeat("| :--- ", 20) + "|\n| Victoria | 1519 | 85 | 45 | Seville | Spain |",
+		"nothing": "",
+		"rules":   strings.Repeat("-", 120) + "\n" + strings.Repeat("─", 80) + "\n" + strings.Repeat("* ", 30),
+		"a table": "| Ship | Year | Tons | Crew | Port | Flag |\n" + strings.Repeat("| :--- ", 20) +
+			"|\n| Victoria | 1519 | 85 | 45 | Seville | Spain |",
 		"a big number": "1,000,000,000,000,000,000,000 and 0.00000000000000000000001",
-		"anaphora":     "They sailed for gold. They sailed for spice. They sailed for glory. They sailed for God. They sailed for home.",
-		"other names":  "Zheng He (郑和) led the bǎochuán (宝船), the Greeks rowed the τριήρης, and Magalhães left Sanlúcar.",
-		"comparisons":  "a draft < 3 m and a beam > 9 m, <em>as built</em>",
+		"anaphora": "They sailed for gold. They sailed for spice. They sailed for glory. " +
+			"They sailed for God. They sailed for home.",
+		"other names": "Zheng He (郑和) led the bǎochuán (宝船), the Greeks rowed the τριήρης, " +
+			"and Magalhães left Sanlúcar.",
+		"comparisons": "a draft < 3 m and a beam > 9 m, <em>as built</em>",
 	} {
 		if found := findFlaw(essay + "\n" + addition + "\nThe end."); found != nil {
 			t.Errorf("with %s, it %s at byte %d", name, found.kind, found.offset)
@@ -43,7 +44,8 @@ func TestFlawIsFoundWhereverItStarts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var dull strings.Builder
 	for range 150 {
-		dull.WriteString(strings.Fields("sea ship the of and was old very it is more far on in at by")[random.IntN(16)] + " ")
+		few := strings.Fields("sea ship the of and was old very it is more far on in at by")
+		dull.WriteString(few[random.IntN(16)] + " ")
 	}
 	for _, c := range []struct{ fault, kind string }{
 		{strings.Repeat("!", 20), "loops"},

@@ -14,7 +14,8 @@ type Features struct{ Tools, Reasoning, Speculative bool }
 func ParseFeatures(names []string) (Features, error) {
 	var features Features
 	for name := range strings.SplitSeq(strings.Join(names, ","), ",") {
-		switch name = strings.TrimSpace(name); strings.ToLower(name) {
+		name = strings.TrimSpace(name)
+		switch strings.ToLower(name) {
 		case "":
 		case "tools":
 			features.Tools = true

@@ -34,22 +34,22 @@ type gate struct {
 func Run(ctx context.Context, target Target, onCheck func(Check)) Report {
 	g, serving := newGate(ctx, target)
 	defer g.halt(nil)
-	card := newScorecard(onCheck)
+	checks := newRunner(onCheck)
 
-	if !card.run(serving, check{name: nameReachable, parts: []part{g.reachable}}) {
+	if !checks.run(serving, check{name: nameReachable, parts: []part{g.reachable}}) {
 		g.halt(fmt.Errorf("the %s check failed", nameReachable))
 	}
 	g.warmUp(serving)
 
 	// The container can be inspected even when its server does not answer.
 	var inspection sync.WaitGroup
-	inspection.Go(func() { card.run(ctx, g.patches()) })
-	card.runSideBySide(serving, g.Streams, g.conversations())
+	inspection.Go(func() { checks.run(ctx, g.patches()) })
+	checks.runSideBySide(serving, g.Streams, g.conversations())
 	inspection.Wait()
 
 	// Its counters are engine-wide, so it runs alone.
-	card.run(serving, g.acceptance())
-	return card.report(g.model)
+	checks.run(serving, g.acceptance())
+	return checks.report(g.model)
 }
 
 // Probe proves that a server which once passed the gate works again: it lists
@@ -88,11 +88,10 @@ func (g *gate) conversations() []check {
 // warmUp is unscored. A frozen engine halts the gate here; any other fault is
 // left for the check that it belongs to.
 func (g *gate) warmUp(ctx context.Context) {
-	const tokens = 16
 	if ctx.Err() != nil {
 		return
 	}
-	request := openai.Request{Model: g.model, Messages: openai.UserSays("Count from one to twenty."), MaxTokens: tokens, Seed: firstSeed}
-	_, _ = g.streamWatched(ctx, request)
+	question := openai.UserSays("Count from one to twenty.")
+	_, _ = g.streamWatched(ctx, openai.Request{Model: g.model, Messages: question, MaxTokens: 16, Seed: firstSeed})
 	_, g.hasCounters = g.read(ctx).Activity()
 }

@@ -6,18 +6,20 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"club/internal/testkit"
 	"club/internal/testkit/standin"
 )
 
 func TestReportHoldsEachCheckOnceAndInOrder(t *testing.T) {
 	var announced []Check // unguarded: the race detector sees concurrent calls
-	report := Run(t.Context(), fullTarget(serve(t, newEngine(t, fullEngine("")))), func(c Check) { announced = append(announced, c) })
+	announce := func(c Check) { announced = append(announced, c) }
+	report := Run(t.Context(), fullTarget(serve(t, healthy(t))), announce)
 
 	wantOK(t, report)
 	wantCheck(t, report, "quality", Pass, "an essay of 2000 tokens")
@@ -29,6 +31,7 @@ func TestReportHoldsEachCheckOnceAndInOrder(t *testing.T) {
 }
 
 func TestWhatApplies(t *testing.T) {
+	skippable := Skippable()
 	all := &Features{Tools: true, Reasoning: true, Speculative: true}
 	for name, c := range map[string]struct {
 		engine       standin.Config
@@ -37,21 +40,26 @@ func TestWhatApplies(t *testing.T) {
 	}{
 		"features are found":       {engine: fullEngine("")},
 		"and in llama.cpp":         {engine: fullEngine("llama-cpp-no-metrics")},
-		"absent ones do not apply": {exempt: Skippable()},
-		"nor in llama.cpp":         {engine: standin.Config{Mode: "llama-cpp"}, exempt: Skippable()},
+		"absent ones do not apply": {exempt: skippable},
+		"nor in llama.cpp":         {engine: standin.Config{Mode: "llama-cpp"}, exempt: skippable},
 		"a found one must work":    {engine: fullEngine("call-as-text"), fail: []string{"tools"}},
 		"so must a found cache":    {engine: fullEngine("corrupt-cache"), fail: []string{"quality"}},
-		"expected ones must exist": {target: Target{Expect: all}, fail: Skippable()},
-		"unexpected ones are left": {engine: fullEngine("call-as-text"), target: Target{Expect: &Features{}}, exempt: Skippable()},
-		"skipped ones are left":    {target: Target{Expect: all, Skip: Skippable()}, exempt: Skippable()},
-		"others cannot be skipped": {engine: fullEngine("late-loop"), target: Target{Skip: []string{"quality"}}, fail: []string{"quality"}},
+		"expected ones must exist": {target: Target{Expect: all}, fail: skippable},
+		"unexpected ones are left": {
+			engine: fullEngine("call-as-text"), target: Target{Expect: &Features{}}, exempt: skippable,
+		},
+		"skipped ones are left": {target: Target{Expect: all, Skip: skippable}, exempt: skippable},
+		"others cannot be skipped": {
+			engine: fullEngine("late-loop"), target: Target{Skip: []string{"quality"}}, fail: []string{"quality"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.target.URL = serve(t, newEngine(t, c.engine))
 			c.target.EssayTokens, c.target.RecallTokens = 400, 800
 			report := Run(t.Context(), c.target, nil)
 			want := [][]string{append([]string{"patches"}, c.exempt...), c.fail}
-			if diff := cmp.Diff(want, [][]string{with(NotApplicable, report), with(Fail, report)}, cmpopts.EquateEmpty()); diff != "" {
+			got := [][]string{with(NotApplicable, report), with(Fail, report)}
+			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 				t.Errorf("n/a and failed (-want +got):\n%s\n%+v", diff, report.Checks)
 			}
 		})
@@ -69,7 +77,7 @@ func TestSizesShrinkToTheContext(t *testing.T) {
 }
 
 func TestEssayThatKeepsEndingFails(t *testing.T) {
-	url := serve(t, intercept(t, newEngine(t, fullEngine("")), func(w http.ResponseWriter, request chat, pass func()) {
+	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
 		if request.asks("essay") {
 			say(w, request, "Ships are old.")
 			return
@@ -81,7 +89,8 @@ func TestEssayThatKeepsEndingFails(t *testing.T) {
 
 func TestRecallIsColdOnEveryRun(t *testing.T) {
 	for _, mode := range []string{"", "llama-cpp"} {
-		wantCheck(t, Run(t.Context(), quickTarget(serve(t, newEngine(t, fullEngine(mode)))), nil), "quality", Pass, "again from the prefix cache")
+		report := Run(t.Context(), quickTarget(serve(t, newEngine(t, fullEngine(mode)))), nil)
+		wantCheck(t, report, "quality", Pass, "again from the prefix cache")
 	}
 	url := serve(t, newEngine(t, fullEngine("corrupt-cache")))
 	for range 2 {
@@ -92,16 +101,20 @@ func TestRecallIsColdOnEveryRun(t *testing.T) {
 func TestCacheWithoutHitsIsReported(t *testing.T) {
 	config := fullEngine("")
 	config.PrefixCache = false
-	wantCheck(t, Run(t.Context(), quickTarget(serve(t, newEngine(t, config))), nil), "quality", Pass, "no hit in its prefix cache")
+	report := Run(t.Context(), quickTarget(serve(t, newEngine(t, config))), nil)
+	wantCheck(t, report, "quality", Pass, "no hit in its prefix cache")
 }
 
 func TestEssayAndRecallRunSideBySide(t *testing.T) {
-	var both sync.WaitGroup
-	both.Add(2)
-	url := serve(t, intercept(t, newEngine(t, fullEngine("")), func(_ http.ResponseWriter, request chat, pass func()) {
+	meet := make(chan struct{})
+	url := serve(t, intercept(t, healthy(t), func(_ http.ResponseWriter, request chat, pass func()) {
 		if request.asks("essay") || request.CachePrompt != nil {
-			both.Done()
-			both.Wait()
+			select {
+			case meet <- struct{}{}:
+			case <-meet:
+			case <-time.After(time.Minute):
+				t.Error("one of the two ran alone")
+			}
 		}
 		pass()
 	}))
@@ -109,10 +122,11 @@ func TestEssayAndRecallRunSideBySide(t *testing.T) {
 }
 
 func TestNothingRunsAgainstAServerThatIsNotThere(t *testing.T) {
+	listNothing := func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"data": []}`) }
 	for address, detail := range map[string]string{
-		serve(t, http.NotFoundHandler()): "404 Not Found",
-		"ftp://127.0.0.1":                "not an http or https address",
-		serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"data": []}`) })): "lists no model",
+		serve(t, http.NotFoundHandler()):        "404 Not Found",
+		"ftp://127.0.0.1":                       "not an http or https address",
+		serve(t, http.HandlerFunc(listNothing)): "lists no model",
 	} {
 		target := Target{URL: address, Inspect: inspectLog(nil)}
 		report := Run(t.Context(), target, nil)
@@ -127,7 +141,7 @@ func TestNothingRunsAgainstAServerThatIsNotThere(t *testing.T) {
 func TestInterruptEndsTheGate(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	url := serve(t, intercept(t, newEngine(t, fullEngine("")), func(_ http.ResponseWriter, request chat, pass func()) {
+	url := serve(t, intercept(t, healthy(t), func(_ http.ResponseWriter, request chat, pass func()) {
 		if request.asks("essay") {
 			interrupt()
 		}
@@ -142,7 +156,7 @@ func TestKeyIsSentAndNeverShown(t *testing.T) {
 	const key = "sk-0123456789"
 	config := fullEngine("")
 	config.APIKey = key
-	target := quickTarget(serve(t, intercept(t, newEngine(t, config), func(w http.ResponseWriter, request chat, pass func()) {
+	url := serve(t, intercept(t, newEngine(t, config), func(w http.ResponseWriter, request chat, pass func()) {
 		switch {
 		case request.asks("France"):
 			say(w, request, "\x1b[2J"+strings.Repeat("x", 150)+key)
@@ -153,14 +167,13 @@ func TestKeyIsSentAndNeverShown(t *testing.T) {
 		default:
 			pass()
 		}
-	})))
+	}))
+	target := quickTarget(url)
 	wantCheck(t, Run(t.Context(), target, nil), "reachable", Fail, "API key is missing or wrong")
 
 	target.APIKey = key
 	report := Run(t.Context(), target, nil)
-	if diff := cmp.Diff([]string{"completion", "streaming", "quality"}, with(Fail, report)); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Equal(t, []string{"completion", "streaming", "quality"}, with(Fail, report))
 	for _, check := range report.Checks {
 		if strings.Contains(check.Detail, "sk-") || strings.Contains(check.Detail, "\x1b") || len(check.Detail) > 400 {
 			t.Errorf("unsafe detail %q", check.Detail)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"club/internal/openai"
+	"club/internal/testkit"
 	"club/internal/testkit/standin"
 )
 
@@ -37,12 +38,10 @@ func quickTarget(url string) Target {
 
 func newEngine(t testing.TB, config standin.Config) http.Handler {
 	t.Helper()
-	engine, err := standin.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine
+	return testkit.Must(standin.New(config))(t)
 }
+
+func healthy(t testing.TB) http.Handler { return newEngine(t, fullEngine("")) }
 
 func serve(t testing.TB, handler http.Handler) string {
 	server := httptest.NewServer(handler)
@@ -61,8 +60,11 @@ func (c chat) asks(words string) bool {
 	return strings.Contains(c.Messages[len(c.Messages)-1].Content, words)
 }
 
-// intercept puts handle in front of the engine's chat route. It calls pass to let the engine answer.
-func intercept(t testing.TB, engine http.Handler, handle func(w http.ResponseWriter, request chat, pass func())) http.Handler {
+// chatHandler calls pass to let the engine answer.
+type chatHandler func(w http.ResponseWriter, request chat, pass func())
+
+// intercept puts handle in front of the engine's chat route.
+func intercept(t testing.TB, engine http.Handler, handle chatHandler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
 			engine.ServeHTTP(w, r)
@@ -84,7 +86,8 @@ func intercept(t testing.TB, engine http.Handler, handle func(w http.ResponseWri
 // say answers with the text, in one piece.
 func say(w http.ResponseWriter, request chat, text string) {
 	message := map[string]string{"content": text}
-	data, _ := json.Marshal(map[string]any{"choices": []any{map[string]any{"message": message, "delta": message, "finish_reason": "stop"}}})
+	choice := map[string]any{"message": message, "delta": message, "finish_reason": "stop"}
+	data, _ := json.Marshal(map[string]any{"choices": []any{choice}})
 	if request.Stream {
 		data = []byte("data: " + string(data) + "\n\ndata: [DONE]\n\n")
 	}

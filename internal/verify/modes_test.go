@@ -14,14 +14,15 @@ import (
 
 func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 	afterReachable := Names()[2:]
+	withReachable := append([]string{"reachable"}, afterReachable...)
 	allStreamed := []string{"tools", "streaming", "reasoning", "quality", "acceptance"}
 	faults := map[string]struct {
 		detail string
 		// spreads lists the failing checks, where a real fault of this kind breaks several.
 		spreads []string
 	}{
-		"wrong-name":            {`lists "another-model" and not "qwen"`, append([]string{"reachable"}, afterReachable...)},
-		"wrong-context":         {"16000 tokens a request, not the planned 32000", append([]string{"reachable"}, afterReachable...)},
+		"wrong-name":            {`lists "another-model" and not "qwen"`, withReachable},
+		"wrong-context":         {"16000 tokens a request, not the planned 32000", withReachable},
 		"link-contradicted":     {detail: "Custom allreduce is disabled"},
 		"exclamations":          {`"!!!!`, []string{"completion", "tools", "reasoning", "quality"}},
 		"frozen":                {"frozen", afterReachable},

@@ -14,11 +14,12 @@ func (g *gate) patches() check {
 }
 
 func (g *gate) inspect(ctx context.Context) (string, error) {
-	switch result, detail := g.Inspect(ctx); result {
+	result, detail := g.Inspect(ctx)
+	switch result {
 	case Pass:
 		return detail, nil
 	case NotApplicable:
-		return "", unsupportedError(detail)
+		return "", NotApplicableError(detail)
 	default:
 		return "", errors.New(detail)
 	}

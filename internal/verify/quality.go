@@ -24,7 +24,8 @@ func (g *gate) quality() check {
 func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 	size := g.shrink(g.EssayTokens, essayShare)
 	prompts := []string{
-		fmt.Sprintf("Write a detailed essay of at least %d words on the history of sea travel, from the first rafts to modern ships. Use full paragraphs.", max(1000, size*5/4)),
+		fmt.Sprintf("Write a detailed essay of at least %d words on the history of sea travel, "+
+			"from the first rafts to modern ships. Use full paragraphs.", max(1000, size*5/4)),
 		"Continue the essay with a long chapter on how sailors found their way.",
 		"Continue the essay with a long chapter on daily life in port cities.",
 		"Continue the essay with a long chapter on storms and rescue at sea.",
@@ -33,7 +34,8 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 	written := 0
 	for _, prompt := range prompts {
 		conversation = append(conversation, openai.UserSays(prompt)...)
-		answer, err := g.ask(ctx, streamed, openai.Request{Messages: conversation, MaxTokens: size - written, Seed: seed})
+		request := openai.Request{Messages: conversation, MaxTokens: size - written, Seed: seed}
+		answer, err := g.ask(ctx, streamed, request)
 		if err != nil {
 			return "", err
 		}
@@ -43,7 +45,8 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 		if answer.Content == "" {
 			break
 		}
-		if written += answer.tokens(); written >= size*9/10 {
+		written += answer.tokens()
+		if written >= size*9/10 {
 			break
 		}
 		conversation = append(conversation, openai.Message{Role: "assistant", Content: answer.Content})

@@ -19,16 +19,19 @@ const listingTimeout = 30 * time.Second
 
 // reachable is check 1. It also settles the name, context and streams that the others use.
 func (g *gate) reachable(ctx context.Context) (string, error) {
-	var err error
-	if g.client, err = openai.New(g.URL, g.APIKey); err != nil {
+	client, err := openai.New(g.URL, g.APIKey)
+	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, listingTimeout, fmt.Errorf("/v1/models gave no answer in %s", listingTimeout))
+	g.client = client
+	late := fmt.Errorf("/v1/models gave no answer in %s", listingTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, listingTimeout, late)
 	defer cancel()
 	models, err := g.client.Models(ctx)
 	if refusal, ok := errors.AsType[*openai.StatusError](err); ok && refusal.Code == http.StatusUnauthorized {
 		return "", fmt.Errorf("the API key is missing or wrong: %w", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", explain(ctx, err)
 	}
 	model, err := g.chooseModel(models)
@@ -76,7 +79,8 @@ func (g *gate) confirmContext(served int) error {
 	case g.Context == 0, served >= g.Context && served <= g.Context+g.props.ContextPadding:
 		return nil
 	case served == 0:
-		return fmt.Errorf("the server does not state its context, so the planned %d tokens cannot be confirmed", g.Context)
+		return fmt.Errorf("the server does not state its context, so the planned %d tokens cannot be confirmed",
+			g.Context)
 	}
 	return fmt.Errorf("the server's context is %d tokens a request, not the planned %d", served, g.Context)
 }

@@ -31,13 +31,15 @@ func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
 		Seed:      seed,
 	})
 	thought, said := len(strings.Fields(answer.Reasoning)), g.client.Quote(answer.Content)
-	switch tag := strayTag.FindString(answer.Content); {
+	tag := strayTag.FindString(answer.Content)
+	switch {
 	case err != nil:
 		return "", err
 	case tag != "":
-		return "", fmt.Errorf("the answer holds %s, so the reasoning parser is off or does not fit the model", g.client.Quote(tag))
+		return "", fmt.Errorf("the answer holds %s, so the reasoning parser is off or does not fit the model",
+			g.client.Quote(tag))
 	case thought == 0 && g.Expect == nil:
-		return "", unsupportedError("with thinking on, the model answers without reasoning")
+		return "", NotApplicableError("with thinking on, the model answers without reasoning")
 	case thought == 0:
 		return "", WrongAnswer("with thinking on, the reasoning field was empty and it said %s", said)
 	case strings.TrimSpace(answer.Content) == "":

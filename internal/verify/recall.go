@@ -52,7 +52,8 @@ func (g *gate) askSecret(ctx context.Context, request openai.Request, secret, so
 		return reply{}, err
 	}
 	if !strings.Contains(strings.ToLower(answer.Content), secret) {
-		return reply{}, WrongAnswer("asked to recall %q from %s, it said %s", secret, source, g.client.Quote(answer.Content))
+		said := g.client.Quote(answer.Content)
+		return reply{}, WrongAnswer("asked to recall %q from %s, it said %s", secret, source, said)
 	}
 	return answer, CheckProse(g.client, "the answer from "+source, answer.Content)
 }

@@ -42,7 +42,10 @@ const (
 
 // Names lists the checks in order.
 func Names() []string {
-	return []string{nameReachable, namePatches, nameCompletion, nameTools, nameStreaming, nameReasoning, nameQuality, nameAcceptance}
+	return []string{
+		nameReachable, namePatches, nameCompletion, nameTools,
+		nameStreaming, nameReasoning, nameQuality, nameAcceptance,
+	}
 }
 
 // Skippable lists the checks that a variant may declare not to apply to its model.

@@ -33,9 +33,11 @@ func BestOfThree(attempt func(ctx context.Context, seed int) (string, error)) fu
 		}
 		for _, seed := range []int{firstSeed + 1, firstSeed + 2} {
 			var err error
-			if detail, err = attempt(ctx, seed); isWrongAnswer(err) {
+			detail, err = attempt(ctx, seed)
+			if isWrongAnswer(err) {
 				return "", fmt.Errorf("%w (wrong with two of three seeds)", err)
-			} else if err != nil {
+			}
+			if err != nil {
 				return "", err
 			}
 		}

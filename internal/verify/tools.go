@@ -11,15 +11,17 @@ import (
 	"club/internal/openai"
 )
 
-const (
-	weatherTool   = "get_weather"
-	weatherSchema = `{"type": "object", "required": ["city"], "additionalProperties": false,
-		"properties": {"city": {"type": "string", "description": "The name of the city"}}}`
-	toolCallTokens = 256
-)
+const toolCallTokens = 256
+
+var weatherTool = openai.Tool{
+	Name: "get_weather", Description: "Get the current weather in a city.",
+	Parameters: json.RawMessage(`{"type": "object", "required": ["city"], "additionalProperties": false,
+		"properties": {"city": {"type": "string", "description": "The name of the city"}}}`),
+}
 
 // How vLLM, llama.cpp and Ollama refuse tools.
-var toolsRefused = regexp.MustCompile(`(?i)--enable-auto-tool-choice|--tool-call-parser|--jinja|not support\w* tool|tool.* not support`)
+var toolsRefused = regexp.MustCompile(
+	`(?i)--enable-auto-tool-choice|--tool-call-parser|--jinja|not support\w* tool|tool.* not support`)
 
 // ToolsRefusal returns the server's words if err says that it takes no tools, or else "".
 func ToolsRefusal(err error) string {
@@ -42,14 +44,14 @@ func (g *gate) offerTool(how delivery) part {
 	return BestOfThree(func(ctx context.Context, seed int) (string, error) {
 		answer, err := g.ask(ctx, how, openai.Request{
 			Messages:  openai.UserSays("What is the weather in Lisbon right now? Use the tool to find out."),
-			Tools:     []openai.Tool{{Name: weatherTool, Description: "Get the current weather in a city.", Parameters: json.RawMessage(weatherSchema)}},
+			Tools:     []openai.Tool{weatherTool},
 			Thinking:  g.reasoning().exempt == "",
 			MaxTokens: g.shrink(toolCallTokens, 0.25),
 			Seed:      seed,
 		})
 		if refusal := ToolsRefusal(err); refusal != "" {
 			if g.Expect == nil {
-				return "", unsupportedError("the server does not take tools: " + refusal)
+				return "", NotApplicableError("the server does not take tools: " + refusal)
 			}
 			return "", err
 		}
@@ -59,13 +61,14 @@ func (g *gate) offerTool(how delivery) part {
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", how, err)
 		}
-		return "called " + weatherTool + " in a " + string(how) + " reply", nil
+		return "called " + weatherTool.Name + " in a " + string(how) + " reply", nil
 	})
 }
 
 func (g *gate) checkCall(answer reply) error {
 	if tag := strayTag.FindStringIndex(answer.Content); tag != nil {
-		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", g.client.Quote(answer.Content[tag[0]:]))
+		rest := g.client.Quote(answer.Content[tag[0]:])
+		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", rest)
 	}
 	if len(answer.ToolCalls) == 0 {
 		return WrongAnswer("it called no tool and said %s", g.client.Quote(answer.Content))
@@ -78,11 +81,13 @@ func (g *gate) checkCall(answer reply) error {
 			}
 			return fmt.Errorf("the arguments are not a JSON object: %s", g.client.Quote(call.Arguments))
 		}
-		if call.Name != weatherTool {
+		if call.Name != weatherTool.Name {
 			return WrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))
 		}
-		if city, _ := arguments["city"].(string); len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
-			return WrongAnswer(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`, g.client.Quote(call.Arguments))
+		city, _ := arguments["city"].(string)
+		if len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
+			return WrongAnswer(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`,
+				g.client.Quote(call.Arguments))
 		}
 	}
 	return nil

@@ -29,10 +29,13 @@ func TestWaitingBehindOtherClientsIsProgress(t *testing.T) {
 			default:
 			}
 		})
-		mux.Handle("/", intercept(t, newEngine(t, fullEngine("")), func(_ http.ResponseWriter, request chat, pass func()) {
+		mux.Handle("/", intercept(t, healthy(t), func(_ http.ResponseWriter, request chat, pass func()) {
 			for i := 0; request.asks(kind.question) && i < 20; i++ {
 				select {
 				case <-read:
+				case <-time.After(time.Minute):
+					t.Error("the gate does not read the counters while it waits")
+					return
 				case <-t.Context().Done():
 				}
 			}
@@ -45,7 +48,7 @@ func TestWaitingBehindOtherClientsIsProgress(t *testing.T) {
 }
 
 func TestEngineThatFreezesWithinAReplyFails(t *testing.T) {
-	url := serve(t, intercept(t, newEngine(t, fullEngine("")), func(w http.ResponseWriter, _ chat, _ func()) {
+	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, _ chat, _ func()) {
 		fmt.Fprint(w, `data: {"choices": [{"delta": {"content": "One"}}]}`+"\n\n")
 		_ = http.NewResponseController(w).Flush()
 		<-t.Context().Done()

@@ -33,7 +33,8 @@ func (p *page) benchShape(run results.Run, shape string) {
 	figures := slices.DeleteFunc(slices.Clone(run.Figures), func(f results.Figure) bool { return f.Shape != shape })
 	first := figures[0]
 	p.line("\n%s  %s", p.strong(shape), p.faint(join(", ",
-		when(first.PromptTokens > 0, "%s tokens in", count(first.PromptTokens)), sprintf("up to %s out", count(first.MaxTokens)))))
+		when(first.PromptTokens > 0, "%s tokens in", count(first.PromptTokens)),
+		sprintf("up to %s out", count(first.MaxTokens)))))
 	if first.Streams > 0 {
 		p.byStreams(figures)
 		if knee, found := run.Knees[shape]; found {
@@ -43,7 +44,10 @@ func (p *page) benchShape(run results.Run, shape string) {
 	}
 	rows := []row{p.header("", "mean", "deviation", "CV", "min", "max", "runs")}
 	for _, f := range figures {
-		cells := row{sprintf("%s %s", f.Name, p.faint(f.Unit)), p.strong(reading(f.Mean)), "-", "-", reading(f.Min), reading(f.Max), text(len(f.Samples))}
+		cells := row{
+			sprintf("%s %s", f.Name, p.faint(f.Unit)), p.strong(reading(f.Mean)), "-", "-",
+			reading(f.Min), reading(f.Max), text(len(f.Samples)),
+		}
 		if len(f.Samples) > 1 {
 			cells[2], cells[3] = reading(f.Deviation), sprintf("%.1f%%", 100*f.CV)
 		}
@@ -75,7 +79,8 @@ func (u *UI) Swept(runs []results.Run, err error) {
 		for _, run := range runs {
 			means.columns = append(means.columns, text(run.Label))
 			for _, f := range run.Figures {
-				means.set(join(" ", text(f.Shape), when(f.Streams > 0, "×%d", f.Streams), text(f.Name), p.faint(f.Unit)), text(run.Label), reading(f.Mean))
+				name := join(" ", text(f.Shape), when(f.Streams > 0, "×%d", f.Streams), text(f.Name), p.faint(f.Unit))
+				means.set(name, text(run.Label), reading(f.Mean))
 			}
 			for _, shape := range slices.Sorted(maps.Keys(run.Knees)) {
 				means.set(sprintf("%s knee %s", shape, p.faint("streams")), text(run.Label), text(run.Knees[shape]))

@@ -11,8 +11,10 @@ func (u *UI) Comparison(c compare.Comparison) {
 	u.show(c, func(p *page) {
 		header := row{""}
 		for i, column := range c.Columns {
-			p.hanging(sprintf("%s  ", p.strong(column.Title)), join("; ", text(column.Model), text(column.Engine), text(column.Rig)))
-			if header = append(header, p.strong(column.Title)); i > 0 {
+			about := join("; ", text(column.Model), text(column.Engine), text(column.Rig))
+			p.hanging(sprintf("%s  ", p.strong(column.Title)), about)
+			header = append(header, p.strong(column.Title))
+			if i > 0 {
 				header = append(header, "")
 			}
 		}
@@ -20,7 +22,8 @@ func (u *UI) Comparison(c compare.Comparison) {
 		for _, r := range c.Rows {
 			cells := row{text(r.String())}
 			for i, cell := range r.Cells {
-				if cells = append(cells, text(cell.Value())); i > 0 {
+				cells = append(cells, text(cell.Value()))
+				if i > 0 {
 					cells = append(cells, p.change(cell))
 				}
 			}
@@ -59,8 +62,9 @@ func (u *UI) StoredRuns(runs []results.Run, damaged []error) {
 		}
 		rows := []row{p.header("ID", "WHEN", "WHAT")}
 		for _, run := range runs {
-			rows = append(rows, row{text(run.ID), text(run.Time.Local().Format("2006-01-02 15:04")), join(" ", p.strong(run.Subject()), text(run.Label),
-				p.faint(run.Rig()), p.bad(when(len(run.Failures) > 0, "%s", plural(len(run.Failures), "failure"))))})
+			failures := when(len(run.Failures) > 0, "%s", plural(len(run.Failures), "failure"))
+			what := join(" ", p.strong(run.Subject()), text(run.Label), p.faint(run.Rig()), p.bad(failures))
+			rows = append(rows, row{text(run.ID), text(run.Time.Local().Format("2006-01-02 15:04")), what})
 		}
 		p.table(0, rows)
 		p.nextStep("compare two with: club compare ID ID")

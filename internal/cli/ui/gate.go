@@ -1,6 +1,9 @@
 package ui
 
-import "club/internal/verify"
+import (
+	"club/internal/measure/soak"
+	"club/internal/verify"
+)
 
 // Gate shows the gate's report.
 func (u *UI) Gate(report verify.Report) {
@@ -15,11 +18,15 @@ func (u *UI) Gate(report verify.Report) {
 		if !report.OK {
 			verdict = p.bad("The gate failed")
 		}
-		p.line("%s: %s.", verdict, join(", ",
-			when(tally[verify.Fail] > 0, "%d failed", tally[verify.Fail]),
-			sprintf("%d passed", tally[verify.Pass]),
-			when(tally[verify.NotApplicable] > 0, "%d not applicable", tally[verify.NotApplicable])))
+		p.line("%s: %s.", verdict, totals(tally))
 	})
+}
+
+func totals(tally map[verify.Result]int) markup {
+	return join(", ",
+		when(tally[verify.Fail] > 0, "%d failed", tally[verify.Fail]),
+		sprintf("%d passed", tally[verify.Pass]),
+		when(tally[verify.NotApplicable] > 0, "%d not applicable", tally[verify.NotApplicable]))
 }
 
 func (p *page) check(check verify.Check) { p.verdict(string(check.Result), check.Name, check.Detail) }
@@ -27,14 +34,18 @@ func (p *page) check(check verify.Check) { p.verdict(string(check.Result), check
 // verdict is one line of the gate's or the doctor's findings.
 func (p *page) verdict(result, name, detail string) {
 	const resultWidth, nameWidth = 6, 12
-	mark := p.faint(result)
-	switch result {
-	case "pass":
-		mark = p.good(result)
-	case "warn":
-		mark = p.wary(result)
-	case "fail":
-		mark = p.bad(result)
-	}
+	mark := p.outcome(verify.Result(result))
 	p.hanging(sprintf("  %s%s", pad(mark, resultWidth), pad(text(name), nameWidth)), text(detail))
+}
+
+func (p *page) outcome(result verify.Result) markup {
+	switch result {
+	case verify.Pass:
+		return p.good(result)
+	case verify.Warn, soak.Inconclusive:
+		return p.wary(result)
+	case verify.Fail:
+		return p.bad(result)
+	}
+	return p.faint(result)
 }

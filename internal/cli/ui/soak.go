@@ -11,22 +11,23 @@ func (u *UI) Soak(report soak.Report) {
 	u.show(report, func(p *page) {
 		p.soakTimeline(report.Overview)
 		p.line("")
-		drift := report.Drift
-		p.table(2, []row{
-			{p.faint("load"), sprintf("%s on %s, with %s; prompts of up to %s of %s tokens", plural(report.Replies, "request"),
-				plural(report.Streams, "stream"), plural(report.ToolCalls, "tool call"), count(report.LongestPrompt), count(report.Context))},
-			{p.faint("windows"), sprintf("early %s to %s, late %s to %s",
-				seconds(report.Early.From), seconds(report.Early.To), seconds(report.Late.From), seconds(report.Late.To))},
-			{p.faint("drift"), join(", ", p.drifted("decode", drift.Decode), p.drifted("TTFT", drift.TTFT), p.drifted("acceptance", drift.Acceptance))},
-		})
+		load := sprintf("%s on %s, with %s; prompts of up to %s of %s tokens", plural(report.Replies, "request"),
+			plural(report.Streams, "stream"), plural(report.ToolCalls, "tool call"),
+			count(report.LongestPrompt), count(report.Context))
+		windows := sprintf("early %s to %s, late %s to %s",
+			seconds(report.Early.From), seconds(report.Early.To), seconds(report.Late.From), seconds(report.Late.To))
+		drift := join(", ", p.drifted("decode", report.Drift.Decode), p.drifted("TTFT", report.Drift.TTFT),
+			p.drifted("acceptance", report.Drift.Acceptance))
+		p.table(2, []row{{p.faint("load"), load}, {p.faint("windows"), windows}, {p.faint("drift"), drift}})
 		p.line("")
 		var rows []row
 		for _, check := range report.Checks {
-			rows = append(rows, row{p.outcome(string(check.Result)), text(check.Name), text(check.Detail)})
+			rows = append(rows, row{p.outcome(check.Result), text(check.Name), text(check.Detail)})
 		}
 		p.table(2, rows)
-		p.hanging("", sprintf("Verdict: %s, %s after %s%s.", p.outcome(string(report.Verdict)), report.State, seconds(report.Seconds),
-			when(report.State != soak.Finished, " of %s", seconds(report.PlannedSeconds))))
+		short := when(report.State != soak.Finished, " of %s", seconds(report.PlannedSeconds))
+		verdict := p.outcome(report.Verdict)
+		p.hanging("", sprintf("Verdict: %s, %s after %s%s.", verdict, report.State, seconds(report.Seconds), short))
 		p.nextStep(report.Remedy)
 	})
 }
@@ -41,7 +42,8 @@ func (p *page) soakTimeline(spans []soak.Span) {
 	rows := []row{p.header("UNTIL", "REPLIES", "FAULTS", "DECODE", "TTFT", "ACCEPTANCE", "VRAM")}
 	for _, s := range spans {
 		rows = append(rows, row{
-			text(seconds(s.To)), text(count(s.Replies)), join("", when(s.Faults == 0, "0"), p.bad(when(s.Faults > 0, "%d", s.Faults))),
+			text(seconds(s.To)), text(count(s.Replies)),
+			join("", when(s.Faults == 0, "0"), p.bad(when(s.Faults > 0, "%d", s.Faults))),
 			measured(s.Decode, sprintf("%.1f tok/s", s.Decode)),
 			measured(s.TTFT, sprintf("%.3fs", s.TTFT)),
 			measured(s.Acceptance, sprintf("%.2f", s.Acceptance)),

@@ -17,7 +17,7 @@ func (u *UI) Stress(report stress.Report) {
 				continue
 			}
 			tally[check.Result]++
-			rows = append(rows, row{p.outcome(string(check.Result)), text(check.Name), text(check.Detail)})
+			rows = append(rows, row{p.outcome(check.Result), text(check.Name), text(check.Detail)})
 		}
 		p.table(2, rows)
 		verdict := p.good("The stress test passed")
@@ -29,23 +29,7 @@ func (u *UI) Stress(report stress.Report) {
 		case left > 0:
 			verdict = p.wary("The stress test was interrupted")
 		}
-		p.hanging("", sprintf("%s: %s.", verdict, join(", ",
-			when(tally[verify.Fail] > 0, "%d failed", tally[verify.Fail]),
-			sprintf("%d passed", tally[verify.Pass]),
-			when(tally[verify.NotApplicable] > 0, "%d not applicable", tally[verify.NotApplicable]),
-			when(left > 0, "%d not run", left))))
+		p.hanging("", sprintf("%s: %s.", verdict, join(", ", totals(tally), when(left > 0, "%d not run", left))))
 		p.nextStep(report.Remedy)
 	})
-}
-
-func (p *page) outcome(result string) markup {
-	switch result {
-	case "pass":
-		return p.good(result)
-	case "fail":
-		return p.bad(result)
-	case "inconclusive":
-		return p.wary(result)
-	}
-	return p.faint(result)
 }

@@ -30,17 +30,18 @@ type topChart struct {
 }
 
 func cardCharts(card topology.Usage) []topChart {
-	of := func(figure func(topology.Usage) *float64) func(watch.Sample) *float64 {
+	of := func(figure func(topology.Usage) *int) func(watch.Sample) *float64 {
 		return func(s watch.Sample) *float64 {
 			if i := slices.IndexFunc(s.Cards, func(c topology.Usage) bool { return c.Index == card.Index }); i >= 0 {
-				return figure(s.Cards[i])
+				return asFloat(figure(s.Cards[i]))
 			}
 			return nil
 		}
 	}
+	limit := float64(card.PowerLimitWatts)
 	return []topChart{
-		{"  Load", "%.0f%%", 100, 1, of(func(c topology.Usage) *float64 { return asFloat(c.LoadPercent) })},
-		{"  Power", "%.0f W", float64(card.PowerLimitWatts), 1, of(func(c topology.Usage) *float64 { return asFloat(c.PowerWatts) })},
+		{"  Load", "%.0f%%", 100, 1, of(func(c topology.Usage) *int { return c.LoadPercent })},
+		{"  Power", "%.0f W", limit, 1, of(func(c topology.Usage) *int { return c.PowerWatts })},
 	}
 }
 
@@ -80,7 +81,8 @@ func (f topFrame) chart(c topChart, width int) (lines []markup) {
 	ceiling, seen := c.ceiling, false
 	for _, s := range lastOf(f.history, room) {
 		value := c.value(s)
-		if values = append(values, value); value != nil {
+		values = append(values, value)
+		if value != nil {
 			ceiling, seen = max(ceiling, *value), true
 		}
 	}

@@ -61,10 +61,11 @@ func (f topFrame) title(now watch.Sample) markup {
 
 func (f topFrame) engine(now watch.Sample, tall int) []markup {
 	streams := now.Source.Streams
+	ofStreams := "%.0f" + string(when(streams > 0, " of %d", streams))
 	return f.grid([]topChart{
 		{"Prefill", "%.0f tok/s", 0, tall, func(s watch.Sample) *float64 { return s.Prefill }},
 		{"Decode", "%.1f tok/s", 0, tall, func(s watch.Sample) *float64 { return s.Decode }},
-		{"Running", "%.0f" + string(when(streams > 0, " of %d", streams)), float64(streams), 1, func(s watch.Sample) *float64 { return asFloat(s.Running) }},
+		{"Running", ofStreams, float64(streams), 1, func(s watch.Sample) *float64 { return asFloat(s.Running) }},
 		{"Waiting", "%.0f", 0, 1, func(s watch.Sample) *float64 { return asFloat(s.Waiting) }},
 		{"KV cache", "%.1f%%", 100, min(2, tall), func(s watch.Sample) *float64 { return s.KV }},
 		{"Prefix hits", "%.1f%%", 100, min(2, tall), func(s watch.Sample) *float64 { return s.PrefixHits }},
@@ -80,8 +81,10 @@ func (f topFrame) cards(now watch.Sample, charted bool) (lines []markup) {
 		if charted || i == 0 {
 			lines = append(lines, "")
 		}
-		name := sprintf("%s %s", f.p.strong(sprintf("Card %d", card.Index)), strings.TrimPrefix(strings.TrimPrefix(card.Name, "NVIDIA "), "GeForce "))
-		if lines = append(lines, join("  ", name, cardUsage(card))); charted {
+		model := strings.TrimPrefix(strings.TrimPrefix(card.Name, "NVIDIA "), "GeForce ")
+		name := sprintf("%s %s", f.p.strong(sprintf("Card %d", card.Index)), model)
+		lines = append(lines, join("  ", name, cardUsage(card)))
+		if charted {
 			lines = append(lines, f.grid(cardCharts(card), false)...)
 		}
 	}

@@ -20,15 +20,18 @@ type topTable struct {
 func (t *topTable) Add(s watch.Sample) {
 	day := s.Time.Format("January 2")
 	if !t.begun {
-		t.p.line("%s", t.p.faint(sprintf(topColumns+"  SEEN", "TIME", "PREFILL", "DECODE", "RUN/WAIT", "KV%", "KV+-", "PREFIX%", "ACCEPT")))
+		header := sprintf(topColumns, "TIME", "PREFILL", "DECODE", "RUN/WAIT", "KV%", "KV+-", "PREFIX%", "ACCEPT")
+		t.p.line("%s", t.p.faint(header+"  SEEN"))
 	} else if day != t.day {
 		t.p.line("%s", t.p.faint(day))
 	}
 	t.begun, t.day = true, day
 
-	figures := sprintf(topColumns, s.Time.Format(time.TimeOnly), orDash(ifKnown("%.1f", s.Prefill)), orDash(ifKnown("%.1f", s.Decode)),
-		orDash(join("/", ifKnown("%d", s.Running), ifKnown("%d", s.Waiting))), orDash(ifKnown("%.1f", s.KV)),
-		orDash(ifKnown("%+.1f", s.KVChange)), orDash(ifKnown("%.1f", s.PrefixHits)), orDash(ifKnown("%.2f", s.Acceptance)))
+	figures := sprintf(topColumns, s.Time.Format(time.TimeOnly),
+		orDash(ifKnown("%.1f", s.Prefill)), orDash(ifKnown("%.1f", s.Decode)),
+		orDash(join("/", ifKnown("%d", s.Running), ifKnown("%d", s.Waiting))),
+		orDash(ifKnown("%.1f", s.KV)), orDash(ifKnown("%+.1f", s.KVChange)),
+		orDash(ifKnown("%.1f", s.PrefixHits)), orDash(ifKnown("%.2f", s.Acceptance)))
 	var seen []markup
 	for _, name := range s.Findings {
 		seen = append(seen, t.p.wary(cmp.Or(topFindings[name].short, string(name))))
@@ -58,8 +61,10 @@ func (p *page) topSummary(m watch.Summary) {
 		m.From.Format(time.TimeOnly), m.To.Format(time.TimeOnly), seconds(m.Seconds))))
 	facts := []row{
 		{"Prefill", tokens(m.PromptTokens)},
-		{"Decode", join(", ", tokens(m.GeneratedTokens), ifKnown("%.1f a second while busy", m.MeanDecode), when(m.MeanDecode != nil, "peak %s", ifKnown("%.1f", m.PeakDecode)))},
-		{"Requests", join(", ", ifKnown("at most %d running", m.PeakRunning), ifKnown("%d waiting", m.PeakWaiting), ifKnown("%d preempted in all", m.Preemptions))},
+		{"Decode", join(", ", tokens(m.GeneratedTokens), ifKnown("%.1f a second while busy", m.MeanDecode),
+			when(m.MeanDecode != nil, "peak %s", ifKnown("%.1f", m.PeakDecode)))},
+		{"Requests", join(", ", ifKnown("at most %d running", m.PeakRunning), ifKnown("%d waiting", m.PeakWaiting),
+			ifKnown("%d preempted in all", m.Preemptions))},
 		{"KV cache", ifKnown("peak %.1f%%", m.PeakKV)},
 		{"Prefix hits", ifKnown("%.1f%% at the end", m.PrefixHits)},
 		{"Acceptance", ifKnown("%.2f tokens a step", m.Acceptance)},

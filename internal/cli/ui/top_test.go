@@ -16,7 +16,9 @@ import (
 
 func topSamples() (samples []watch.Sample) {
 	const hostile = "\x1b]0;owned\a"
-	card := topology.Usage{Name: hostile, LoadPercent: new(97), PowerWatts: new(230), PowerLimitWatts: 250, Celsius: new(71)}
+	card := topology.Usage{
+		Name: hostile, LoadPercent: new(97), PowerWatts: new(230), PowerLimitWatts: 250, Celsius: new(71),
+	}
 	for i := range 200 {
 		samples = append(samples, watch.Sample{
 			Time: time.Unix(int64(i), 0), Seconds: 1, Source: watch.Source{Model: hostile}, Decode: new(float64(i)),
@@ -62,7 +64,8 @@ func TestReplayIsPlainTextOrOneDocument(t *testing.T) {
 			summary.Add(s)
 		}
 		view.End(summary)
-		if got := out.String(); strings.ContainsAny(got, "\x1b\a") || json.Valid(out.Bytes()) != asJSON || !strings.Contains(strings.ReplaceAll(got, "19,900", "19900"), "19900") {
+		got := strings.ReplaceAll(out.String(), "19,900", "19900")
+		if strings.ContainsAny(got, "\x1b\a") || json.Valid(out.Bytes()) != asJSON || !strings.Contains(got, "19900") {
 			t.Errorf("JSON %t: got %.300q", asJSON, got)
 		}
 	}

@@ -36,9 +36,11 @@ func cardMemory(card topology.Usage) markup {
 }
 
 func cardPower(card topology.Usage) markup {
-	return when(card.PowerWatts != nil, "%s%s W", ifKnown("%d", card.PowerWatts), when(card.PowerLimitWatts > 0, "/%d", card.PowerLimitWatts))
+	limit := when(card.PowerLimitWatts > 0, "/%d", card.PowerLimitWatts)
+	return when(card.PowerWatts != nil, "%s%s W", ifKnown("%d", card.PowerWatts), limit)
 }
 
 func cardUsage(card topology.Usage) markup {
-	return join(", ", ifKnown("%d%%", card.LoadPercent), cardMemory(card), cardPower(card), ifKnown("%d °C", card.Celsius))
+	load := ifKnown("%d%%", card.LoadPercent)
+	return join(", ", load, cardMemory(card), cardPower(card), ifKnown("%d °C", card.Celsius))
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"club/internal/measure"
+	"club/internal/testkit"
 )
 
 // BenchmarkAccuracy sets the figures against a stand-in's known pace. At 128
@@ -46,23 +47,18 @@ func BenchmarkAccuracy(b *testing.B) {
 // startStandin gives it a process of its own, so that its work is not the client's.
 func startStandin(b *testing.B, env ...string) *measure.Server {
 	binary := filepath.Join(b.TempDir(), "standin")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "club/internal/testkit/standin/cmd/standin").CombinedOutput(); err != nil {
+	const source = "club/internal/testkit/standin/cmd/standin"
+	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, source).CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	cmd := exec.CommandContext(b.Context(), binary, "--host", "127.0.0.1", "--port", "0", "--max-num-seqs", "128")
 	cmd.Env = env
 	log, _ := cmd.StdoutPipe() // Start reports it
-	if err := cmd.Start(); err != nil {
-		b.Fatal(err)
-	}
+	testkit.Check(b, cmd.Start())
 	b.Cleanup(func() { _ = cmd.Wait() }) // its context has ended by then
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if _, url, found := strings.Cut(lines.Text(), "server on "); found {
-			server, err := measure.Open(b.Context(), url, "", "")
-			if err != nil {
-				b.Fatal(err)
-			}
-			return server
+			return testkit.Must(measure.Open(b.Context(), url, "", ""))(b)
 		}
 	}
 	b.Fatal("the stand-in did not start")
@@ -71,8 +67,6 @@ func startStandin(b *testing.B, env ...string) *measure.Server {
 
 func processorTime(b *testing.B) time.Duration {
 	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
+	testkit.Check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

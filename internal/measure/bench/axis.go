@@ -22,10 +22,10 @@ type Axis struct {
 
 // ParseAxis reads ARG=a,b,c. A comma within brackets or double quotes is part of its value.
 func ParseAxis(text string) (Axis, error) {
-	name, values, _ := strings.Cut(text, "=")
-	axis := Axis{Name: strings.TrimLeft(strings.TrimSpace(name), "-")}
-	var err error
-	switch axis.Values, err = splitValues(values); {
+	name, list, _ := strings.Cut(text, "=")
+	values, err := splitValues(list)
+	axis := Axis{strings.TrimLeft(strings.TrimSpace(name), "-"), values}
+	switch {
 	case err != nil:
 	case axis.Name == "" || slices.Contains(axis.Values, ""):
 		err = errors.New("the name or a value is missing")
@@ -36,13 +36,15 @@ func ParseAxis(text string) (Axis, error) {
 	default:
 		return axis, nil
 	}
-	return Axis{}, remedy.Attach(fmt.Errorf("--sweep %.80q: %w", text, err), "write it as --sweep max-num-seqs=2,4,8 or --sweep link=nvlink,pcie")
+	return Axis{}, remedy.Attach(fmt.Errorf("--sweep %.80q: %w", text, err),
+		"write it as --sweep max-num-seqs=2,4,8 or --sweep link=nvlink,pcie")
 }
 
 func splitValues(text string) (values []string, err error) {
 	depth, start, quoted := 0, 0, false
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case quoted && c == '\\':
 			i++
 		case c == '"':

@@ -13,7 +13,8 @@ import (
 )
 
 func TestParseAxisRefuses(t *testing.T) {
-	for _, text := range []string{"", "a", "a=", "=1", "a=1,,2", "a=1,", "a=1,1", `a={"b":1`, `a="1,2`, "a=" + strings.Join(strings.Split("abcdefghijklmnopq", ""), ",")} {
+	tooMany := "a=" + strings.Join(strings.Split("abcdefghijklmnopq", ""), ",")
+	for _, text := range []string{"", "a", "a=", "=1", "a=1,,2", "a=1,", "a=1,1", `a={"b":1`, `a="1,2`, tooMany} {
 		if axis, err := ParseAxis(text); err == nil {
 			t.Errorf("%q gave %+v", text, axis)
 		}
@@ -39,7 +40,10 @@ func TestParseAxisKeepsJSONWhole(t *testing.T) {
 
 func TestAValueIsLaidOverTheOriginalRequest(t *testing.T) {
 	original := launch.Request{Variant: "dual", Overrides: variant.Overrides{Set: []string{"seed=1"}, Link: "nvlink"}}
-	for name, want := range map[string]string{"link": "dual --link pcie --set seed=1", "other": "dual --link nvlink --set seed=1 --set other=pcie"} {
+	for name, want := range map[string]string{
+		"link":  "dual --link pcie --set seed=1",
+		"other": "dual --link nvlink --set seed=1 --set other=pcie",
+	} {
 		if got := strings.Join(Axis{Name: name}.request(original, "pcie").Words(), " "); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

@@ -3,8 +3,6 @@ package bench
 import (
 	"context"
 	"os"
-	"slices"
-	"strconv"
 	"time"
 
 	"club/internal/doctor/report"
@@ -21,7 +19,8 @@ const memoryInterval = 2 * time.Second
 func observe(ctx context.Context, server *measure.Server) results.Conditions {
 	asking, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
-	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: monitor.Version(asking, server.Client)}
+	version := monitor.Version(asking, server.Client)
+	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: version}
 	if server.Launch != nil {
 		conditions.Variant, conditions.Link = &server.Launch.Variant, server.Launch.Link
 	}
@@ -39,7 +38,7 @@ func cardsOf(ctx context.Context, server *measure.Server) (driver string, cards 
 	}
 	rig, _ := server.Probe(ctx) // rates are of use without the cards
 	for _, card := range rig.Cards {
-		if server.Launch == nil || slices.Contains(server.Launch.Cards, card.ID()) || slices.Contains(server.Launch.Cards, strconv.Itoa(card.Index)) {
+		if server.Uses(card) {
 			card.Holders = nil // results are passed around, and these name the user's programs
 			cards = append(cards, card)
 		}

@@ -20,9 +20,11 @@ const rateUnit = "tok/s"
 
 var (
 	perStream = quantity{"per-stream", rateUnit, false, round.decodeRate}
-	meanTTFT  = quantity{"ttft", "s", true, func(r round) (float64, bool) { return results.Summarize(r.ttfts()).Mean, true }}
-	reading   = quantity{"prefill", rateUnit, false, round.prefillRate}
-	memory    = quantity{"peak-memory", "GiB", true, func(r round) (float64, bool) {
+	meanTTFT  = quantity{"ttft", "s", true, func(r round) (float64, bool) {
+		return results.Summarize(r.ttfts()).Mean, true
+	}}
+	reading = quantity{"prefill", rateUnit, false, round.prefillRate}
+	memory  = quantity{"peak-memory", "GiB", true, func(r round) (float64, bool) {
 		return float64(r.peakMemory) / float64(topology.GiB), r.peakMemory > 0
 	}}
 
@@ -31,7 +33,7 @@ var (
 			{"decode", rateUnit, false, round.decodeRate},
 			{"wall", rateUnit, false, round.wallRate},
 			meanTTFT,
-			{"acceptance", "tok/draft", false, func(r round) (float64, bool) { return r.drafting.length, r.drafting.length > 0 }},
+			{"acceptance", "tok/draft", false, round.acceptance},
 		},
 		prefill: {reading, meanTTFT, memory},
 		concurrent: {
@@ -78,7 +80,10 @@ func (b *benchmark) record(s shape, streams int, rounds []round) {
 		all = append(all, acceptedAt(position))
 	}
 	for _, q := range all {
-		figure := results.Figure{Key: q.key(s, streams), LowerIsBetter: q.lowerIsBetter, PromptTokens: s.promptTokens, MaxTokens: s.maxTokens}
+		figure := results.Figure{
+			Key: q.key(s, streams), LowerIsBetter: q.lowerIsBetter,
+			PromptTokens: s.promptTokens, MaxTokens: s.maxTokens,
+		}
 		for _, r := range rounds {
 			if value, known := q.sample(r); known {
 				figure.Samples = append(figure.Samples, value)

@@ -53,10 +53,12 @@ func (o Options) Check() error {
 		problems = append(problems, o.checkShape(name))
 	}
 	if o.Floor < 0 || math.IsNaN(o.Floor) || math.IsInf(o.Floor, 0) {
-		problems = append(problems, remedy.Attach(fmt.Errorf("--floor cannot be %v", o.Floor), "give tokens a second, such as --floor 20"))
+		err := fmt.Errorf("--floor cannot be %v", o.Floor)
+		problems = append(problems, remedy.Attach(err, "give tokens a second, such as --floor 20"))
 	}
 	if utf8.RuneCountInString(o.Label) > maxLabel {
-		problems = append(problems, remedy.Attach(errors.New("--label is too long"), "keep it to %d characters", maxLabel))
+		err := errors.New("--label is too long")
+		problems = append(problems, remedy.Attach(err, "keep it to %d characters", maxLabel))
 	}
 	return errors.Join(problems...)
 }
@@ -72,7 +74,8 @@ func (o Options) checkShape(name string) error {
 	i := slices.IndexFunc(shapes, func(s shape) bool { return s.name == name })
 	switch {
 	case i < 0:
-		return remedy.Attach(fmt.Errorf("there is no shape %.60q%s", name, remedy.DidYouMean(name, ShapeNames())), "choose from %s", strings.Join(ShapeNames(), ", "))
+		err := fmt.Errorf("there is no shape %.60q%s", name, remedy.DidYouMean(name, ShapeNames()))
+		return remedy.Attach(err, "choose from %s", strings.Join(ShapeNames(), ", "))
 	case o.takes(shapes[i]):
 		return nil
 	case shapes[i].kind == concurrent:

@@ -69,3 +69,5 @@ func (r round) prefillRate() (float64, bool) {
 	// The wait for a long reply that was held back is mostly its writing.
 	return rate, known && (r.streamed() || r.written() <= prefillReply)
 }
+
+func (r round) acceptance() (float64, bool) { return r.drafting.length, r.drafting.length > 0 }

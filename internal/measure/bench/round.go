@@ -47,7 +47,8 @@ func (b *benchmark) send(ctx context.Context, s shape, streams int) ([]measure.T
 	var running sync.WaitGroup
 	for i, request := range requests {
 		running.Go(func() {
-			if timings[i], errs[i] = b.server.Time(ctx, request); errs[i] == nil && timings[i].Deltas == 0 {
+			timings[i], errs[i] = b.server.Time(ctx, request)
+			if errs[i] == nil && timings[i].Deltas == 0 {
 				errs[i] = measure.FailureError{Cause: measure.BadReply, Err: errors.New("the reply holds no text")}
 			}
 			if measure.Fatal(errs[i]) {

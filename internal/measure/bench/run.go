@@ -30,7 +30,10 @@ type benchmark struct {
 // the run's Failures. If ctx ends, the run is Partial.
 func Run(ctx context.Context, server *measure.Server, options Options, report progress.Sink) results.Run {
 	b := &benchmark{Options: options, server: server, report: report}
-	b.run = results.Run{Format: results.Format, Time: time.Now(), Label: options.Label, Conditions: observe(ctx, server), Figures: []results.Figure{}}
+	b.run = results.Run{
+		Format: results.Format, Time: time.Now(), Label: options.Label,
+		Conditions: observe(ctx, server), Figures: []results.Figure{},
+	}
 	reading, _ := monitor.Read(ctx, server.Client, askTimeout)
 	if others, _ := reading.InFlight(); others > 0 {
 		b.note("other clients were using the server, which lowers its rates and blurs acceptance")
@@ -40,7 +43,8 @@ func Run(ctx context.Context, server *measure.Server, options Options, report pr
 		if !options.takes(s) || b.ended(ctx) {
 			continue
 		}
-		switch sized, err := b.size(ctx, s); {
+		sized, err := b.size(ctx, s)
+		switch {
 		case err != nil:
 			b.fail(s, 0, err)
 		case s.kind != chat && sized.promptTokens == last.promptTokens:
@@ -50,7 +54,8 @@ func Run(ctx context.Context, server *measure.Server, options Options, report pr
 			last = sized
 		}
 	}
-	if b.run.Partial = ctx.Err() != nil; b.run.Partial {
+	b.run.Partial = ctx.Err() != nil
+	if b.run.Partial {
 		report(progress.Failed{})
 	}
 	return b.run
@@ -69,7 +74,8 @@ func (b *benchmark) measureLevels(ctx context.Context, s shape) {
 		b.measure(ctx, s, streams)
 		rate, measured := b.run.Figure(perStream.key(s, streams))
 		// A stream that waits its turn is fast once it runs, and so proves nothing.
-		if limit := b.server.Streams; limit > 0 && streams > limit {
+		limit := b.server.Streams
+		if limit > 0 && streams > limit {
 			b.note("streams beyond the server's %d wait their turn, and do not count towards the knee", limit)
 		} else if measured && rate.Mean >= b.Floor && len(b.run.Failures) == failures {
 			knee = streams
@@ -95,9 +101,9 @@ func (b *benchmark) measure(ctx context.Context, s shape, streams int) {
 	failures := len(b.run.Failures)
 	for i := -warmups; i < measured && !b.ended(ctx); i++ {
 		if i < 0 {
-			b.report(progress.Detail(fmt.Sprintf("warm-up %d of %d", warmups+i+1, warmups)))
+			b.report.Detail("warm-up %d of %d", warmups+i+1, warmups)
 		} else {
-			b.report(progress.Detail(fmt.Sprintf("%s %d of %d", unit, i+1, measured)))
+			b.report.Detail("%s %d of %d", unit, i+1, measured)
 		}
 		r, errs := b.play(ctx, s, max(1, streams))
 		for _, err := range errs {
@@ -120,7 +126,9 @@ func (b *benchmark) measure(ctx context.Context, s shape, streams int) {
 func (b *benchmark) fail(s shape, streams int, err error) {
 	failure, failed := errors.AsType[measure.FailureError](err)
 	if failed && !b.over {
-		b.run.Failures = append(b.run.Failures, results.Failure{Shape: s.name, Streams: streams, Cause: failure.Cause, Error: failure.Err.Error()})
+		b.run.Failures = append(b.run.Failures, results.Failure{
+			Shape: s.name, Streams: streams, Cause: failure.Cause, Error: failure.Err.Error(),
+		})
 		b.over = measure.Fatal(err)
 	}
 }

@@ -13,8 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"club/internal/engine"
 	"club/internal/engine/monitor"
 	"club/internal/launch"
@@ -34,10 +32,7 @@ func serve(t *testing.T, config standin.Config, interfere fault) *measure.Server
 	t.Parallel()
 	config.TokenDelay = max(config.TokenDelay, 2*time.Millisecond)
 	config.FirstTokenDelay = 5 * time.Millisecond
-	engine, err := standin.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
+	engine := testkit.Must(standin.New(config))(t)
 	var chats atomic.Int32
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost || interfere == nil || !interfere(int(chats.Add(1)), w) {
@@ -45,11 +40,7 @@ func serve(t *testing.T, config standin.Config, interfere fault) *measure.Server
 		}
 	}))
 	t.Cleanup(listener.Close)
-	server, err := measure.Open(t.Context(), listener.URL, "", "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return server
+	return testkit.Must(measure.Open(t.Context(), listener.URL, "", ""))(t)
 }
 
 func quick(shapes string, streams ...int) Options {
@@ -79,16 +70,15 @@ func TestAcceptanceComesFromCountersOrTimings(t *testing.T) {
 		"no-drafter": {},
 	} {
 		t.Run(mode, func(t *testing.T) {
-			run := Run(t.Context(), serve(t, standin.Config{DraftDepth: 3, Mode: mode}, nil), quick("narrative"), silent)
+			server := serve(t, standin.Config{DraftDepth: 3, Mode: mode}, nil)
+			run := Run(t.Context(), server, quick("narrative"), silent)
 			got := map[string]float64{}
 			for _, f := range run.Figures {
 				if strings.HasPrefix(f.Name, "accept") {
 					got[f.Name] = math.Round(f.Mean*100) / 100
 				}
 			}
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Error(diff)
-			}
+			testkit.Equal(t, want, got)
 		})
 	}
 }
@@ -97,7 +87,8 @@ func TestSizesShrinkToTheContextAndMissTheCache(t *testing.T) {
 	server := serve(t, standin.Config{Context: 2008, PrefixCache: true}, nil)
 	run := Run(t.Context(), server, quick("prefill-10k prefill-90k"), silent)
 	rate, ttft := find(run, "prefill-10k", "prefill"), find(run, "prefill-10k", "ttft")
-	if len(run.Failures) > 0 || len(rate.Samples) != 2 || !noted(run, "cut to 1900 tokens") || !noted(run, "prefill-90k is left out") {
+	shrunk := noted(run, "cut to 1900 tokens") && noted(run, "prefill-90k is left out")
+	if len(run.Failures) > 0 || len(rate.Samples) != 2 || !shrunk {
 		t.Fatalf("got %+v", run)
 	}
 	if counted := math.Round(rate.Samples[0] * ttft.Samples[0]); counted != 1900 {
@@ -119,6 +110,9 @@ func TestFailuresAreKeptWithTheirCause(t *testing.T) {
 			return n == at
 		}
 	}
+	const noText = `data: {"choices":[{"finish_reason":"stop"}]}`
+	const noUsage = `data: {"choices":[{"delta":{"content":"a"},"finish_reason":"stop"}]}`
+	both := quick("narrative code")
 	dies := func(n int, _ http.ResponseWriter) bool {
 		if n > 3 {
 			panic(http.ErrAbortHandler)
@@ -132,10 +126,10 @@ func TestFailuresAreKeptWithTheirCause(t *testing.T) {
 		cause     measure.Cause
 		samples   int // of TTFT, over all shapes
 	}{
-		"one is refused":      {"", reply(2, 503, "busy"), quick("narrative code"), measure.Refused, 3},
-		"one has no text":     {"", reply(2, 200, `data: {"choices":[{"finish_reason":"stop"}]}`), quick("narrative code"), measure.BadReply, 3},
-		"no usage":            {"", reply(1, 200, `data: {"choices":[{"delta":{"content":"a"},"finish_reason":"stop"}]}`), quick(""), measure.NoUsage, 0},
-		"too long":            {"", reply(1, 400, "maximum context length"), quick("narrative code"), measure.ContextRefused, 2},
+		"one is refused":      {"", reply(2, 503, "busy"), both, measure.Refused, 3},
+		"one has no text":     {"", reply(2, 200, noText), both, measure.BadReply, 3},
+		"no usage":            {"", reply(1, 200, noUsage), quick(""), measure.NoUsage, 0},
+		"too long":            {"", reply(1, 400, "maximum context length"), both, measure.ContextRefused, 2},
 		"death":               {"", dies, quick(""), measure.Died, 3},
 		"death among streams": {"", dies, quick("", 8, 16), measure.Died, 0},
 		"a hang":              {"frozen", nil, quick(""), measure.Hung, 0},
@@ -162,10 +156,12 @@ func TestAReplyInOneChunkGivesNoDecodeRate(t *testing.T) {
 	for _, options := range []Options{quick("narrative"), quick("generation", 2)} {
 		run := Run(t.Context(), server, options, silent)
 		invented := slices.ContainsFunc(run.Figures, func(f results.Figure) bool {
-			return f.Mean <= 0 || slices.Contains([]string{"decode", "per-stream", "aggregate-decode", "prefill"}, f.Name)
+			rates := []string{"decode", "per-stream", "aggregate-decode", "prefill"}
+			return f.Mean <= 0 || slices.Contains(rates, f.Name)
 		})
-		if _, err := json.Marshal(run); err != nil || invented || len(run.Figures) == 0 || len(run.Knees) > 0 || !noted(run, "all at once") {
-			t.Errorf("got %+v, %v", run, err)
+		testkit.Must(json.Marshal(run))(t)
+		if invented || len(run.Figures) == 0 || len(run.Knees) > 0 || !noted(run, "all at once") {
+			t.Errorf("got %+v", run)
 		}
 	}
 }
@@ -190,9 +186,7 @@ func TestKnee(t *testing.T) {
 			})
 			options := quick("generation", 4, 1, 2, 2)
 			options.Floor, server.Streams = tt.floor, tt.slots
-			if diff := cmp.Diff(map[string]int{"generation": tt.want}, Run(t.Context(), server, options, silent).Knees); diff != "" {
-				t.Error(diff)
-			}
+			testkit.Equal(t, map[string]int{"generation": tt.want}, Run(t.Context(), server, options, silent).Knees)
 		})
 	}
 }
@@ -208,7 +202,8 @@ func TestAnInterruptionKeepsWhatHadEnded(t *testing.T) {
 	})
 	options := quick("")
 	options.Warmups = 1
-	if run := Run(ctx, server, options, silent); !run.Partial || len(run.Failures) > 0 || len(find(run, "narrative", "wall").Samples) != 1 {
+	run := Run(ctx, server, options, silent)
+	if !run.Partial || len(run.Failures) > 0 || len(find(run, "narrative", "wall").Samples) != 1 {
 		t.Errorf("got %+v", run)
 	}
 }
@@ -238,8 +233,9 @@ func TestARoundsFigures(t *testing.T) {
 			got[q.name] = value
 		}
 	}
-	want := map[string]float64{"per-stream": 50, "aggregate": 40, "aggregate-decode": 50, "prefill": 400, "ttft": 2, "ttft-p95": 3, "ttft-worst": 3}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
+	want := map[string]float64{
+		"per-stream": 50, "aggregate": 40, "aggregate-decode": 50, "prefill": 400,
+		"ttft": 2, "ttft-p95": 3, "ttft-worst": 3,
 	}
+	testkit.Equal(t, want, got)
 }

@@ -33,8 +33,10 @@ const continueTask = "Write a long story that goes on from these notes."
 
 // The first two prompts and all sizes are club-3090's, so that figures compare.
 var shapes = []shape{
-	{name: "narrative", kind: chat, maxTokens: 1000, task: "Write a detailed 800-word essay explaining transformer attention."},
-	{name: "code", kind: chat, maxTokens: 800, task: "Write a Python implementation of quicksort with comments explaining each step."},
+	{name: "narrative", kind: chat, maxTokens: 1000,
+		task: "Write a detailed 800-word essay explaining transformer attention."},
+	{name: "code", kind: chat, maxTokens: 800,
+		task: "Write a Python implementation of quicksort with comments explaining each step."},
 	{name: "prefill-10k", kind: prefill, promptTokens: 10_000, maxTokens: prefillReply, task: continueTask},
 	{name: "prefill-90k", kind: prefill, promptTokens: 90_000, maxTokens: prefillReply, task: continueTask},
 	{name: "generation", kind: concurrent, promptTokens: 512, maxTokens: 256, task: continueTask},

@@ -34,10 +34,11 @@ func (b *benchmark) size(ctx context.Context, s shape) (shape, error) {
 		return s, nil
 	}
 	if b.scale == (scale{}) {
-		var err error
-		if b.scale, err = b.calibrate(ctx, s); err != nil {
+		measured, err := b.calibrate(ctx, s)
+		if err != nil {
 			return s, err
 		}
+		b.scale = measured
 	}
 	s.words = max(0, int(float64(s.promptTokens-b.scale.overhead)/b.scale.tokensPerWord))
 	return s, nil
@@ -58,7 +59,8 @@ func (b *benchmark) calibrate(ctx context.Context, s shape) (scale, error) {
 	}
 	// No tokenizer packs ten words into a token.
 	if tokens[1]-tokens[0] <= sample/10 {
-		return scale{}, measure.FailureError{Cause: measure.NoUsage, Err: errors.New("the server does not say how many tokens a prompt has")}
+		err := errors.New("the server does not say how many tokens a prompt has")
+		return scale{}, measure.FailureError{Cause: measure.NoUsage, Err: err}
 	}
 	return scale{tokens[0], float64(tokens[1]-tokens[0]) / float64(sample)}, nil
 }

@@ -38,11 +38,13 @@ type Sweep struct {
 // Prepare changes nothing. It refuses a sweep with a value that cannot be
 // launched, or with no way back.
 func (s *Sweep) Prepare(ctx context.Context) (err error) {
-	if s.original, err = s.Open(ctx); err != nil {
+	s.original, err = s.Open(ctx)
+	if err != nil {
 		return err
 	}
 	if s.original.Launch == nil {
-		return remedy.Attach(errors.New("club did not start this server, so it could not bring it back"), "start a variant with: %s", s.Switcher.Slot.Command("up"))
+		err := errors.New("club did not start this server, so it could not bring it back")
+		return remedy.Attach(err, "start a variant with: %s", s.Switcher.Slot.Command("up"))
 	}
 	status, err := s.Switcher.Status(ctx)
 	if err != nil {
@@ -56,8 +58,9 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 		return fmt.Errorf("%s could not be brought back after the sweep: %w", status.Variant, err)
 	}
 	if !preview.Unchanged {
-		return remedy.Attach(fmt.Errorf("the files or settings of %s have changed since it started, so it could not be brought back as it is", status.Variant),
-			"start it afresh first: %s", s.wayBack())
+		return remedy.Attach(fmt.Errorf(
+			"the files or settings of %s have changed since it started, so it could not be brought back as it is",
+			status.Variant), "start it afresh first: %s", s.wayBack())
 	}
 	for _, value := range s.Values {
 		if _, err := s.Switcher.Preview(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
@@ -72,7 +75,8 @@ func (s *Sweep) wayBack() string { return s.original.Launch.Request.Command(s.Sw
 // Run follows Prepare. It ends with the original serving, even if ctx has ended;
 // an error means that it does not.
 func (s *Sweep) Run(ctx context.Context) ([]results.Run, error) {
-	s.Switcher.Report.Note("the server restarts for each value; should this command be killed, go back with: %s", s.wayBack())
+	s.Switcher.Report.Note("the server restarts for each value; should this command be killed, go back with: %s",
+		s.wayBack())
 	runs := []results.Run{}
 	for _, value := range s.Values {
 		run, err := s.try(ctx, value)

@@ -58,7 +58,9 @@ const (
 func Runs(runs []results.Run) Comparison {
 	c := Comparison{Rows: []Row{}}
 	for _, run := range runs {
-		c.Columns = append(c.Columns, Column{Title: run.Title(), Time: run.Time, Model: run.Model, Engine: run.Engine, Rig: run.Rig()})
+		c.Columns = append(c.Columns, Column{
+			Title: run.Title(), Time: run.Time, Model: run.Model, Engine: run.Engine, Rig: run.Rig(),
+		})
 		for _, figure := range run.Figures {
 			if !slices.ContainsFunc(c.Rows, func(row Row) bool { return row.Key == figure.Key }) {
 				c.Rows = append(c.Rows, rowOf(figure, runs))
@@ -88,21 +90,26 @@ func rowOf(like results.Figure, runs []results.Run) Row {
 // smallestChange is what two runs of one variant differ by, however steady each is.
 const smallestChange = 0.01
 
-// judge applies Welch's test at 95%.
 func judge(base, other Cell, lowerIsBetter bool) Verdict {
 	change := other.Mean - base.Mean
-	a, b := base.Deviation*base.Deviation/float64(base.Samples), other.Deviation*other.Deviation/float64(other.Samples)
 	switch {
 	case math.Abs(change) < smallestChange*base.Mean:
 		return Noise
 	case base.Samples < 2 || other.Samples < 2:
 		return Unsure
-	case a+b > 0 && math.Abs(change) <= criticalT((a+b)*(a+b)/(a*a/float64(base.Samples-1)+b*b/float64(other.Samples-1)))*math.Sqrt(a+b):
+	case !differs(base, other):
 		return Noise
 	case change < 0 == lowerIsBetter:
 		return Better
 	}
 	return Worse
+}
+
+// differs applies Welch's test at 95%.
+func differs(x, y Cell) bool {
+	a, b := x.Deviation*x.Deviation/float64(x.Samples), y.Deviation*y.Deviation/float64(y.Samples)
+	freedom := (a + b) * (a + b) / (a*a/float64(x.Samples-1) + b*b/float64(y.Samples-1))
+	return a+b == 0 || math.Abs(y.Mean-x.Mean) > criticalT(freedom)*math.Sqrt(a+b)
 }
 
 // criticalT is Student's two-sided 95% point, for degrees of freedom rounded down.

@@ -14,7 +14,8 @@ import (
 func run(name string, samples ...float64) results.Run {
 	r := results.Run{Conditions: results.Conditions{Model: name, Cards: rigtest.NVLink().Cards, Link: "nvlink"}}
 	r.Add(results.Figure{Key: results.Key{Shape: "code", Name: "decode", Unit: "tok/s"}, Samples: samples})
-	r.Add(results.Figure{Key: results.Key{Shape: "code", Name: "ttft", Unit: "s"}, LowerIsBetter: true, Samples: samples})
+	ttft := results.Key{Shape: "code", Name: "ttft", Unit: "s"}
+	r.Add(results.Figure{Key: ttft, LowerIsBetter: true, Samples: samples})
 	return r
 }
 
@@ -72,7 +73,8 @@ func TestUnlikeConditionsAreWarnedOf(t *testing.T) {
 }
 
 func TestTextStaysTextInEveryFormat(t *testing.T) {
-	hostile := run("=cmd|' /C calc'!A0;@SUM(1) <script>alert(1)</script> [x](javascript:y)\x1b[2J /home/ann/model", 1, 2)
+	const name = "=cmd|' /C calc'!A0;@SUM(1) <script>alert(1)</script> [x](javascript:y)\x1b[2J /home/ann/model"
+	hostile := run(name, 1, 2)
 	hostile.Figures[0].Name = "<img src=x>\n=1+1"
 	c := Runs([]results.Run{hostile, run("b", 3, 4)})
 	export := func(format string) string {
@@ -82,10 +84,12 @@ func TestTextStaysTextInEveryFormat(t *testing.T) {
 		}
 		return string(file)
 	}
-	if page := export("html"); strings.Contains(page, "<script") || strings.Contains(page, "<img") || strings.Contains(page, "Zgotmpl") {
+	page := export("html")
+	if strings.Contains(page, "<script") || strings.Contains(page, "<img") || strings.Contains(page, "Zgotmpl") {
 		t.Error(page)
 	}
-	if post := strings.ReplaceAll(export("markdown"), `\<`, ""); strings.Contains(post, "<script") || strings.Contains(post, "[x](") {
+	post := strings.ReplaceAll(export("markdown"), `\<`, "")
+	if strings.Contains(post, "<script") || strings.Contains(post, "[x](") {
 		t.Error(post)
 	}
 	records, err := csv.NewReader(strings.NewReader(export("csv"))).ReadAll()

@@ -27,7 +27,8 @@ func (c Comparison) Export(format string, private redact.Redactor) ([]byte, erro
 	case "html":
 		return c.html()
 	}
-	return nil, remedy.Attach(fmt.Errorf("there is no format %.40q", format), "use --format with %s", strings.Join(Formats, ", "))
+	err := fmt.Errorf("there is no format %.40q", format)
+	return nil, remedy.Attach(err, "use --format with %s", strings.Join(Formats, ", "))
 }
 
 func (c Comparison) without(private redact.Redactor) Comparison {
@@ -45,8 +46,9 @@ func (c Comparison) without(private redact.Redactor) Comparison {
 }
 
 // Legend explains the changes.
-const Legend = "Values are mean ± sample deviation, and changes are against the first run. A change is noise unless it is " +
-	"at least 1% and passes Welch's test at 95%; it is unsure where a run has a single sample."
+const Legend = "Values are mean ± sample deviation, and changes are against the first run. " +
+	"A change is noise unless it is at least 1% and passes Welch's test at 95%; " +
+	"it is unsure where a run has a single sample."
 
 func (c Comparison) markdown() []byte {
 	header := report.Row{"Figure"}
@@ -77,7 +79,10 @@ func (c Comparison) markdown() []byte {
 
 // csv has one line for each figure of each run, which suits a pivot table.
 func (c Comparison) csv() []byte {
-	records := [][]string{{"run", "shape", "streams", "figure", "unit", "samples", "mean", "deviation", "min", "max", "change_percent", "verdict"}}
+	records := [][]string{{
+		"run", "shape", "streams", "figure", "unit", "samples",
+		"mean", "deviation", "min", "max", "change_percent", "verdict",
+	}}
 	number := func(value float64) string { return strconv.FormatFloat(value, 'g', 8, 64) }
 	for _, row := range c.Rows {
 		for i, cell := range row.Cells {
@@ -89,8 +94,10 @@ func (c Comparison) csv() []byte {
 				change = strconv.FormatFloat(*cell.Percent, 'f', 2, 64)
 			}
 			records = append(records, []string{
-				inert(c.Columns[i].Title), inert(row.Shape), strconv.Itoa(max(row.Streams, 1)), inert(row.Name), inert(row.Unit), strconv.Itoa(cell.Samples),
-				number(cell.Mean), number(cell.Deviation), number(cell.Min), number(cell.Max), change, string(cell.Verdict),
+				inert(c.Columns[i].Title), inert(row.Shape), strconv.Itoa(max(row.Streams, 1)),
+				inert(row.Name), inert(row.Unit), strconv.Itoa(cell.Samples),
+				number(cell.Mean), number(cell.Deviation), number(cell.Min), number(cell.Max),
+				change, string(cell.Verdict),
 			})
 		}
 	}

@@ -18,7 +18,8 @@ func warnings(runs []results.Run) []string {
 	for _, run := range runs[1:] {
 		differ := func(what, first, second string) {
 			if first != second {
-				warn("%s differ: %s in %s, and %s in %s", what, cmp.Or(first, "unknown"), base.Title(), cmp.Or(second, "unknown"), run.Title())
+				warn("%s differ: %s in %s, and %s in %s",
+					what, cmp.Or(first, "unknown"), base.Title(), cmp.Or(second, "unknown"), run.Title())
 			}
 		}
 		differ("the rigs", base.Hardware(), run.Hardware())

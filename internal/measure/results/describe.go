@@ -46,7 +46,11 @@ func (c Conditions) Rig() string {
 	if len(c.Cards) > 1 {
 		parts = append(parts, string(c.Link))
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+	return joinKnown(", ", parts...)
+}
+
+func joinKnown(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 func (k Key) String() string {
@@ -54,7 +58,8 @@ func (k Key) String() string {
 	if k.Streams > 0 {
 		text += " ×" + strconv.Itoa(k.Streams)
 	}
-	if text += " " + k.Name; k.Unit != "" {
+	text += " " + k.Name
+	if k.Unit != "" {
 		text += ", " + k.Unit
 	}
 	return text

@@ -48,7 +48,8 @@ func (s Store) Save(run *Run) (path string, err error) {
 		claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644)
 		if errors.Is(err, fs.ErrExist) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 		claim.Close()
@@ -63,7 +64,8 @@ func (s Store) Save(run *Run) (path string, err error) {
 // All returns the runs, newest first, and an error for each that cannot be read.
 func (s Store) All() (runs []Run, damaged []error) {
 	for _, number := range slices.Backward(s.numbers()) {
-		if run, err := ReadFile(s.path(number)); err != nil {
+		run, err := ReadFile(s.path(number))
+		if err != nil {
 			damaged = append(damaged, err)
 		} else {
 			runs = append(runs, run)
@@ -81,14 +83,16 @@ func (s Store) Find(ref string) (Run, error) {
 	runs, _ := s.All()
 	var known []string
 	for _, run := range runs {
-		if known = append(known, run.Subject(), run.Label); ref != "" && (run.Label == ref || run.Subject() == ref) {
+		known = append(known, run.Subject(), run.Label)
+		if ref != "" && (run.Label == ref || run.Subject() == ref) {
 			return run, nil
 		}
 	}
 	if _, err := os.Stat(ref); err == nil || strings.HasSuffix(ref, ".json") {
 		return ReadFile(ref)
 	}
-	return Run{}, remedy.Attach(fmt.Errorf("there is no stored run %.60q%s", ref, remedy.DidYouMean(ref, known)), "list them with: club compare")
+	err := fmt.Errorf("there is no stored run %.60q%s", ref, remedy.DidYouMean(ref, known))
+	return Run{}, remedy.Attach(err, "list them with: club compare")
 }
 
 // ReadFile reads a stored run, or the saved output of "club bench --json".
@@ -98,7 +102,8 @@ func ReadFile(path string) (Run, error) {
 		return Run{}, err
 	}
 	var read Run
-	switch err := variant.DecodeJSON(data, &read); {
+	err = variant.DecodeJSON(data, &read)
+	switch {
 	case read.Format > Format:
 		return Run{}, fmt.Errorf("%s was written by a newer club", path)
 	case err != nil || read.Format < 1 || read.Time.IsZero():
@@ -108,9 +113,10 @@ func ReadFile(path string) (Run, error) {
 	run := read
 	run.Figures = []Figure{}
 	for _, figure := range read.Figures {
-		const absurd = 1e15
-		figure.Samples = slices.DeleteFunc(figure.Samples, func(sample float64) bool { return sample < 0 || sample > absurd })
+		figure.Samples = slices.DeleteFunc(figure.Samples, isAbsurd)
 		run.Add(figure)
 	}
 	return run, nil
 }
+
+func isAbsurd(sample float64) bool { return sample < 0 || sample > 1e15 }

@@ -9,17 +9,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
 func saved(t *testing.T, store Store, label string) (Run, string) {
 	t.Helper()
-	run := Run{Time: time.Unix(1e9, 0).UTC(), Label: label, Conditions: Conditions{Variant: &variant.Variant{Name: "dual"}}}
+	conditions := Conditions{Variant: &variant.Variant{Name: "dual"}}
+	run := Run{Time: time.Unix(1e9, 0).UTC(), Label: label, Conditions: conditions}
 	run.Add(Figure{Key: Key{Shape: "code", Name: "decode"}, Samples: []float64{2, 4, 6}})
-	path, err := store.Save(&run)
-	if err != nil {
-		t.Fatal(err)
-	}
+	path := testkit.Must(store.Save(&run))(t)
 	return run, path
 }
 
@@ -28,9 +27,7 @@ func TestARunIsFoundByIDNameLabelOrFile(t *testing.T) {
 	first, path := saved(t, store, "before")
 	second, _ := saved(t, store, "")
 	_, damaged := saved(t, store, "")
-	if err := os.WriteFile(damaged, []byte("{"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.WriteFile(t, damaged, []byte("{"))
 	for ref, want := range map[string]Run{"1": first, "before": first, path: first, "dual": second} {
 		if got, err := store.Find(ref); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("%s: %v\n%s", ref, err, cmp.Diff(want, got))
@@ -51,9 +48,7 @@ func TestAMangledFileIsReadOrNamed(t *testing.T) {
 	for range 500 {
 		data := []byte(string(whole))
 		data[random.IntN(len(data))] = whole[random.IntN(len(whole))]
-		if err := os.WriteFile(path, data, 0o600); err != nil {
-			t.Fatal(err)
-		}
+		testkit.WriteFile(t, path, data)
 		run, err := ReadFile(path)
 		if err != nil && !strings.Contains(err.Error(), path) {
 			t.Fatalf("got %v", err)

@@ -12,6 +12,7 @@ import (
 	"club/internal/measure"
 	"club/internal/measure/workload"
 	"club/internal/progress"
+	"club/internal/testkit"
 	"club/internal/testkit/standin"
 )
 
@@ -20,10 +21,7 @@ import (
 // mean over the last 200 requests, since conversations grow and start again.
 func BenchmarkMemory(b *testing.B) {
 	const few, many, averaged = 1000, 10_000, 200
-	engine, err := standin.New(standin.Config{Context: 4096, Tools: true, DraftDepth: 3})
-	if err != nil {
-		b.Fatal(err)
-	}
+	engine := testkit.Must(standin.New(standin.Config{Context: 4096, Tools: true, DraftDepth: 3}))(b)
 	for b.Loop() {
 		ctx, stop := context.WithCancel(b.Context())
 		var mu sync.Mutex
@@ -60,19 +58,9 @@ func BenchmarkMemory(b *testing.B) {
 
 func soakUntilStopped(ctx context.Context, b *testing.B, url string) Report {
 	quiet := func(progress.Event) {}
-	server, err := measure.Open(ctx, url, "", "")
-	if err != nil {
-		b.Fatal(err)
-	}
-	subject, err := workload.New(server, 0, quiet)
-	if err != nil {
-		b.Fatal(err)
-	}
-	report, err := Run(ctx, subject, Options{Duration: time.Hour, Streams: 4}, quiet)
-	if err != nil {
-		b.Fatal(err)
-	}
-	return report
+	server := testkit.Must(measure.Open(ctx, url, "", ""))(b)
+	subject := testkit.Must(workload.New(server, 0, quiet))(b)
+	return testkit.Must(Run(ctx, subject, Options{Duration: time.Hour, Streams: 4}, quiet))(b)
 }
 
 func liveHeap() float64 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"club/internal/measure/workload"
@@ -57,7 +56,8 @@ func (r *run) full() int { return int(fullShare * float64(r.profile.Context)) }
 func (c *conversation) turn(ctx context.Context, headStart int) error {
 	growth := max(headStart, int(turnShare*float64(c.profile.Context)))
 	file := c.profile.Filler(min(growth, c.full()-c.tokens))
-	question := fmt.Sprintf("Leave those notes aside. In plain prose and without tools, explain in 200 words %s.", topics[rand.IntN(len(topics))])
+	topic := topics[rand.IntN(len(topics))]
+	question := "Leave those notes aside. In plain prose and without tools, explain in 200 words " + topic + "."
 	if c.profile.NoTools != "" {
 		question = "Some notes:\n" + file + "\n\n" + question
 	} else if err := c.readFile(ctx, file); err != nil {
@@ -75,12 +75,14 @@ func (c *conversation) readFile(ctx context.Context, content string) error {
 	path := fmt.Sprintf("notes/%d.txt", rand.IntN(1_000_000))
 	c.messages = append(c.messages, openai.UserSays("Read "+path+" with the tool.")...)
 	_, err := c.ask(ctx)
-	c.messages = slices.Concat(c.messages, workload.FileRead(path, content), []openai.Message{{Role: "assistant", Content: "I have read it."}})
+	c.messages = append(c.messages, workload.FileRead(path, content)...)
+	c.messages = append(c.messages, openai.Message{Role: "assistant", Content: "I have read it."})
 	return err
 }
 
 func (c *conversation) ask(ctx context.Context) (openai.Reply, error) {
-	request := openai.Request{Messages: c.messages, MaxTokens: c.profile.Share(maxReplyTokens, 0.04), Temperature: new(0.6), TopP: 0.95}
+	tokens := c.profile.Share(maxReplyTokens, 0.04)
+	request := openai.Request{Messages: c.messages, MaxTokens: tokens, Temperature: new(0.6), TopP: 0.95}
 	if c.profile.NoTools == "" {
 		request.Tools = []openai.Tool{workload.ReadFile}
 	}
@@ -91,7 +93,8 @@ func (c *conversation) ask(ctx context.Context) (openai.Reply, error) {
 	c.record.addReply(reply)
 	size := reply.Usage.PromptTokens
 	if size < c.tokens/2 {
-		return reply.Reply, fmt.Errorf("the server read %d tokens of a conversation of over %d, so it cuts long prompts short", size, c.tokens)
+		return reply.Reply, fmt.Errorf(
+			"the server read %d tokens of a conversation of over %d, so it cuts long prompts short", size, c.tokens)
 	}
 	c.tokens = size
 	if err := workload.CheckReply(c.client, reply.Reply); err != nil {

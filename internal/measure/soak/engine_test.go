@@ -53,7 +53,8 @@ func (s *simulated) Ask(ctx context.Context, request openai.Request) (measure.Ti
 	}
 	reply.Content, reply.Usage.CompletionTokens = c.text, request.MaxTokens
 	if strings.HasPrefix(request.Messages[len(request.Messages)-1].Content, "Read ") {
-		reply.Content, reply.ToolCalls, reply.Usage.CompletionTokens = "", []openai.ToolCall{{Name: "read_file", Arguments: "{}"}}, 20
+		reply.Content, reply.Usage.CompletionTokens = "", 20
+		reply.ToolCalls = []openai.ToolCall{{Name: "read_file", Arguments: "{}"}}
 	}
 	s.mu.Lock()
 	rate := 20 * c.speed * (0.8 + 0.4*s.random.Float64()) / (1 + float64(reply.Usage.PromptTokens)/testContext)
@@ -91,7 +92,8 @@ func newRun(options Options, age func(*condition, float64)) *run {
 }
 
 func simulate(t *testing.T, duration time.Duration, age func(*condition, float64)) (report Report) {
-	synctest.Test(t, func(t *testing.T) { report = newRun(Options{Duration: duration, Streams: 4}, age).soak(t.Context()) })
+	options := Options{Duration: duration, Streams: 4}
+	synctest.Test(t, func(t *testing.T) { report = newRun(options, age).soak(t.Context()) })
 	return report
 }
 

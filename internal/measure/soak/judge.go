@@ -51,7 +51,8 @@ func (r *Report) conclude() (Verdict, string) {
 
 func (r *Report) judgeReplies() Check {
 	const name = "replies"
-	switch n := len(r.Faults); {
+	n := len(r.Faults)
+	switch {
 	case n == maxFaults:
 		return Check{name, Fail, fmt.Sprintf("stopped after %d faults; the last: %s", n, r.Faults[n-1].Detail)}
 	case r.State == Stopped || n == 1:
@@ -67,11 +68,14 @@ func (r *Report) judgeReplies() Check {
 func judgeDecode(c change) Check {
 	const name = "decode"
 	found := fmt.Sprintf("late decode is %.0f%% of early at like context length", 100*c.ratio)
-	switch slow := c.ratio < minDecodeShare; {
+	slow := c.ratio < minDecodeShare
+	switch {
 	case slow && c.clear && c.pairs >= pairsToFail:
 		return Check{name, Fail, fmt.Sprintf("%s, under the %.0f%% needed", found, 100*minDecodeShare)}
 	case c.pairs < pairsToPass:
-		return Check{name, Inconclusive, fmt.Sprintf("too short a run: the windows have %d of the %d timed replies at like context length that a verdict needs", c.pairs, pairsToPass)}
+		return Check{name, Inconclusive, fmt.Sprintf(
+			"too short a run: the windows have %d of the %d timed replies at like context length that a verdict needs",
+			c.pairs, pairsToPass)}
 	case slow:
 		return Check{name, Inconclusive, found + ", but the rates vary too much to be sure; run for longer"}
 	}
@@ -80,13 +84,15 @@ func judgeDecode(c change) Check {
 
 func judgeVRAM(early, late topology.Bytes, hasCards bool) Check {
 	const name = "vram"
-	switch unread := early == 0 || late == 0; {
+	unread := early == 0 || late == 0
+	switch {
 	case unread && (hasCards || early+late > 0):
 		return Check{name, Inconclusive, "the cards' memory was not read in both windows"}
 	case unread:
 		return Check{name, NotApplicable, "there is no card of this server to read"}
 	case late-early > maxVRAMGrowth:
-		return Check{name, Fail, fmt.Sprintf("VRAM grew by %d MiB, over the %s allowed", (late-early)/topology.MiB, maxVRAMGrowth)}
+		detail := fmt.Sprintf("VRAM grew by %d MiB, over the %s allowed", (late-early)/topology.MiB, maxVRAMGrowth)
+		return Check{name, Fail, detail}
 	}
 	return Check{name, Pass, fmt.Sprintf("VRAM changed by %+d MiB", (late-early)/topology.MiB)}
 }

@@ -57,7 +57,8 @@ func (r *record) addReply(reply measure.Timing) {
 	r.totals.LongestPrompt = max(r.totals.LongestPrompt, usage.PromptTokens)
 	now.addDrafts(reply.Timings.Speculation())
 	// A parser holds a call back, which would pass for speed; and as streams end, the rest speed up.
-	if len(reply.ToolCalls) > 0 || r.timeIsUp() || usage.CompletionTokens < minTimedTokens || reply.TTFT <= 0 || reply.Wall <= reply.TTFT {
+	hasRate := usage.CompletionTokens >= minTimedTokens && reply.TTFT > 0 && reply.Wall > reply.TTFT
+	if !hasRate || len(reply.ToolCalls) > 0 || r.timeIsUp() {
 		return
 	}
 	band := min(max(0, usage.PromptTokens*bands/r.totals.Context), bands-1)

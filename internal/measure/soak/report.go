@@ -15,19 +15,18 @@ import (
 	"club/internal/measure"
 	"club/internal/remedy"
 	"club/internal/topology"
+	"club/internal/verify"
 )
 
 const reportFormat = 1
 
 // Verdict is the result of a run, or of one of its checks.
-type Verdict string
+type Verdict = verify.Result
 
 // Only a check can be NotApplicable.
 const (
-	Pass          Verdict = "pass"
-	Fail          Verdict = "fail"
-	Inconclusive  Verdict = "inconclusive"
-	NotApplicable Verdict = "n/a"
+	Pass, Fail, NotApplicable         = verify.Pass, verify.Fail, verify.NotApplicable
+	Inconclusive              Verdict = "inconclusive"
 )
 
 // State is how far a run has come.

@@ -18,7 +18,7 @@ import (
 const (
 	maxStreams = 128
 	// The engine and the cards are read a hundred times in a run, within these bounds.
-	minLookInterval, maxLookInterval = 100 * time.Millisecond, 5 * time.Second
+	minReadInterval, maxReadInterval = 100 * time.Millisecond, 5 * time.Second
 )
 
 // Options describe a run.
@@ -58,9 +58,8 @@ type run struct {
 // Run loads the server until the time is up, the engine dies or ctx ends. An error
 // means that the server failed before the load began.
 func Run(ctx context.Context, subject *workload.Subject, options Options, sink progress.Sink) (Report, error) {
-	sink.Step("Measuring how the server counts tokens")
-	if err := subject.Calibrate(ctx); err != nil {
-		return Report{}, remedy.Attach(err, "%s", workload.Advice(measure.CauseOf(err)))
+	if err := subject.Calibrate(ctx, sink); err != nil {
+		return Report{}, err
 	}
 	server := subject.Server
 	if server.Streams > 0 && options.Streams > server.Streams {
@@ -80,7 +79,7 @@ func (r *run) soak(ctx context.Context) Report {
 	load, stop := context.WithCancel(ctx)
 	defer stop()
 	r.record.stop = stop
-	r.look(load)
+	r.takeReading(load)
 
 	var streams sync.WaitGroup
 	for stream := range r.Streams {
@@ -88,13 +87,13 @@ func (r *run) soak(ctx context.Context) Report {
 	}
 	done := make(chan struct{})
 	go func() { streams.Wait(); close(done) }()
-	for interval := min(max(r.Duration/100, minLookInterval), maxLookInterval); ; {
+	for interval := min(max(r.Duration/100, minReadInterval), maxReadInterval); ; {
 		select {
 		case <-time.After(interval):
-			r.look(load)
+			r.takeReading(load)
 			r.publish(r.record.report(Running))
 		case <-done:
-			r.look(load)
+			r.takeReading(load)
 			state := Finished
 			if ctx.Err() != nil {
 				state = Interrupted
@@ -106,7 +105,7 @@ func (r *run) soak(ctx context.Context) Report {
 	}
 }
 
-func (r *run) look(ctx context.Context) {
+func (r *run) takeReading(ctx context.Context) {
 	drafts, err := r.engine.CheckRestart(ctx)
 	if err != nil {
 		r.fault(ctx, err)
@@ -122,7 +121,7 @@ func (r *run) fault(ctx context.Context, err error) {
 }
 
 func (r *run) publish(report Report) {
-	r.sink(progress.Detail(fmt.Sprintf("faults: %d, replies: %d", len(report.Faults), report.Replies)))
+	r.sink.Detail("faults: %d, replies: %d", len(report.Faults), report.Replies)
 	err := report.save(r.Output)
 	if err != nil && !r.unsaved {
 		r.sink.Warn("%v", err)

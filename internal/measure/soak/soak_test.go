@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"club/internal/measure"
+	"club/internal/testkit"
 	"club/internal/topology"
 )
 
@@ -20,6 +21,10 @@ func TestVerdicts(t *testing.T) {
 	failure := func(cause measure.Cause) error {
 		return measure.FailureError{Cause: cause, Err: errors.New("simulated")}
 	}
+	leak := func(c *condition, passed float64) { c.vram += topology.Bytes(passed*400) * topology.MiB }
+	garbage := func(c *condition) { c.text = strings.Repeat("!", 99) }
+	restart := func(c *condition) { c.lookErr = failure(measure.Restarted) }
+	failing := func(cause measure.Cause) func(*condition) { return func(c *condition) { c.askErr = failure(cause) } }
 	for name, c := range map[string]struct {
 		age    func(*condition, float64)
 		want   Verdict
@@ -27,17 +32,17 @@ func TestVerdicts(t *testing.T) {
 		cause  measure.Cause
 	}{
 		"healthy":               {healthy, Pass, "", ""},
-		"a slow leak":           {func(c *condition, passed float64) { c.vram += topology.Bytes(passed*400) * topology.MiB }, Fail, "VRAM grew", ""},
+		"a slow leak":           {leak, Fail, "VRAM grew", ""},
 		"memory that settles":   {after(0.15, func(c *condition) { c.vram += topology.GiB }), Pass, "", ""},
 		"cards that go missing": {after(0.5, func(c *condition) { c.vram = 0 }), Inconclusive, "not read", ""},
 		"a late slowdown":       {after(0.75, func(c *condition) { c.speed = 0.7 }), Fail, "late decode", ""},
 		"a late crawl":          {after(0.75, func(c *condition) { c.speed = 0.1 }), Fail, "late decode", ""},
 		"a slight slowdown":     {after(0.75, func(c *condition) { c.speed = 0.9 }), Pass, "", ""},
-		"late garbage":          {after(0.99, func(c *condition) { c.text = strings.Repeat("!", 99) }), Fail, "loops", ""},
+		"late garbage":          {after(0.99, garbage), Fail, "loops", ""},
 		"only empty replies":    {after(0.5, func(c *condition) { c.text = "" }), Fail, "empty", badText},
-		"a late refusal":        {after(0.998, func(c *condition) { c.askErr = failure(measure.Refused) }), Fail, "refused", ""},
-		"a restart":             {after(0.5, func(c *condition) { c.lookErr = failure(measure.Restarted) }), Fail, "restarted", measure.Restarted},
-		"a death":               {after(0.5, func(c *condition) { c.askErr = failure(measure.Died) }), Fail, "died", measure.Died},
+		"a late refusal":        {after(0.998, failing(measure.Refused)), Fail, "refused", ""},
+		"a restart":             {after(0.5, restart), Fail, "restarted", measure.Restarted},
+		"a death":               {after(0.5, failing(measure.Died)), Fail, "died", measure.Died},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := simulate(t, testDuration, c.age)
@@ -56,7 +61,8 @@ func TestConversationsFillTheContextAndDriftIsReported(t *testing.T) {
 	if share := float64(r.LongestPrompt) / testContext; share < 0.8 || share > 0.85 || r.ToolCalls < r.Replies/3 {
 		t.Errorf("prompts reached %.2f of the context, with %d calls in %d replies", share, r.ToolCalls, r.Replies)
 	}
-	if d := r.Drift; math.Abs(d.Decode-0.9) > 0.05 || math.Abs(d.TTFT-1/0.9) > 0.01 || math.Abs(d.Acceptance-0.8) > 0.01 {
+	d := r.Drift
+	if math.Abs(d.Decode-0.9) > 0.05 || math.Abs(d.TTFT-1/0.9) > 0.01 || math.Abs(d.Acceptance-0.8) > 0.01 {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -68,7 +74,9 @@ func TestRunsOfAnyLengthHaveSeparateWindowsAndABoundedTimeline(t *testing.T) {
 		for _, span := range r.Timeline {
 			replies += span.Replies
 		}
-		if _, err := json.Marshal(r); err != nil || r.Early.To > r.Late.From || len(r.Timeline) > maxPeriods || len(r.Overview) > maxRows || replies != r.Replies {
+		_, err := json.Marshal(r)
+		bounded := len(r.Timeline) <= maxPeriods && len(r.Overview) <= maxRows
+		if err != nil || r.Early.To > r.Late.From || !bounded || replies != r.Replies {
 			t.Errorf("%s: %v, %+v", duration, err, r)
 		}
 		if r.Verdict == Fail || duration < 5*time.Minute && r.Verdict != Inconclusive {
@@ -101,7 +109,7 @@ func TestTheOutputAndAnInterruptedRunHoldTheResultSoFar(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "soak.json")
 	saved := func() (r Report) {
 		data, err := os.ReadFile(path)
-		if err = errors.Join(err, json.Unmarshal(data, &r)); err != nil {
+		if err := errors.Join(err, json.Unmarshal(data, &r)); err != nil {
 			t.Error(err)
 		}
 		return r
@@ -114,8 +122,10 @@ func TestTheOutputAndAnInterruptedRunHoldTheResultSoFar(t *testing.T) {
 			}
 			interrupt()
 		})
-		r := newRun(Options{Duration: 8 * time.Hour, Streams: 128, Output: path}, func(c *condition, _ float64) { c.speed = 3 }).soak(ctx)
-		if r.State != Interrupted || r.Verdict != Inconclusive || len(r.Faults) > 0 || r.Checks[1].Result != Pass || saved().State != Interrupted {
+		options := Options{Duration: 8 * time.Hour, Streams: 128, Output: path}
+		r := newRun(options, func(c *condition, _ float64) { c.speed = 3 }).soak(ctx)
+		testkit.Equal(t, Interrupted, saved().State)
+		if r.State != Interrupted || r.Verdict != Inconclusive || len(r.Faults) > 0 || r.Checks[1].Result != Pass {
 			t.Errorf("got %s, %s, %+v", r.State, r.Verdict, r.Checks)
 		}
 	})

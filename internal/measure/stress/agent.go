@@ -7,6 +7,7 @@ import (
 
 	"club/internal/measure/workload"
 	"club/internal/openai"
+	"club/internal/verify"
 )
 
 var editorTools = []openai.Tool{
@@ -50,9 +51,10 @@ func (r run) multiTurn(ctx context.Context, seed int) (string, error) {
 
 func (r run) actAsAgent(ctx context.Context, seed int, tools []openai.Tool, messages []openai.Message) (string, error) {
 	if r.NoTools != "" {
-		return "", missingError(r.NoTools)
+		return "", verify.NotApplicableError(r.NoTools)
 	}
-	reply, err := r.Ask(ctx, openai.Request{Messages: messages, Tools: tools, MaxTokens: r.Share(2048, 0.15), Seed: seed})
+	request := openai.Request{Messages: messages, Tools: tools, MaxTokens: r.Share(2048, 0.15), Seed: seed}
+	reply, err := r.Ask(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -60,5 +62,6 @@ func (r run) actAsAgent(ctx context.Context, seed int, tools []openai.Tool, mess
 	if len(reply.ToolCalls) > 0 {
 		did = "called " + r.Server.Client.Quote(reply.ToolCalls[0].Name)
 	}
-	return fmt.Sprintf("%s after a prompt of %d tokens", did, reply.Usage.PromptTokens), workload.CheckReply(r.Server.Client, reply.Reply)
+	detail := fmt.Sprintf("%s after a prompt of %d tokens", did, reply.Usage.PromptTokens)
+	return detail, workload.CheckReply(r.Server.Client, reply.Reply)
 }

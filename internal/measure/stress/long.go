@@ -11,11 +11,13 @@ import (
 )
 
 const (
-	codingPuzzle = `A warehouse is a grid of free cells, walls, keys (a to f) and doors (A to F). A robot moves one cell at a time
+	codingPuzzle = `A warehouse is a grid of free cells, walls, keys (a to f) and doors (A to F). ` +
+		`A robot moves one cell at a time
 and passes a door only once it holds its key. Write a Python program that finds the fewest moves to collect every key,
 or -1. Explain the approach and its complexity, and add tests.`
 
-	reasoningPuzzle = `Twelve coins look alike, but one is either heavier or lighter than the rest. Work out how three weighings
+	reasoningPuzzle = `Twelve coins look alike, but one is either heavier or lighter than the rest. ` +
+		`Work out how three weighings
 on a balance find it and tell which it is. Check all 24 cases, prove that fourteen coins are too many, and write the
 solution up as an essay.`
 
@@ -23,7 +25,8 @@ solution up as an essay.`
 )
 
 func (r run) coding(ctx context.Context, seed int) (string, error) {
-	reply, err := r.Ask(ctx, openai.Request{Messages: openai.UserSays(codingPuzzle), MaxTokens: r.Share(4096, 0.5), Seed: seed})
+	request := openai.Request{Messages: openai.UserSays(codingPuzzle), MaxTokens: r.Share(4096, 0.5), Seed: seed}
+	reply, err := r.Ask(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -32,14 +35,17 @@ func (r run) coding(ctx context.Context, seed int) (string, error) {
 
 func (r run) reasoning(ctx context.Context, seed int) (string, error) {
 	if r.NoReasoning != "" {
-		return "", missingError(r.NoReasoning)
+		return "", verify.NotApplicableError(r.NoReasoning)
 	}
-	reply, err := r.Ask(ctx, openai.Request{Messages: openai.UserSays(reasoningPuzzle), Thinking: true, MaxTokens: r.Share(8192, 0.75), Seed: seed})
-	switch tokens := reply.Usage.CompletionTokens; {
+	reply, err := r.Ask(ctx, openai.Request{
+		Messages: openai.UserSays(reasoningPuzzle), Thinking: true, MaxTokens: r.Share(8192, 0.75), Seed: seed,
+	})
+	tokens := reply.Usage.CompletionTokens
+	switch {
 	case err != nil:
 		return "", err
 	case reply.Reasoning == "" && !r.Declared:
-		return "", missingError("with thinking on, the model answers without reasoning")
+		return "", verify.NotApplicableError("with thinking on, the model answers without reasoning")
 	case reply.Reasoning == "":
 		return "", verify.WrongAnswer("with thinking on, the reasoning field was empty")
 	case tokens < minReasoningTokens:
@@ -53,5 +59,6 @@ func (r run) checkLong(reply measure.Timing) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		return "", verify.WrongAnswer("the reply is empty")
 	}
-	return fmt.Sprintf("wrote %d tokens without a loop", reply.Usage.CompletionTokens), verify.CheckLoops(r.Server.Client, "the reply", text)
+	detail := fmt.Sprintf("wrote %d tokens without a loop", reply.Usage.CompletionTokens)
+	return detail, verify.CheckLoops(r.Server.Client, "the reply", text)
 }

@@ -16,8 +16,9 @@ const factTemperature = 0.2
 // needle plants a random secret in a prompt of so many tokens, or that share of the context.
 func needle(tokens int, share float64) func(run, context.Context, int) (string, error) {
 	return func(r run, ctx context.Context, seed int) (string, error) {
-		secret := fmt.Sprintf("%s %s %d",
-			pick("amber", "crimson", "silver", "violet", "golden"), pick("falcon", "otter", "tiger", "walrus", "beetle"), 10+rand.IntN(90))
+		colour := pick("amber", "crimson", "silver", "violet", "golden")
+		animal := pick("falcon", "otter", "tiger", "walrus", "beetle")
+		secret := fmt.Sprintf("%s %s %d", colour, animal, 10+rand.IntN(90))
 		size := r.Share(tokens, share)
 		reply, err := r.Ask(ctx, openai.Request{
 			Messages:    openai.UserSays(r.Haystack(secret, size)),
@@ -33,9 +34,11 @@ func needle(tokens int, share float64) func(run, context.Context, int) (string, 
 		case counted < size*3/4:
 			return "", fmt.Errorf("the server read %d of about %d tokens, so it cuts long prompts short", counted, size)
 		case !strings.Contains(strings.ToLower(reply.Content), secret):
-			return "", verify.WrongAnswer("asked to recall %q from %d tokens, it said %s", secret, counted, client.Quote(reply.Content))
+			said := client.Quote(reply.Content)
+			return "", verify.WrongAnswer("asked to recall %q from %d tokens, it said %s", secret, counted, said)
 		}
-		return fmt.Sprintf("recalled a secret from %d tokens", counted), verify.CheckLoops(client, "the answer", reply.Content)
+		detail := fmt.Sprintf("recalled a secret from %d tokens", counted)
+		return detail, verify.CheckLoops(client, "the answer", reply.Content)
 	}
 }
 

@@ -3,7 +3,6 @@ package stress
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,26 +73,21 @@ func Select(only []string) ([]Probe, error) {
 
 type run struct{ *workload.Subject }
 
-// missingError comes from a probe of a feature that the server does not have.
-type missingError string
-
-func (e missingError) Error() string { return string(e) }
-
 // Run sends the probes one at a time, until the engine dies or ctx ends. An error
 // means that the server failed before the first.
 func Run(ctx context.Context, subject *workload.Subject, chosen []Probe, sink progress.Sink) (Report, error) {
-	sink.Step("Measuring how the server counts tokens")
-	if err := subject.Calibrate(ctx); err != nil {
-		return Report{}, remedy.Attach(err, "%s", workload.Advice(measure.CauseOf(err)))
+	if err := subject.Calibrate(ctx, sink); err != nil {
+		return Report{}, err
 	}
 	sink.Step("Stressing the server")
 	report := Report{OK: true, Model: subject.Server.Model, Context: subject.Context}
 	for i, probe := range chosen {
 		check := verify.Check{Name: probe.Name, Result: verify.Fail, Detail: NotRun}
 		if report.Cause == "" && ctx.Err() == nil {
-			sink(progress.Detail(fmt.Sprintf("%s, %d of %d", probe.Name, i+1, len(chosen))))
+			sink.Detail("%s, %d of %d", probe.Name, i+1, len(chosen))
 			var err error
-			if check, err = (run{subject}).try(ctx, probe); measure.Fatal(err) {
+			check, err = run{subject}.try(ctx, probe)
+			if measure.Fatal(err) {
 				report.Cause = measure.CauseOf(err)
 				report.Remedy = workload.Advice(report.Cause)
 			}
@@ -115,13 +109,10 @@ func (r run) try(ctx context.Context, probe Probe) (verify.Check, error) {
 			err = gone
 		}
 	}
-	result := verify.Pass
-	if _, missing := errors.AsType[missingError](err); missing {
-		result, detail = verify.NotApplicable, err.Error()
-	} else if err != nil && ctx.Err() != nil {
-		result, detail = verify.Fail, NotRun
-	} else if err != nil {
-		result, detail = verify.Fail, err.Error()
+	result, detail := verify.ResultOf(detail, err)
+	if result == verify.Fail && ctx.Err() != nil {
+		detail = NotRun
 	}
-	return verify.Check{Name: probe.Name, Result: result, Detail: detail, Seconds: time.Since(start).Round(time.Millisecond).Seconds()}, err
+	seconds := time.Since(start).Round(time.Millisecond).Seconds()
+	return verify.Check{Name: probe.Name, Result: result, Detail: detail, Seconds: seconds}, err
 }

@@ -20,19 +20,20 @@ import (
 	"club/internal/measure"
 	"club/internal/measure/workload"
 	"club/internal/progress"
+	"club/internal/testkit"
 	"club/internal/testkit/standin"
 	"club/internal/variant"
 	"club/internal/verify"
 )
 
-// twist sees each chat request before the stand-in, and returns the body to pass
+// tamperer sees each chat request before the stand-in, and returns the body to pass
 // on, or "" if it has answered.
-type twist func(w http.ResponseWriter, body string) string
+type tamperer func(w http.ResponseWriter, body string) string
 
 func say(w http.ResponseWriter, text string) string {
 	quoted, _ := json.Marshal(text)
-	fmt.Fprintf(w, `data: {"choices": [{"delta": {"content": %s}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 99999, "completion_tokens": 9}}`+
-		"\n\ndata: [DONE]\n\n", quoted)
+	fmt.Fprintf(w, `data: {"choices": [{"delta": {"content": %s}, "finish_reason": "stop"}], `+
+		`"usage": {"prompt_tokens": 99999, "completion_tokens": 9}}`+"\n\ndata: [DONE]\n\n", quoted)
 	return ""
 }
 
@@ -49,10 +50,11 @@ func seeing(w http.ResponseWriter, body string) string {
 		return say(w, err.Error())
 	}
 	red, green, _, _ := picture.At(9, 9).RGBA()
-	return say(w, map[[2]uint32]string{{0, 170}: "Green", {255, 140}: "Orange", {255, 255}: "Yellow"}[[2]uint32{red >> 8, green >> 8}])
+	names := map[[2]uint32]string{{0, 170}: "Green", {255, 140}: "Orange", {255, 255}: "Yellow"}
+	return say(w, names[[2]uint32{red >> 8, green >> 8}])
 }
 
-func on(text string, answer func(http.ResponseWriter)) twist {
+func on(text string, answer func(http.ResponseWriter)) tamperer {
 	return func(w http.ResponseWriter, body string) string {
 		if strings.Contains(body, text) {
 			answer(w)
@@ -62,15 +64,13 @@ func on(text string, answer func(http.ResponseWriter)) twist {
 	}
 }
 
-func stress(t *testing.T, config standin.Config, identity *launch.Identity, twist twist, only ...string) Report {
+func stress(t *testing.T, config standin.Config, identity *launch.Identity, tamper tamperer, only ...string) Report {
 	t.Helper()
-	engine, err := standin.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
+	engine := testkit.Must(standin.New(config))(t)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); len(body) > 0 {
-			if body = []byte(twist(w, string(body))); len(body) == 0 {
+			body = []byte(tamper(w, string(body)))
+			if len(body) == 0 {
 				return
 			}
 			r.Body = io.NopCloser(bytes.NewReader(body))
@@ -78,25 +78,12 @@ func stress(t *testing.T, config standin.Config, identity *launch.Identity, twis
 		engine.ServeHTTP(w, r)
 	}))
 	defer listener.Close()
-	server, err := measure.Open(t.Context(), listener.URL, "", "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	server := testkit.Must(measure.Open(t.Context(), listener.URL, "", ""))(t)
 	server.Launch = identity
 	quiet := func(progress.Event) {}
-	subject, err := workload.New(server, 0, quiet)
-	if err != nil {
-		t.Fatal(err)
-	}
-	chosen, err := Select(only)
-	if err != nil {
-		t.Fatal(err)
-	}
-	report, err := Run(t.Context(), subject, chosen, quiet)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
+	subject := testkit.Must(workload.New(server, 0, quiet))(t)
+	chosen := testkit.Must(Select(only))(t)
+	return testkit.Must(Run(t.Context(), subject, chosen, quiet))(t)
 }
 
 func having(result verify.Result, report Report) string {
@@ -113,7 +100,9 @@ func TestEachFaultFailsItsProbes(t *testing.T) {
 	full := standin.Config{Context: 4096, Tools: true, Reasoning: true}
 	with := func(mode string) standin.Config { c := full; c.Mode = mode; return c }
 	saying := func(text string) func(http.ResponseWriter) { return func(w http.ResponseWriter) { say(w, text) } }
-	const agents, needles = "tool-result ide-agent multi-turn", "needle-small needle-medium needle-large needle-huge needle-full"
+	const agents = "tool-result ide-agent multi-turn"
+	const needles = "needle-small needle-medium needle-large needle-huge needle-full"
+	cut := func(http.ResponseWriter) { panic(http.ErrAbortHandler) }
 	var code strings.Builder
 	for i := range 40 {
 		fmt.Fprintf(&code, "moves[%d] = search(%d)\n", i, i*i)
@@ -121,7 +110,7 @@ func TestEachFaultFailsItsProbes(t *testing.T) {
 	passage := code.String()
 	for name, c := range map[string]struct {
 		config        standin.Config
-		twist         twist
+		tamper        tamperer
 		fail, missing string
 	}{
 		"healthy":   {full, seeing, "", ""},
@@ -136,13 +125,13 @@ func TestEachFaultFailsItsProbes(t *testing.T) {
 		"empty":            {full, on("diary.txt", saying(" ")), "tool-result", ""},
 		"a long loop":      {full, on("warehouse", saying(strings.Repeat(passage, 5))), "coding", ""},
 		"a second draft":   {full, on("warehouse", saying(passage+"Again:\n"+passage)), "", ""},
-		"a cut stream":     {full, on("warehouse", func(http.ResponseWriter) { panic(http.ErrAbortHandler) }), "coding", ""},
+		"a cut stream":     {full, on("warehouse", cut), "coding", ""},
 		"short thinking": {full, func(w http.ResponseWriter, body string) string {
 			return seeing(w, strings.ReplaceAll(body, "essay", "note"))
 		}, "reasoning", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := stress(t, c.config, nil, c.twist)
+			report := stress(t, c.config, nil, c.tamper)
 			got := []any{having(verify.Fail, report), having(verify.NotApplicable, report), report.OK, report.Cause}
 			if diff := cmp.Diff([]any{c.fail, c.missing, c.fail == "", measure.Cause("")}, got); diff != "" {
 				t.Errorf("%s\n%+v", diff, report.Checks)
@@ -157,7 +146,8 @@ func TestTheFullNeedleFitsWhateverTheVocabulary(t *testing.T) {
 		split := func(_ http.ResponseWriter, body string) string { return strings.ReplaceAll(body, " the ", the) }
 		check := stress(t, standin.Config{Context: context}, nil, split, "needle-full").Checks[0]
 		var tokens int
-		if _, err := fmt.Sscanf(check.Detail, "recalled a secret from %d tokens", &tokens); err != nil || tokens < 0.91*context || tokens > 0.93*context {
+		_, err := fmt.Sscanf(check.Detail, "recalled a secret from %d tokens", &tokens)
+		if err != nil || tokens < 0.91*context || tokens > 0.93*context {
 			t.Errorf("with %q: %+v", the, check)
 		}
 	}
@@ -165,7 +155,8 @@ func TestTheFullNeedleFitsWhateverTheVocabulary(t *testing.T) {
 
 func TestADeathIsOneCause(t *testing.T) {
 	var dead atomic.Bool
-	report := stress(t, standin.Config{Context: 8000, Tools: true, Reasoning: true}, nil, func(w http.ResponseWriter, body string) string {
+	config := standin.Config{Context: 8000, Tools: true, Reasoning: true}
+	report := stress(t, config, nil, func(w http.ResponseWriter, body string) string {
 		if dead.Load() || len(strings.Fields(body)) > 5000 {
 			dead.Store(true)
 			http.Error(w, "out of memory", http.StatusInternalServerError)
@@ -185,7 +176,6 @@ func TestAVariantSaysWhatApplies(t *testing.T) {
 	v.Args = variant.Args{"language-model-only": true, "tool-call-parser": "hermes", "reasoning-parser": "qwen3"}
 	v.Verify.Skip = []string{"tools"}
 	report := stress(t, standin.Config{Context: 4096, Tools: true}, &launch.Identity{Variant: v}, seeing)
-	if having(verify.NotApplicable, report) != "tool-result ide-agent multi-turn vision" || having(verify.Fail, report) != "reasoning" {
-		t.Errorf("got %+v", report.Checks)
-	}
+	testkit.Equal(t, "tool-result ide-agent multi-turn vision", having(verify.NotApplicable, report))
+	testkit.Equal(t, "reasoning", having(verify.Fail, report))
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // How vLLM and llama.cpp refuse an image, and the usual words of others.
-var imageRefused = regexp.MustCompile(`(?i)not a multimodal|at most 0 image|image.* not support|not support\w* (image|vision)`)
+var imageRefused = regexp.MustCompile(
+	`(?i)not a multimodal|at most 0 image|image.* not support|not support\w* (image|vision)`)
 
 // Each seed has its own colour, none of them the first that a blind model would guess.
 var colours = []struct {
@@ -29,26 +30,30 @@ var colours = []struct {
 
 func (r run) vision(ctx context.Context, seed int) (string, error) {
 	if r.NoVision != "" {
-		return "", missingError(r.NoVision)
+		return "", verify.NotApplicableError(r.NoVision)
 	}
 	colour := colours[seed%len(colours)]
 	var picture bytes.Buffer
-	if err := png.Encode(&picture, image.NewPaletted(image.Rect(0, 0, 448, 448), color.Palette{colour.Color})); err != nil {
+	filled := image.NewPaletted(image.Rect(0, 0, 448, 448), color.Palette{colour.Color})
+	if err := png.Encode(&picture, filled); err != nil {
 		return "", err
 	}
+	const question = "Which colour fills this image? Answer in one word."
 	reply, err := r.Ask(ctx, openai.Request{
-		Messages:    []openai.Message{{Role: "user", Content: "Which colour fills this image? Answer in one word.", PNG: picture.Bytes()}},
+		Messages:    []openai.Message{{Role: "user", Content: question, PNG: picture.Bytes()}},
 		MaxTokens:   r.Share(1024, 0.1),
 		Temperature: new(factTemperature),
 		Seed:        seed,
 	})
 	if refusal, ok := errors.AsType[*openai.StatusError](err); ok && imageRefused.MatchString(refusal.Message) {
-		return "", missingError("the server does not take images: " + refusal.Message)
-	} else if err != nil {
+		return "", verify.NotApplicableError("the server does not take images: " + refusal.Message)
+	}
+	if err != nil {
 		return "", err
 	}
 	if !strings.Contains(strings.ToLower(reply.Content), colour.name) {
-		return "", verify.WrongAnswer("shown an image in %s, it said %s", colour.name, r.Server.Client.Quote(reply.Content))
+		said := r.Server.Client.Quote(reply.Content)
+		return "", verify.WrongAnswer("shown an image in %s, it said %s", colour.name, said)
 	}
 	return "saw that the image is " + colour.name, nil
 }

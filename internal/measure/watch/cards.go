@@ -8,14 +8,14 @@ import (
 )
 
 // A slow driver must not hold up the engine's figures.
-const cardPatience = 500 * time.Millisecond
+const cardsTimeout = 500 * time.Millisecond
 
 // readCards keeps to the variant's own cards, if they are known.
 func (s *Sampler) readCards(ctx context.Context, sample *Sample) {
 	if s.options.Cards == nil || s.server.Probe == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, cardPatience)
+	ctx, cancel := context.WithTimeout(ctx, cardsTimeout)
 	defer cancel()
 	cards, err := s.options.Cards(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -36,9 +36,13 @@ func newLogReader(now time.Time, emit func(Sample)) *logReader {
 func (r *logReader) line(line string) {
 	if s, engine, ok := parseStats(line, r.near); ok {
 		r.stats(s, engine)
-	} else if length := figure(line, acceptanceMark, ","); length != nil && r.pending != nil {
+		return
+	}
+	if length := figure(line, acceptanceMark, ","); length != nil && r.pending != nil {
 		r.pending.Acceptance = cmp.Or(r.pending.Acceptance, length)
-	} else if strings.Contains(line, bootMark) {
+		return
+	}
+	if strings.Contains(line, bootMark) {
 		r.restarted = r.restarted || r.pending != nil
 		r.flush()
 		r.judge, r.source = judge{}, Source{Streams: orZero(whole(figure(line, "'max_num_seqs': ", "")))}
@@ -70,7 +74,8 @@ func (r *logReader) stats(s Sample, engine int) {
 func (r *logReader) merge(other Sample, engine int) {
 	s := r.pending
 	s.Prefill, s.Decode, s.KV = plus(s.Prefill, other.Prefill), plus(s.Decode, other.Decode), higher(s.KV, other.KV)
-	s.Running, s.Waiting, s.Preemptions = plus(s.Running, other.Running), plus(s.Waiting, other.Waiting), plus(s.Preemptions, other.Preemptions)
+	s.Running, s.Waiting = plus(s.Running, other.Running), plus(s.Waiting, other.Waiting)
+	s.Preemptions = plus(s.Preemptions, other.Preemptions)
 	r.engine, r.engines = engine, r.engines+1
 	s.Source.Streams = r.engines * r.source.Streams
 }

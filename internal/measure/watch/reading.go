@@ -48,12 +48,14 @@ func (s *Sampler) read(ctx context.Context) (reading, error) {
 func (s *Sampler) failure(err error) error {
 	refusal, refused := errors.AsType[*openai.StatusError](err)
 	_, broken := errors.AsType[net.Error](err)
-	cause, next := NoMetrics, "start llama.cpp with --metrics, or vLLM without --disable-log-stats; behind a proxy, give the engine's own address"
+	cause, next := NoMetrics, "start llama.cpp with --metrics, or vLLM without --disable-log-stats; "+
+		"behind a proxy, give the engine's own address"
 	switch {
 	case err == nil:
 		err = errors.New("/metrics has no counters of vLLM or llama.cpp")
 	case errors.Is(err, context.DeadlineExceeded):
-		cause, next, err = measure.Hung, "see its log: club logs", fmt.Errorf("/metrics did not answer within %s", s.timeout)
+		cause, next = measure.Hung, "see its log: club logs"
+		err = fmt.Errorf("/metrics did not answer within %s", s.timeout)
 	case broken, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		cause, next = measure.Died, "see its log: club logs"
 	case refused && (refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusForbidden):

@@ -25,7 +25,8 @@ func Replay(input io.Reader, emit func(Sample)) error {
 	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
 	err := host.EachLine(text, func(line string) {
 		var first header
-		switch number++; {
+		number++
+		switch {
 		case number == 1 && json.Unmarshal([]byte(line), &first) == nil && first.Kind == recordingKind:
 			recording = newRecordingReader(first, counted)
 		case recording != nil:
@@ -44,7 +45,8 @@ func Replay(input io.Reader, emit func(Sample)) error {
 		return remedy.Attach(errors.New("the recording has no samples"), "record for longer than one interval")
 	case samples == 0:
 		return remedy.Attach(fmt.Errorf("no line has vLLM's statistics (%q)", statsMark+"…"),
-			"vLLM logs them only while it serves requests, and llama.cpp logs none; save a log with: docker logs NAME > serve.log 2>&1")
+			"vLLM logs them only while it serves requests, and llama.cpp logs none; "+
+				"save a log with: docker logs NAME > serve.log 2>&1")
 	}
 	return nil
 }
@@ -59,7 +61,8 @@ type recordingReader struct {
 func newRecordingReader(first header, emit func(Sample)) *recordingReader {
 	r := &recordingReader{emit: emit}
 	if first.Format != Format {
-		r.failure = remedy.Attach(fmt.Errorf("the recording has format %d, and this club reads format %d", first.Format, Format), "upgrade club")
+		err := fmt.Errorf("the recording has format %d, and this club reads format %d", first.Format, Format)
+		r.failure = remedy.Attach(err, "upgrade club")
 	}
 	return r
 }
@@ -70,7 +73,8 @@ func (r *recordingReader) line(number int, line string) {
 	case r.failure != nil || line == "":
 	case r.torn > 0:
 		r.failure = remedy.Attach(fmt.Errorf("line %d of the recording is not a sample", r.torn), "delete that line")
-	case json.Unmarshal([]byte(line), &s) != nil || s.Time.IsZero() || max(s.Seconds, orZero(s.Prefill), orZero(s.Decode)) > plausible:
+	case json.Unmarshal([]byte(line), &s) != nil || s.Time.IsZero() ||
+		max(s.Seconds, orZero(s.Prefill), orZero(s.Decode)) > plausible:
 		r.torn = number
 	default:
 		r.emit(s)

@@ -33,7 +33,8 @@ func (s *Sampler) Run(ctx context.Context, limit Limit, emit func(Sample) error)
 		}
 	}
 	if s.away {
-		return remedy.Attach(measure.FailureError{Cause: measure.Died, Err: errors.New("the server was away at the end")}, "see: club status")
+		err := measure.FailureError{Cause: measure.Died, Err: errors.New("the server was away at the end")}
+		return remedy.Attach(err, "see: club status")
 	}
 	return nil
 }

@@ -56,7 +56,8 @@ func Start(ctx context.Context, options Options) (*Sampler, error) {
 // not answer gives a sample that says so. Once ctx has ended, discard the result.
 func (s *Sampler) Next(ctx context.Context) Sample {
 	// After a slow answer, catching up would give rates over no time at all.
-	if s.due = s.due.Add(s.options.Interval); time.Until(s.due) < s.options.Interval/2 {
+	s.due = s.due.Add(s.options.Interval)
+	if time.Until(s.due) < s.options.Interval/2 {
 		s.due = time.Now().Add(s.options.Interval / 2)
 	}
 	select {
@@ -75,9 +76,11 @@ func (s *Sampler) sampleEngine(ctx context.Context) Sample {
 	if err != nil {
 		now.at = time.Now()
 	}
-	sample := Sample{Time: now.at.Truncate(time.Millisecond), Seconds: now.at.Sub(s.lastTime).Round(time.Millisecond).Seconds(), Source: s.source()}
+	seconds := now.at.Sub(s.lastTime).Round(time.Millisecond).Seconds()
+	sample := Sample{Time: now.at.Truncate(time.Millisecond), Seconds: seconds, Source: s.source()}
 	wasAway := s.away
-	if s.lastTime, s.away = now.at, err != nil; s.away {
+	s.lastTime, s.away = now.at, err != nil
+	if s.away {
 		sample.Error, sample.Findings = err.Error(), []Finding{Away}
 		return sample
 	}

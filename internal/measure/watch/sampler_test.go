@@ -16,6 +16,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/measure"
+	"club/internal/testkit"
 	"club/internal/topology"
 )
 
@@ -30,7 +31,8 @@ func newEngine(t *testing.T, metrics, slots string) *fakeEngine {
 	e := &fakeEngine{}
 	e.set(metrics, slots)
 	e.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch page := (*e.pages.Load())[r.URL.Path]; page {
+		page := (*e.pages.Load())[r.URL.Path]
+		switch page {
 		case "":
 			http.NotFound(w, r)
 		case "hang":
@@ -56,11 +58,7 @@ func vllm(counters ...string) string { return "vllm:" + strings.Join(counters, "
 func start(t *testing.T, options Options) *Sampler {
 	t.Helper()
 	options.Interval = time.Millisecond
-	s, err := Start(t.Context(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
+	return testkit.Must(Start(t.Context(), options))(t)
 }
 
 // after takes a sample as if so much time had passed, to within a part in a thousand.
@@ -76,13 +74,16 @@ func TestVLLMCountersBecomeRates(t *testing.T) {
 	e := newEngine(t, vllm("generation_tokens_total 100", "prompt_tokens_total 0", "num_preemptions_total 1",
 		"spec_decode_num_drafts_total 10", "spec_decode_num_accepted_tokens_total 0"), "")
 	s := start(t, Options{Connect: e.connect})
-	e.set(vllm("generation_tokens_total 5100", "prompt_tokens_total 90000", "prompt_tokens_cached_total 60000", "num_preemptions_total 3",
-		"spec_decode_num_drafts_total 110", "spec_decode_num_accepted_tokens_total 150", "num_requests_running 2", "num_requests_waiting 1",
+	e.set(vllm("generation_tokens_total 5100", "prompt_tokens_total 90000", "prompt_tokens_cached_total 60000",
+		"num_preemptions_total 3", "num_requests_running 2", "num_requests_waiting 1",
+		"spec_decode_num_drafts_total 110", "spec_decode_num_accepted_tokens_total 150",
 		"kv_cache_usage_perc 0.95", "prefix_cache_queries_total 0", "prefix_cache_hits_total 0"), "")
 	got := after(t, s, 100*time.Second)
 	want := Sample{
-		Time: got.Time, Seconds: got.Seconds, Source: Source{Model: "m", URL: e.URL}, Prefill: new(300.0), Decode: new(50.0),
-		Running: new(2), Waiting: new(1), KV: new(95.0), Acceptance: new(2.5), Preemptions: new(2), Findings: []Finding{Preempting, KVFull, Queued},
+		Time: got.Time, Seconds: got.Seconds, Source: Source{Model: "m", URL: e.URL},
+		Prefill: new(300.0), Decode: new(50.0),
+		Running: new(2), Waiting: new(1), KV: new(95.0), Acceptance: new(2.5), Preemptions: new(2),
+		Findings: []Finding{Preempting, KVFull, Queued},
 	}
 	if diff := cmp.Diff(want, got, nearly); diff != "" {
 		t.Errorf("sample (-want +got):\n%s", diff)
@@ -94,7 +95,8 @@ func TestLlamaCppRepliesCountWhileTheyRun(t *testing.T) {
 		return fmt.Sprintf("llamacpp:tokens_predicted_total %d\nllamacpp:requests_processing 1", ended)
 	}
 	busy := func(decoding bool, tokens int) string {
-		return fmt.Sprintf(`[{"is_processing":true,"next_token":[{"has_next_token":%t,"n_decoded":%d}]}]`, decoding, tokens)
+		const format = `[{"is_processing":true,"next_token":[{"has_next_token":%t,"n_decoded":%d}]}]`
+		return fmt.Sprintf(format, decoding, tokens)
 	}
 	e := newEngine(t, counters(0), busy(true, 100))
 	s := start(t, Options{Connect: e.connect})
@@ -123,7 +125,8 @@ func TestSamplerFollowsTheServer(t *testing.T) {
 	expect := func(step, cause string, findings ...Finding) {
 		t.Helper()
 		got := s.Next(t.Context())
-		if !slices.Equal(got.Findings, findings) || !strings.HasPrefix(got.Error, cause) || (got.Decode == nil) != (findings != nil) {
+		rightRate := (got.Decode == nil) == (findings != nil)
+		if !slices.Equal(got.Findings, findings) || !strings.HasPrefix(got.Error, cause) || !rightRate {
 			t.Errorf("%s: got %+v, want %v with cause %q, and a rate only without findings", step, got, findings, cause)
 		}
 	}
@@ -136,7 +139,8 @@ func TestSamplerFollowsTheServer(t *testing.T) {
 	s.timeout = readTimeout
 	e.Close()
 	expect("dead", "server-died", Away)
-	if err := s.Run(t.Context(), Limit{Count: 2}, func(Sample) error { return nil }); measure.CauseOf(err) != measure.Died {
+	err := s.Run(t.Context(), Limit{Count: 2}, func(Sample) error { return nil })
+	if measure.CauseOf(err) != measure.Died {
 		t.Errorf("a run that ends without a server gave %v", err)
 	}
 	e = newEngine(t, vllm("generation_tokens_total 9000"), "")
@@ -169,7 +173,8 @@ func TestJitterOrAMissingCounterIsNoRestart(t *testing.T) {
 
 func TestAServerWithoutMetricsIsNamed(t *testing.T) {
 	for _, page := range []string{"", "<html>", "other_total 3", vllm("generation_tokens_total NaN")} {
-		if _, err := Start(t.Context(), Options{Connect: newEngine(t, page, "").connect}); measure.CauseOf(err) != NoMetrics {
+		_, err := Start(t.Context(), Options{Connect: newEngine(t, page, "").connect})
+		if measure.CauseOf(err) != NoMetrics {
 			t.Errorf("%q: got %v", page, err)
 		}
 	}

@@ -45,7 +45,8 @@ type Tally struct {
 
 // Add takes in the next sample.
 func (m *Summary) Add(s Sample) {
-	if m.Samples++; m.Samples == 1 {
+	m.Samples++
+	if m.Samples == 1 {
 		m.From = s.Time
 	}
 	m.To, m.Seconds = s.Time, rounded(m.Seconds+s.Seconds)

@@ -9,6 +9,8 @@ import (
 	"club/internal/launch"
 	"club/internal/measure"
 	"club/internal/openai"
+	"club/internal/progress"
+	"club/internal/remedy"
 	"club/internal/verify"
 )
 
@@ -47,7 +49,15 @@ func declared(identity *launch.Identity, context int) Profile {
 }
 
 // Calibrate completes the profile from the server's answers, and warms it up.
-func (s *Subject) Calibrate(ctx context.Context) error {
+func (s *Subject) Calibrate(ctx context.Context, report progress.Sink) error {
+	report.Step("Measuring how the server counts tokens")
+	if err := s.calibrate(ctx); err != nil {
+		return remedy.Attach(err, "%s", Advice(measure.CauseOf(err)))
+	}
+	return nil
+}
+
+func (s *Subject) calibrate(ctx context.Context) error {
 	if _, err := s.CheckRestart(ctx); err != nil {
 		return err
 	}
@@ -62,8 +72,10 @@ func (s *Subject) Calibrate(ctx context.Context) error {
 		counted[i] = reply.Usage.PromptTokens
 	}
 	const minDensity = 0.25
-	if s.Density = float64(counted[1]-counted[0]) / float64(sizes[1]-sizes[0]); s.Density < minDensity {
-		err := fmt.Errorf("the server counts %d and %d tokens in prompts of about %d and %d", counted[0], counted[1], sizes[0], sizes[1])
+	s.Density = float64(counted[1]-counted[0]) / float64(sizes[1]-sizes[0])
+	if s.Density < minDensity {
+		err := fmt.Errorf("the server counts %d and %d tokens in prompts of about %d and %d",
+			counted[0], counted[1], sizes[0], sizes[1])
 		return measure.FailureError{Cause: measure.NoUsage, Err: err}
 	}
 	if s.Declared {
@@ -77,8 +89,10 @@ func (s *Subject) tryTools(ctx context.Context) error {
 		s.NoTools = "the model's chat template has no place for tools"
 		return nil
 	}
-	_, err := s.Ask(ctx, openai.Request{Messages: openai.UserSays("Say hello."), Tools: []openai.Tool{ReadFile}, MaxTokens: 16})
-	if refusal := verify.ToolsRefusal(err); refusal != "" {
+	hello := openai.UserSays("Say hello.")
+	_, err := s.Ask(ctx, openai.Request{Messages: hello, Tools: []openai.Tool{ReadFile}, MaxTokens: 16})
+	refusal := verify.ToolsRefusal(err)
+	if refusal != "" {
 		s.NoTools = "the server does not take tools: " + refusal
 	} else if measure.Fatal(err) {
 		return err

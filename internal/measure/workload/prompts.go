@@ -19,14 +19,16 @@ func Tool(name, description string, parameters ...string) openai.Tool {
 	for _, parameter := range parameters {
 		properties[parameter] = map[string]string{"type": "string"}
 	}
-	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": parameters}) // only strings
+	object := map[string]any{"type": "object", "properties": properties, "required": parameters}
+	schema, _ := json.Marshal(object) // only strings
 	return openai.Tool{Name: name, Description: description, Parameters: schema}
 }
 
 // FileRead is a call of ReadFile and its result.
 func FileRead(path, content string) []openai.Message {
+	call := openai.ToolCall{Name: ReadFile.Name, Arguments: fmt.Sprintf(`{"path": %q}`, path)}
 	return []openai.Message{
-		{Role: "assistant", ToolCalls: []openai.ToolCall{{Name: ReadFile.Name, Arguments: fmt.Sprintf(`{"path": %q}`, path)}}},
+		{Role: "assistant", ToolCalls: []openai.ToolCall{call}},
 		{Role: "tool", ToolCallID: openai.CallID(0), Content: content},
 	}
 }

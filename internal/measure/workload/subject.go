@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -44,14 +43,18 @@ func New(server *measure.Server, context int, report progress.Sink) (*Subject, e
 	switch {
 	case context == 0 && served <= 0:
 		context = assumedContext
-		report.Warn("the server does not state its context, so %d tokens are assumed; give the real size with --context", context)
+		report.Warn(
+			"the server does not state its context, so %d tokens are assumed; give the real size with --context",
+			context)
 	case context == 0:
 		context = served
 	case served > 0 && context > served:
-		return nil, remedy.Attach(fmt.Errorf("--context is %d, but the server takes %d tokens", context, served), "leave --context out")
+		err := fmt.Errorf("--context is %d, but the server takes %d tokens", context, served)
+		return nil, remedy.Attach(err, "leave --context out")
 	}
 	if context < minContext || context > maxContext {
-		err := fmt.Errorf("a context of %d tokens is outside the %d to %d that the prompts can be scaled to", context, minContext, maxContext)
+		err := fmt.Errorf("a context of %d tokens is outside the %d to %d that the prompts can be scaled to",
+			context, minContext, maxContext)
 		return nil, remedy.Attach(err, "serve a context in that range, or choose one with --context")
 	}
 	return &Subject{Profile: declared(server.Launch, context), Server: server}, nil
@@ -64,11 +67,13 @@ func (s *Subject) Ask(ctx context.Context, request openai.Request) (measure.Timi
 	if !failed || failure.Cause == measure.Hung {
 		return timing, err
 	}
-	if gone := s.Alive(ctx); measure.CauseOf(gone) == measure.Restarted {
+	gone := s.Alive(ctx)
+	switch {
+	case measure.CauseOf(gone) == measure.Restarted:
 		return timing, gone
-	} else if gone != nil {
+	case gone != nil:
 		failure.Cause = measure.CauseOf(gone)
-	} else if failure.Cause == measure.Died {
+	case failure.Cause == measure.Died:
 		failure.Cause = measure.BadReply
 	}
 	return timing, failure
@@ -126,7 +131,7 @@ func (s *Subject) VRAM(ctx context.Context) (used topology.Bytes) {
 		return 0
 	}
 	for _, card := range rig.Cards {
-		if launch := s.Server.Launch; !card.UnifiedMemory && (launch == nil || slices.Contains(launch.Cards, card.UUID)) {
+		if !card.UnifiedMemory && s.Server.Uses(card) {
 			used += card.Used
 		}
 	}

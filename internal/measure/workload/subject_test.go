@@ -13,21 +13,20 @@ import (
 	"club/internal/measure"
 	"club/internal/openai"
 	"club/internal/progress"
+	"club/internal/testkit"
 	"club/internal/topology"
 )
 
 func subjectOf(t *testing.T, handler http.HandlerFunc) *Subject {
 	listener := httptest.NewServer(handler)
 	t.Cleanup(listener.Close)
-	client, err := openai.New(listener.URL, "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	client := testkit.Must(openai.New(listener.URL, ""))(t)
 	return &Subject{Profile: Profile{Context: 4096}, Server: &measure.Server{Client: client, FreezeAfter: time.Hour}}
 }
 
 func TestRestartsAreNoticed(t *testing.T) {
 	const tokens, start = "vllm:generation_tokens_total ", "process_start_time_seconds "
+	const steps = "llamacpp:n_decode_total "
 	for name, c := range map[string]struct {
 		readings []string
 		want     measure.Cause
@@ -36,11 +35,13 @@ func TestRestartsAreNoticed(t *testing.T) {
 		"a reading is missed":  {[]string{tokens + "5", "", tokens + "9"}, ""},
 		"the clock is nudged":  {[]string{start + "1000", start + "1001"}, ""},
 		"a counter falls":      {[]string{tokens + "500", "", tokens + "9"}, measure.Restarted},
-		"llama.cpp's falls":    {[]string{"llamacpp:n_decode_total 500", "llamacpp:n_decode_total 0"}, measure.Restarted},
+		"llama.cpp's falls":    {[]string{steps + "500", steps + "0"}, measure.Restarted},
 		"the process is newer": {[]string{start + "1000", "", start + "1300"}, measure.Restarted},
 	} {
 		var next atomic.Int32
-		subject := subjectOf(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, c.readings[next.Add(1)-1]) })
+		subject := subjectOf(t, func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintln(w, c.readings[next.Add(1)-1])
+		})
 		var err error
 		for range c.readings {
 			_, err = subject.CheckRestart(t.Context())
@@ -66,9 +67,10 @@ func TestARestartedContainerExplainsAFailedRequest(t *testing.T) {
 func TestCalibrationNeedsRealCounts(t *testing.T) {
 	for _, usage := range []string{`{}`, `{"prompt_tokens": 7, "completion_tokens": 1}`} {
 		subject := subjectOf(t, func(w http.ResponseWriter, _ *http.Request) {
-			fmt.Fprintf(w, `data: {"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}], "usage": %s}`+"\n\ndata: [DONE]\n\n", usage)
+			fmt.Fprintf(w, `data: {"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}], `+
+				`"usage": %s}`+"\n\ndata: [DONE]\n\n", usage)
 		})
-		if err := subject.Calibrate(t.Context()); measure.CauseOf(err) != measure.NoUsage {
+		if err := subject.calibrate(t.Context()); measure.CauseOf(err) != measure.NoUsage {
 			t.Errorf("with %s: %v", usage, err)
 		}
 	}
@@ -89,7 +91,9 @@ func TestContext(t *testing.T) {
 
 func TestVRAMIsThatOfTheVariantsCards(t *testing.T) {
 	subject := Subject{Server: &measure.Server{Probe: func(context.Context) (topology.Rig, error) {
-		return topology.Rig{Cards: []topology.Card{{UUID: "a", Used: 1}, {UUID: "b", Used: 2}, {UUID: "c", Used: 4}}}, nil
+		return topology.Rig{Cards: []topology.Card{
+			{UUID: "a", Used: 1}, {UUID: "b", Used: 2}, {UUID: "c", Used: 4},
+		}}, nil
 	}}}
 	all := subject.VRAM(t.Context())
 	subject.Server.Launch = &launch.Identity{Cards: []string{"a", "c"}}

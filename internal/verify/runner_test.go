@@ -18,8 +18,9 @@ func TestNoMorePartsRunThanThereAreStreams(t *testing.T) {
 				<-release
 				return "held", nil
 			})
-			checks := []check{{name: "a", parts: slices.Repeat([]part{hold}, 3)}, {name: "b", parts: slices.Repeat([]part{hold}, 3)}}
-			go newScorecard(nil).runSideBySide(t.Context(), streams, checks)
+			three := slices.Repeat([]part{hold}, 3)
+			checks := []check{{name: "a", parts: three}, {name: "b", parts: three}}
+			go newRunner(nil).runSideBySide(t.Context(), streams, checks)
 			synctest.Wait()
 			if got := int(running.Load()); got != streams {
 				t.Errorf("%d parts run on %d streams", got, streams)
