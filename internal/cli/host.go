@@ -28,10 +28,11 @@ func (a *app) execute(ctx context.Context, args []string) error {
 		return nil
 	case remote.IsCall(args):
 		// The command ends here, whatever this machine's CLUB_HOST says.
-		var err error
-		if args, err = a.receive(args); err != nil {
+		received, err := a.receive(args)
+		if err != nil {
 			return err
 		}
+		args = received
 	default:
 		root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return a.forward(cmd, args) }
 	}
@@ -45,7 +46,8 @@ func (a *app) receive(call []string) ([]string, error) {
 		return nil, err
 	}
 	if request.Version != version.String() {
-		a.signals.report.Warn("%s has club %s, and this machine %s; if a command or flag is unknown there, update it", request.Host, version.String(), request.Version)
+		a.signals.report.Warn("%s has club %s, and this machine %s; if a command or flag is unknown there, update it",
+			request.Host, version.String(), request.Version)
 	}
 	folders, err := a.folders()
 	if err != nil {
@@ -56,8 +58,8 @@ func (a *app) receive(call []string) ([]string, error) {
 
 // forward returns nil if the command is for this machine, and else how it ended.
 func (a *app) forward(cmd *cobra.Command, args []string) error {
-	if words := strings.Fields(cmd.CommandPath()); len(words) == 1 ||
-		slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, words[1]) {
+	words := strings.Fields(cmd.CommandPath())
+	if len(words) == 1 || slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, words[1]) {
 		return nil
 	}
 	host, err := a.host(cmd)
@@ -72,7 +74,8 @@ func (a *app) forward(cmd *cobra.Command, args []string) error {
 	if call.input == nil && !a.ui.JSON && a.ui.Interactive() && term.IsTerminal(int(os.Stdout.Fd())) {
 		call.Terminal, call.input = true, os.Stdin
 	}
-	code, err := remote.Run(cmd.Context(), &call.Request, remote.Streams{In: call.input, Out: os.Stdout, Err: os.Stderr})
+	streams := remote.Streams{In: call.input, Out: os.Stdout, Err: os.Stderr}
+	code, err := remote.Run(cmd.Context(), &call.Request, streams)
 	switch {
 	case errors.Is(err, remote.ErrLost):
 		code = exitLost

@@ -34,7 +34,8 @@ request, and a patch. Nothing is sent anywhere.`,
 	}
 	cmd.Flags().StringVar(&options.Output, "output", "", "write to this `folder`, not to share-VARIANT")
 	cmd.Flags().BoolVar(&options.Force, "force", false, "write into the folder even if it holds files")
-	cmd.Flags().StringVar(&options.Author, "author", "", "sign the patch as `\"Name <mail>\"`; by default it is anonymous")
+	cmd.Flags().StringVar(&options.Author, "author", "",
+		"sign the patch as `\"Name <mail>\"`; by default it is anonymous")
 	a.addRigFlag(cmd)
 	return cmd
 }

@@ -18,7 +18,8 @@ const MaxAnswer = 16 << 20
 // Ask runs a command in a throwaway container of an image, without a network,
 // and returns its standard output.
 func (c *Client) Ask(ctx context.Context, image string, command ...string) ([]byte, error) {
-	config := &container.Config{Image: image, Entrypoint: command[:1], Cmd: command[1:], Healthcheck: &container.HealthConfig{Test: []string{"NONE"}}}
+	config := &container.Config{Image: image, Entrypoint: command[:1], Cmd: command[1:]}
+	config.Healthcheck = &container.HealthConfig{Test: []string{"NONE"}}
 	// AutoRemove clears up even if club is killed meanwhile.
 	host := &container.HostConfig{NetworkMode: "none", AutoRemove: true}
 	created, err := c.api.ContainerCreate(context.WithoutCancel(ctx), config, host, nil, nil, "")
@@ -27,7 +28,8 @@ func (c *Client) Ask(ctx context.Context, image string, command ...string) ([]by
 	}
 	defer c.Remove(context.WithoutCancel(ctx), created.ID) //nolint:errcheck // it has mostly removed itself
 
-	stream, err := c.api.ContainerAttach(ctx, created.ID, container.AttachOptions{Stream: true, Stdout: true, Stderr: true})
+	options := container.AttachOptions{Stream: true, Stdout: true, Stderr: true}
+	stream, err := c.api.ContainerAttach(ctx, created.ID, options)
 	if err != nil {
 		return nil, failed("attach to a container of "+image, err)
 	}
@@ -51,7 +53,8 @@ func (c *Client) Ask(ctx context.Context, image string, command ...string) ([]by
 
 // Exec runs a command in a running container and returns its standard output.
 func (c *Client) Exec(ctx context.Context, id string, command ...string) ([]byte, error) {
-	created, err := c.api.ContainerExecCreate(ctx, id, container.ExecOptions{Cmd: command, AttachStdout: true, AttachStderr: true})
+	options := container.ExecOptions{Cmd: command, AttachStdout: true, AttachStderr: true}
+	created, err := c.api.ContainerExecCreate(ctx, id, options)
 	if err != nil {
 		return nil, failed("run "+command[0], err)
 	}
@@ -78,12 +81,13 @@ func answer(ctx context.Context, program string, stream io.Reader, exitCode func
 		return nil, fmt.Errorf("%s wrote more than the limit of %d MiB", program, MaxAnswer>>20)
 	}
 	code, exitErr := exitCode()
-	if err = errors.Join(err, exitErr); err != nil || code == 0 {
+	if err := errors.Join(err, exitErr); err != nil || code == 0 {
 		return stdout.Bytes(), err
 	}
 	if stderr.Len() == 0 {
 		stderr = stdout // where Docker says that there is no such program
 	}
 	said := strings.TrimSpace(stderr.String())
-	return nil, fmt.Errorf("%s exited with code %d: %.300s", program, code, said[strings.LastIndexByte(said, '\n')+1:])
+	lastLine := said[strings.LastIndexByte(said, '\n')+1:]
+	return nil, fmt.Errorf("%s exited with code %d: %.300s", program, code, lastLine)
 }

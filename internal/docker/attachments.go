@@ -13,17 +13,12 @@ import (
 	"github.com/docker/go-connections/nat"
 )
 
-type volumeSpec struct {
+// resource is a volume or a network. Club creates it unless it is external.
+type resource struct {
 	name     string
 	external bool
 	labels   map[string]string
-}
-
-type networkSpec struct {
-	name     string
-	external bool
-	labels   map[string]string
-	endpoint *network.EndpointSettings
+	endpoint *network.EndpointSettings // only for a network
 }
 
 func (spec *Spec) translatePorts(s *types.ServiceConfig) {
@@ -36,18 +31,20 @@ func (spec *Spec) translatePorts(s *types.ServiceConfig) {
 	for _, p := range take(&s.Ports) {
 		inner := nat.Port(fmt.Sprintf("%d/%s", p.Target, p.Protocol))
 		spec.config.ExposedPorts[inner] = struct{}{}
-		spec.host.PortBindings[inner] = append(spec.host.PortBindings[inner], nat.PortBinding{HostIP: p.HostIP, HostPort: p.Published})
+		binding := nat.PortBinding{HostIP: p.HostIP, HostPort: p.Published}
+		spec.host.PortBindings[inner] = append(spec.host.PortBindings[inner], binding)
 	}
 }
 
 func (spec *Spec) translateMounts(project *types.Project, s *types.ServiceConfig) {
 	for i := range s.Volumes {
 		v := &s.Volumes[i]
-		m := mount.Mount{Type: mount.Type(take(&v.Type)), Source: take(&v.Source), Target: take(&v.Target), ReadOnly: take(&v.ReadOnly)}
+		m := mount.Mount{Source: take(&v.Source), Target: take(&v.Target), ReadOnly: take(&v.ReadOnly)}
+		m.Type = mount.Type(take(&v.Type))
 		if declared, ok := project.Volumes[m.Source]; ok && m.Type == mount.TypeVolume {
 			labels := map[string]string{projectLabel: project.Name, volumeLabel: m.Source}
 			maps.Copy(labels, declared.Labels)
-			spec.volumes = append(spec.volumes, volumeSpec{declared.Name, bool(declared.External), labels})
+			spec.volumes = append(spec.volumes, resource{declared.Name, bool(declared.External), labels, nil})
 			m.Source = declared.Name
 		}
 		if v.Volume != nil && take(&v.Volume.NoCopy) {
@@ -96,7 +93,7 @@ func (spec *Spec) translateNetworks(project *types.Project, s *types.ServiceConf
 		}
 		declared := project.Networks[key]
 		labels := map[string]string{projectLabel: project.Name, networkLabel: key}
-		spec.networks = append(spec.networks, networkSpec{declared.Name, bool(declared.External), labels, endpoint})
+		spec.networks = append(spec.networks, resource{declared.Name, bool(declared.External), labels, endpoint})
 	}
 	if len(spec.networks) > 0 {
 		spec.host.NetworkMode = container.NetworkMode(spec.networks[0].name)

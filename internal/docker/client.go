@@ -11,13 +11,12 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/docker/cli/cli/config"
 	"github.com/docker/cli/cli/config/configfile"
-	dockercontext "github.com/docker/cli/cli/context/docker"
+	contexts "github.com/docker/cli/cli/context/docker"
 	"github.com/docker/cli/cli/context/store"
 	"github.com/docker/docker/client"
 
@@ -41,7 +40,8 @@ func Connect(ctx context.Context) (*Client, error) {
 		return nil, err
 	}
 	if !isLocal(host) {
-		return nil, remedy.Attach(fmt.Errorf("the Docker engine at %s is on another machine, whose cards, files and ports club cannot see", host),
+		const problem = "the Docker engine at %s is on another machine, whose cards, files and ports club cannot see"
+		return nil, remedy.Attach(fmt.Errorf(problem, host),
 			"run club there with: club --host NAME …, or unset DOCKER_HOST and run: docker context use default")
 	}
 	api, err := client.NewClientWithOpts(client.FromEnv, client.WithHost(host), client.WithAPIVersionNegotiation())
@@ -76,13 +76,13 @@ func endpoint(configFile *configfile.ConfigFile) (string, error) {
 	if name == "default" {
 		return client.DefaultDockerHost, nil
 	}
-	contexts := store.New(filepath.Join(config.Dir(), "contexts"), store.NewConfig(nil,
-		store.EndpointTypeGetter(dockercontext.DockerEndpoint, func() any { return &dockercontext.EndpointMeta{} })))
-	metadata, err := contexts.GetMetadata(name)
+	endpointType := store.EndpointTypeGetter(contexts.DockerEndpoint, func() any { return &contexts.EndpointMeta{} })
+	metadata, err := store.New(config.ContextStoreDir(), store.NewConfig(nil, endpointType)).GetMetadata(name)
 	if err != nil {
-		return "", remedy.Attach(fmt.Errorf("cannot read the Docker context %q", name), "choose another with: docker context use default")
+		return "", remedy.Attach(fmt.Errorf("cannot read the Docker context %q", name),
+			"choose another with: docker context use default")
 	}
-	meta, err := dockercontext.EndpointFromContext(metadata)
+	meta, err := contexts.EndpointFromContext(metadata)
 	return meta.Host, err
 }
 
@@ -92,7 +92,8 @@ func isLocal(host string) bool {
 		return false
 	}
 	ip, _ := netip.ParseAddr(address.Hostname())
-	return address.Scheme == "unix" || address.Scheme == "tcp" && (ip.IsLoopback() || ip.IsUnspecified() || address.Hostname() == "localhost")
+	here := ip.IsLoopback() || ip.IsUnspecified() || address.Hostname() == "localhost"
+	return address.Scheme == "unix" || address.Scheme == "tcp" && here
 }
 
 func unreachable(host string, err error) error {
@@ -101,7 +102,8 @@ func unreachable(host string, err error) error {
 		return remedy.Attach(fmt.Errorf("you are not permitted to use Docker at %s", host),
 			"run: sudo usermod -aG docker $USER, then log out and in again")
 	case errors.Is(err, context.DeadlineExceeded):
-		return remedy.Attach(fmt.Errorf("no answer from Docker at %s", host), "restart it with: sudo systemctl restart docker")
+		return remedy.Attach(fmt.Errorf("no answer from Docker at %s", host),
+			"restart it with: sudo systemctl restart docker")
 	}
 	return remedy.Attach(fmt.Errorf("cannot reach Docker at %s", host),
 		"start it with: sudo systemctl start docker (to install it first: sudo apt install docker.io)")

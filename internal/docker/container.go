@@ -53,16 +53,18 @@ type Port struct {
 // IsNotFound reports whether an error says that a container or the like is gone.
 func IsNotFound(err error) bool { return cerrdefs.IsNotFound(err) }
 
+var runningStates = []string{container.StateRunning, container.StateRestarting, container.StatePaused}
+
 // List returns every container, running or not, newest first.
 func (c *Client) List(ctx context.Context) ([]Listing, error) {
 	summaries, err := c.api.ContainerList(ctx, container.ListOptions{All: true})
 	listings := make([]Listing, len(summaries))
 	for i, summary := range summaries {
 		listing := Listing{ID: summary.ID, Labels: summary.Labels, Volumes: namedVolumes(summary.Mounts)}
-		listing.Running = slices.Contains([]string{container.StateRunning, container.StateRestarting, container.StatePaused}, summary.State)
+		listing.Running = slices.Contains(runningStates, summary.State)
 		for _, name := range summary.Names {
 			// The others are legacy links.
-			if name = strings.TrimPrefix(name, "/"); !strings.Contains(name, "/") {
+			if name := strings.TrimPrefix(name, "/"); !strings.Contains(name, "/") {
 				listing.Name = name
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"strings"
 
-	cerrdefs "github.com/containerd/errdefs"
 	"github.com/distribution/reference"
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/registry"
@@ -23,7 +22,7 @@ type Image struct {
 // Image looks an image up on this machine. Its ID is "" if it is not here.
 func (c *Client) Image(ctx context.Context, name string) (Image, error) {
 	found, err := c.api.ImageInspect(ctx, name)
-	if cerrdefs.IsNotFound(err) {
+	if IsNotFound(err) {
 		return Image{}, nil
 	}
 	if err != nil || found.Config == nil {
@@ -51,12 +50,12 @@ func followPull(stream io.Reader, onProgress func(done, total int64)) error {
 			ErrorDetail       struct{ Message string }
 			ProgressDetail    bytes
 		}
-		if err := decoder.Decode(&message); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+		err := decoder.Decode(&message)
 		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
 		case message.ErrorDetail.Message != "" || message.Error != "":
 			return errors.New(cmp.Or(message.ErrorDetail.Message, message.Error))
 		case message.Status == "Downloading":

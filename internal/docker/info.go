@@ -55,11 +55,14 @@ func (c *Client) steadyID(ctx context.Context, info system.Info) string {
 
 func (c *Client) isPodman(ctx context.Context) bool {
 	version, _ := c.api.ServerVersion(ctx) // an engine that does not say is taken for Docker
-	return slices.ContainsFunc(version.Components, func(part types.ComponentVersion) bool { return strings.HasPrefix(part.Name, "Podman") })
+	return slices.ContainsFunc(version.Components, func(part types.ComponentVersion) bool {
+		return strings.HasPrefix(part.Name, "Podman")
+	})
 }
 
 func offersCDI(info system.Info) bool {
-	if slices.ContainsFunc(info.DiscoveredDevices, func(d system.DeviceInfo) bool { return strings.HasPrefix(d.ID, cdiKind+"=") }) {
+	isCard := func(d system.DeviceInfo) bool { return strings.HasPrefix(d.ID, cdiKind+"=") }
+	if slices.ContainsFunc(info.DiscoveredDevices, isCard) {
 		return true
 	}
 	// Before version 28.2, Docker names only the folders.

@@ -66,7 +66,8 @@ func (c *Client) Stop(ctx context.Context, id string) error {
 
 // Abort stops a container that has no work worth finishing.
 func (c *Client) Abort(ctx context.Context, id string) error {
-	return failed("stop the container", ignoreGone(c.api.ContainerStop(ctx, id, container.StopOptions{Timeout: new(abortGraceSeconds)})))
+	options := container.StopOptions{Timeout: new(abortGraceSeconds)}
+	return failed("stop the container", ignoreGone(c.api.ContainerStop(ctx, id, options)))
 }
 
 // Rename renames a container.
@@ -77,7 +78,7 @@ func (c *Client) Rename(ctx context.Context, id, name string) error {
 // SetRestart sets a container's restart policy, given as Compose writes it.
 func (c *Client) SetRestart(ctx context.Context, id, policy string) error {
 	_, err := c.api.ContainerUpdate(ctx, id, container.UpdateConfig{RestartPolicy: parseRestart(policy)})
-	if cerrdefs.IsNotFound(err) {
+	if IsNotFound(err) {
 		// A container that exists was not found: Podman 4 lacks this call.
 		if now, missing := c.api.ContainerInspect(ctx, id); missing == nil {
 			if formatRestart(now.HostConfig.RestartPolicy) == cmp.Or(policy, NoRestart) {
@@ -94,7 +95,7 @@ func (c *Client) SetRestart(ctx context.Context, id, policy string) error {
 func (c *Client) Remove(ctx context.Context, id string) error {
 	err := c.api.ContainerRemove(ctx, id, container.RemoveOptions{Force: true})
 	if cerrdefs.IsConflict(err) { // someone else is removing it
-		return ignoreGone(c.await(ctx, id, container.WaitConditionRemoved))
+		return ignoreGone(outcome(c.api.ContainerWait(ctx, id, container.WaitConditionRemoved)))
 	}
 	return failed("remove the container", ignoreGone(err))
 }
@@ -112,10 +113,6 @@ func (c *Client) AwaitExit(ctx context.Context, id string) error {
 	return outcome(exits, errs)
 }
 
-func (c *Client) await(ctx context.Context, id string, condition container.WaitCondition) error {
-	return outcome(c.api.ContainerWait(ctx, id, condition))
-}
-
 func outcome(results <-chan container.WaitResponse, errs <-chan error) error {
 	select {
 	case result := <-results:
@@ -129,7 +126,7 @@ func outcome(results <-chan container.WaitResponse, errs <-chan error) error {
 }
 
 func ignoreGone(err error) error {
-	if cerrdefs.IsNotFound(err) {
+	if IsNotFound(err) {
 		return nil
 	}
 	return err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	cerrdefs "github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/volume"
@@ -17,7 +17,7 @@ import (
 func (c *Client) MissingExternals(ctx context.Context, spec Spec) []error {
 	var missing []error
 	note := func(kind, name string, err error) {
-		if cerrdefs.IsNotFound(err) {
+		if IsNotFound(err) {
 			missing = append(missing, remedy.Attach(fmt.Errorf("the Docker %s %s does not exist", kind, name),
 				"create it with: docker %s create %s", kind, name))
 		} else if err != nil {
@@ -45,7 +45,7 @@ func (c *Client) createResources(ctx context.Context, spec Spec) error {
 			continue
 		}
 		_, err := c.api.NetworkInspect(ctx, n.name, network.InspectOptions{})
-		if cerrdefs.IsNotFound(err) {
+		if IsNotFound(err) {
 			_, err = c.api.NetworkCreate(ctx, n.name, network.CreateOptions{Labels: n.labels})
 		}
 		if err != nil {
@@ -92,4 +92,16 @@ func (c *Client) Volumes(ctx context.Context, label string) ([]Volume, error) {
 // RemoveVolume deletes a volume. Docker refuses if a container mounts it.
 func (c *Client) RemoveVolume(ctx context.Context, name string) error {
 	return failed("remove the volume "+name, ignoreGone(c.api.VolumeRemove(ctx, name, false)))
+}
+
+// VolumeSizes returns the bytes in each volume, by name, where Docker can tell.
+func (c *Client) VolumeSizes(ctx context.Context) map[string]int64 {
+	usage, _ := c.api.DiskUsage(ctx, types.DiskUsageOptions{Types: []types.DiskUsageObject{types.VolumeObject}})
+	sizes := map[string]int64{}
+	for _, volume := range usage.Volumes {
+		if volume.UsageData != nil {
+			sizes[volume.Name] = max(0, volume.UsageData.Size)
+		}
+	}
+	return sizes
 }

@@ -31,10 +31,9 @@ type Spec struct {
 	// Restart is the policy that the container gets once it has proved itself.
 	Restart string
 
-	config   container.Config
-	host     container.HostConfig
-	networks []networkSpec
-	volumes  []volumeSpec
+	config            container.Config
+	host              container.HostConfig
+	networks, volumes []resource
 }
 
 // UntranslatedError names the keys of a service that club cannot pass on.
@@ -48,18 +47,22 @@ func (e *UntranslatedError) Error() string {
 // Each key is taken out of the service as it is translated, so that whatever
 // is left over can be refused by name.
 func Translate(project *types.Project, service string) (Spec, error) {
-	project, err := project.WithServicesTransform(func(_ string, s types.ServiceConfig) (types.ServiceConfig, error) { return s, nil })
+	unchanged := func(_ string, s types.ServiceConfig) (types.ServiceConfig, error) { return s, nil }
+	project, err := project.WithServicesTransform(unchanged) // a deep copy
 	if err != nil {
 		return Spec{}, fmt.Errorf("copy the project: %w", err)
 	}
 	s := project.Services[service]
-	spec := Spec{Name: take(&s.ContainerName), Restart: take(&s.Restart), config: containerConfig(&s), host: hostConfig(&s)}
+	spec := Spec{Name: take(&s.ContainerName), Restart: take(&s.Restart)}
+	spec.config, spec.host = containerConfig(&s), hostConfig(&s)
 	spec.translatePorts(&s)
 	spec.translateMounts(project, &s)
 	spec.translateNetworks(project, &s)
-	if keys, err := leftovers(s); err != nil {
+	keys, err := leftovers(s)
+	if err != nil {
 		return Spec{}, fmt.Errorf("read the service's remaining keys: %w", err)
-	} else if keys != nil {
+	}
+	if keys != nil {
 		return Spec{}, &UntranslatedError{keys}
 	}
 	if err := container.ValidateRestartPolicy(parseRestart(spec.Restart)); err != nil {

@@ -131,19 +131,30 @@ func resources(s *types.ServiceConfig) container.Resources {
 	ulimits := take(&s.Ulimits)
 	for _, name := range slices.Sorted(maps.Keys(ulimits)) {
 		u := ulimits[name]
-		r.Ulimits = append(r.Ulimits, &container.Ulimit{Name: name, Soft: int64(cmp.Or(u.Soft, u.Single)), Hard: int64(cmp.Or(u.Hard, u.Single))})
+		soft, hard := cmp.Or(u.Soft, u.Single), cmp.Or(u.Hard, u.Single)
+		r.Ulimits = append(r.Ulimits, &container.Ulimit{Name: name, Soft: int64(soft), Hard: int64(hard)})
 	}
-	for _, d := range take(&s.Devices) {
+	r.Devices, r.DeviceRequests = devices(take(&s.Devices), take(&reservations.Devices))
+	return r
+}
+
+func devices(listed []types.DeviceMapping, reserved []types.DeviceRequest) (
+	mappings []container.DeviceMapping, requests []container.DeviceRequest,
+) {
+	for _, d := range listed {
 		if isCDIName := !strings.HasPrefix(d.Source, "/") && strings.Contains(d.Source, "="); isCDIName {
-			r.DeviceRequests = append(r.DeviceRequests, container.DeviceRequest{Driver: "cdi", DeviceIDs: []string{d.Source}})
+			requests = append(requests, container.DeviceRequest{Driver: "cdi", DeviceIDs: []string{d.Source}})
 			continue
 		}
-		r.Devices = append(r.Devices, container.DeviceMapping{PathOnHost: d.Source, PathInContainer: d.Target, CgroupPermissions: d.Permissions})
-	}
-	for _, d := range take(&reservations.Devices) {
-		r.DeviceRequests = append(r.DeviceRequests, container.DeviceRequest{
-			Driver: d.Driver, Count: int(d.Count), DeviceIDs: d.IDs, Capabilities: [][]string{d.Capabilities}, Options: d.Options,
+		mappings = append(mappings, container.DeviceMapping{
+			PathOnHost: d.Source, PathInContainer: d.Target, CgroupPermissions: d.Permissions,
 		})
 	}
-	return r
+	for _, d := range reserved {
+		requests = append(requests, container.DeviceRequest{
+			Driver: d.Driver, Count: int(d.Count), DeviceIDs: d.IDs,
+			Capabilities: [][]string{d.Capabilities}, Options: d.Options,
+		})
+	}
+	return mappings, requests
 }

@@ -1,4 +1,5 @@
-// Package doctor checks whether a machine is fit to serve, and says how to mend it.
+// Package doctor looks after the machine: it checks whether it is fit to serve
+// and says how to mend it, and it finds and removes what club has left behind.
 package doctor
 
 import (
@@ -67,5 +68,13 @@ func problem(result Result, err error) []Check {
 }
 
 func advice(result Result, next, format string, args ...any) []Check {
-	return problem(result, remedy.Attach(fmt.Errorf(format, args...), "%s", next))
+	return []Check{{Result: result, Detail: fmt.Sprintf(format, args...), Remedy: next}}
+}
+
+// orElse returns the checks, or one finding if there are none.
+func orElse(checks []Check, result Result, format string, args ...any) []Check {
+	if checks == nil {
+		return finding(result, format, args...)
+	}
+	return checks
 }

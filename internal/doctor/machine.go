@@ -66,10 +66,12 @@ func Observe(ctx context.Context, planner *launch.Planner, s *switcher.Switcher,
 	return m
 }
 
-func (m *Machine) observeDocker(ctx context.Context, s *switcher.Switcher) (err error) {
-	if m.Docker, err = s.Docker.Info(ctx); err != nil {
+func (m *Machine) observeDocker(ctx context.Context, s *switcher.Switcher) error {
+	info, err := s.Docker.Info(ctx)
+	if err != nil {
 		return err
 	}
+	m.Docker = info
 	containers, listErr := s.Docker.List(ctx)
 	for _, c := range containers {
 		if c.Running && c.Labels[launch.SlotLabel] != "" {

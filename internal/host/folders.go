@@ -29,7 +29,8 @@ func FindFolders(getenv func(string) string) (Folders, error) {
 	}
 	userHome := UserHome(getenv)
 	if userHome == "" {
-		return Folders{}, remedy.Attach(errors.New("there is no home folder to keep files in"), "set CLUB_HOME to a folder")
+		return Folders{}, remedy.Attach(errors.New("there is no home folder to keep files in"),
+			"set CLUB_HOME to a folder")
 	}
 	xdg := func(name, fallback string) string {
 		if dir := getenv(name); filepath.IsAbs(dir) {

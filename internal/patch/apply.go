@@ -13,15 +13,19 @@ import (
 	"club/internal/remedy"
 )
 
+// readFunc returns a module's source, by its path under site-packages.
+type readFunc = func(file string) ([]byte, error)
+
 // Apply returns the patched content of each file that the patches touch in a
 // release. It fails unless every anchor occurs exactly once.
-func Apply(patches []Patch, version engine.Version, read func(file string) ([]byte, error)) (map[string][]byte, error) {
+func Apply(patches []Patch, version engine.Version, read readFunc) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	var problems []error
 	for _, p := range patches {
 		if err := p.apply(files, version, read); err != nil {
 			problems = append(problems, remedy.Attach(fmt.Errorf("the patch %s does not apply: %w", p.Name, err),
-				"it was written for vLLM %s; see whether this version still needs it with: club patch list", p.Versions))
+				"it was written for vLLM %s; see whether this version still needs it with: club patch list",
+				p.Versions))
 		}
 	}
 	if problems != nil {
@@ -30,18 +34,20 @@ func Apply(patches []Patch, version engine.Version, read func(file string) ([]by
 	return files, nil
 }
 
-func (p Patch) apply(files map[string][]byte, version engine.Version, read func(string) ([]byte, error)) (err error) {
-	edits := slices.DeleteFunc(slices.Clone(p.Edits), func(e Edit) bool { return !e.Versions.Holds(version) })
+func (p Patch) apply(files map[string][]byte, version engine.Version, read readFunc) error {
+	edits := p.editsFor(version)
 	if len(edits) == 0 {
 		return fmt.Errorf("none of its edits is for vLLM %s", version)
 	}
 	for _, e := range edits {
-		source, seen := files[e.File]
-		if !seen {
-			if source, err = read(e.File); err != nil {
+		if _, seen := files[e.File]; !seen {
+			source, err := read(e.File)
+			if err != nil {
 				return err
 			}
+			files[e.File] = source
 		}
+		source := files[e.File]
 		anchor, _, _ := strings.Cut(strings.TrimSpace(e.Find), "\n")
 		before, after, found := bytes.Cut(source, []byte(e.Find))
 		switch {
@@ -53,6 +59,10 @@ func (p Patch) apply(files map[string][]byte, version engine.Version, read func(
 		files[e.File] = slices.Concat(before, []byte(e.Replacement()), after)
 	}
 	return nil
+}
+
+func (p Patch) editsFor(version engine.Version) []Edit {
+	return slices.DeleteFunc(slices.Clone(p.Edits), func(e Edit) bool { return !e.Versions.Holds(version) })
 }
 
 // Digest is equal for lists of patches that make the same edits.

@@ -14,7 +14,10 @@ import (
 	"club/internal/remedy"
 )
 
-const manifestName = "patch.yaml"
+const (
+	manifestName = "patch.yaml"
+	seeAll       = "see them all with: club patch list"
+)
 
 // Catalog holds the built-in patches and the user's own, which win. A manifest
 // is read when it is needed, so a broken one stops only what uses it.
@@ -57,8 +60,8 @@ func (c *Catalog) Names() []string { return slices.Sorted(maps.Keys(c.loaders)) 
 func (c *Catalog) Get(name string) (Patch, error) {
 	load, found := c.loaders[name]
 	if !found {
-		return Patch{}, remedy.Attach(fmt.Errorf("there is no patch named %.60q%s", name, remedy.DidYouMean(name, c.Names())),
-			"see them all with: club patch list")
+		err := fmt.Errorf("there is no patch named %.60q%s", name, remedy.DidYouMean(name, c.Names()))
+		return Patch{}, remedy.Attach(err, seeAll)
 	}
 	return load()
 }
@@ -66,11 +69,12 @@ func (c *Catalog) Get(name string) (Patch, error) {
 // All returns every patch that can be read, and why the others cannot.
 func (c *Catalog) All() (all []Patch, broken []error) {
 	for _, name := range c.Names() {
-		if p, err := c.Get(name); err != nil {
+		p, err := c.Get(name)
+		if err != nil {
 			broken = append(broken, err)
-		} else {
-			all = append(all, p)
+			continue
 		}
+		all = append(all, p)
 	}
 	return all, broken
 }
@@ -85,7 +89,8 @@ func (c *Catalog) Select(names []string) ([]Patch, error) {
 		}
 		for _, other := range p.Requires {
 			if !slices.Contains(names, other) {
-				return nil, remedy.Attach(fmt.Errorf("the patch %s must go with %s", name, other), "name both, or neither")
+				return nil, remedy.Attach(fmt.Errorf("the patch %s must go with %s", name, other),
+					"name both, or neither")
 			}
 		}
 		if slices.Index(names, name) == i {

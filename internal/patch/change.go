@@ -24,7 +24,7 @@ func (v *Venv) Apply(catalog *Catalog, names []string, anyVersion bool) (Change,
 		return Change{}, err
 	}
 	if len(all) == 0 {
-		return Change{}, remedy.Attach(errors.New("no patch is named, and none was applied before"), "see them all with: club patch list")
+		return Change{}, remedy.Attach(errors.New("no patch is named, and none was applied before"), seeAll)
 	}
 	for _, p := range all {
 		if err := p.Suits(v.Version); err != nil && !anyVersion {

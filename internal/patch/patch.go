@@ -53,9 +53,11 @@ func (p Patch) Suits(version engine.Version) error {
 	switch {
 	case !version.Known():
 	case p.FixedIn.Known() && !version.Before(p.FixedIn):
-		return remedy.Attach(fmt.Errorf("vLLM %s has the fix of the patch %s already", version, p.Name), "leave the patch out")
+		return remedy.Attach(fmt.Errorf("vLLM %s has the fix of the patch %s already", version, p.Name),
+			"leave the patch out")
 	case !p.Versions.Holds(version):
-		return remedy.Attach(fmt.Errorf("the patch %s is for vLLM %s, not %s", p.Name, p.Versions, version), "use one of those versions")
+		return remedy.Attach(fmt.Errorf("the patch %s is for vLLM %s, not %s", p.Name, p.Versions, version),
+			"use one of those versions")
 	}
 	return nil
 }
@@ -74,7 +76,8 @@ func parse(file string, data []byte) (Patch, error) {
 		err = p.validate()
 	}
 	if err != nil {
-		return Patch{}, remedy.Attach(fmt.Errorf("%s: %s", file, yamlNoise.ReplaceAllString(err.Error(), "")), "docs/patches.md gives the format")
+		return Patch{}, remedy.Attach(fmt.Errorf("%s: %s", file, yamlNoise.ReplaceAllString(err.Error(), "")),
+			"docs/patches.md gives the format")
 	}
 	p.Why, p.Newest = strings.TrimSpace(p.Why), strings.TrimSpace(p.Newest)
 	return p, nil
@@ -90,7 +93,8 @@ func (p Patch) validate() error {
 	for i, e := range p.Edits {
 		switch {
 		case !modulePath.MatchString(e.File):
-			return fmt.Errorf("edit %d: file must be a module's path, such as vllm/config/model.py, not %.80q", i+1, e.File)
+			return fmt.Errorf("edit %d: file must be a module's path, such as vllm/config/model.py, not %.80q",
+				i+1, e.File)
 		case strings.TrimSpace(e.Find) == "":
 			return fmt.Errorf("edit %d has nothing to find", i+1)
 		case e.Replacement() == e.Find:

@@ -39,12 +39,13 @@ func Sound(standings []Standing) bool {
 func RequireApplied(standings []Standing) {
 	for i, s := range standings {
 		if s.State == Applies {
-			standings[i] = Standing{Name: s.Name, State: Fails, Detail: "it is not applied", Remedy: "apply it with: club patch apply NAME --site-packages DIR"}
+			const next = "apply it with: club patch apply NAME --site-packages DIR"
+			standings[i] = Standing{Name: s.Name, State: Fails, Detail: "it is not applied", Remedy: next}
 		}
 	}
 }
 
-func (p Patch) standing(version engine.Version, read func(string) ([]byte, error)) Standing {
+func (p Patch) standing(version engine.Version, read readFunc) Standing {
 	_, err := Apply([]Patch{p}, version, read)
 	if unsuited := p.Suits(version); err == nil && unsuited != nil {
 		err = fmt.Errorf("its anchors are there, but %w", unsuited)
@@ -83,16 +84,16 @@ func (v *Venv) Check(catalog *Catalog, names []string) []Standing {
 	}
 	var standings []Standing
 	for _, name := range names {
-		if p, err := catalog.Get(name); err != nil {
-			standings = append(standings, failing(name, err))
-		} else {
-			standings = append(standings, v.standing(p))
-		}
+		standings = append(standings, v.standing(catalog, name))
 	}
 	return standings
 }
 
-func (v *Venv) standing(p Patch) Standing {
+func (v *Venv) standing(catalog *Catalog, name string) Standing {
+	p, err := catalog.Get(name)
+	if err != nil {
+		return failing(name, err)
+	}
 	recorded := slices.Contains(v.record.Patches, p.Name)
 	if recorded && v.inEffect(p) {
 		return Standing{Name: p.Name, State: Applied}
@@ -107,15 +108,9 @@ func (v *Venv) standing(p Patch) Standing {
 }
 
 func (v *Venv) inEffect(p Patch) bool {
-	edits := 0
-	for _, e := range p.Edits {
-		if !e.Versions.Holds(v.Version) {
-			continue
-		}
+	edits := p.editsFor(v.Version)
+	return len(edits) > 0 && !slices.ContainsFunc(edits, func(e Edit) bool {
 		now, _ := os.ReadFile(v.path(e.File)) // a missing file has no edit
-		if edits++; !slices.Contains(v.record.Files[e.File].Patched, checksum(now)) {
-			return false
-		}
-	}
-	return edits > 0
+		return !slices.Contains(v.record.Files[e.File].Patched, checksum(now))
+	})
 }

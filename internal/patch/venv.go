@@ -40,28 +40,36 @@ type changedFile struct {
 
 // OpenVenv takes a site-packages folder, or the venv that it is in.
 func OpenVenv(dir string) (*Venv, error) {
-	found, _ := fs.Glob(os.DirFS(dir), "lib/python3*/site-packages/vllm")
-	if len(found) > 0 {
+	if found, _ := fs.Glob(os.DirFS(dir), "lib/python3*/site-packages/vllm"); len(found) > 0 {
 		dir = filepath.Join(dir, filepath.Dir(found[0]))
 	}
 	if info, err := os.Stat(filepath.Join(dir, "vllm")); err != nil || !info.IsDir() {
-		return nil, remedy.Attach(fmt.Errorf("there is no vllm package in %s", dir), "find its folder with: pip show vllm")
+		return nil, remedy.Attach(fmt.Errorf("there is no vllm package in %s", dir),
+			"find its folder with: pip show vllm")
 	}
 	v := &Venv{Dir: dir}
-	if found, _ = fs.Glob(os.DirFS(dir), "vllm-*.dist-info"); len(found) > 0 {
+	if found, _ := fs.Glob(os.DirFS(dir), "vllm-*.dist-info"); len(found) > 0 {
 		_ = v.Version.UnmarshalText([]byte(strings.TrimPrefix(found[0], "vllm-"))) // a build from source may have none
 	}
 	data, err := os.ReadFile(v.path(recordName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return v, nil
-	} else if err != nil {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
 		return nil, err
-	}
-	if json.Unmarshal(data, &v.record) != nil || v.record.Format != Format ||
-		slices.ContainsFunc(slices.Collect(maps.Keys(v.record.Files)), func(file string) bool { return !modulePath.MatchString(file) }) {
-		return nil, remedy.Attach(fmt.Errorf("%s is damaged, or from a newer club", v.path(recordName)), "delete it and reinstall vLLM")
+	case json.Unmarshal(data, &v.record) != nil || !v.record.valid():
+		return nil, remedy.Attach(fmt.Errorf("%s is damaged, or from a newer club", v.path(recordName)),
+			"delete it and reinstall vLLM")
 	}
 	return v, nil
+}
+
+func (r venvRecord) valid() bool {
+	for file := range r.Files {
+		if !modulePath.MatchString(file) {
+			return false
+		}
+	}
+	return r.Format == Format
 }
 
 func (v *Venv) path(file string) string { return filepath.Join(v.Dir, file) }
@@ -87,20 +95,23 @@ func (v *Venv) set(patches []Patch) (changed bool, err error) {
 	for _, p := range patches {
 		record.Patches = append(record.Patches, p.Name)
 	}
-	for _, file := range slices.Concat(slices.Collect(maps.Keys(wanted)), slices.Collect(maps.Keys(v.record.Files))) {
+	for _, file := range slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(v.record.Files)) {
 		original, err := v.original(file)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue // an upgrade has removed it
-		} else if err != nil {
+		}
+		if err != nil {
 			return false, err
 		}
 		entry := changedFile{Original: original}
 		if earlier := v.record.Files[file]; slices.Equal(earlier.Original, original) {
 			entry.Patched = earlier.Patched
 		}
-		if content, patched := wanted[file]; !patched {
+		if _, patched := wanted[file]; !patched {
 			wanted[file] = original
-		} else if sum := checksum(content); !slices.Contains(entry.Patched, sum) && !slices.Equal(content, original) {
+		}
+		sum := checksum(wanted[file])
+		if !slices.Contains(entry.Patched, sum) && !slices.Equal(wanted[file], original) {
 			entry.Patched = append(slices.Clip(entry.Patched), sum)
 		}
 		record.Files[file] = entry
@@ -116,10 +127,12 @@ func (v *Venv) commit(record venvRecord, wanted map[string][]byte) (changed bool
 		return false, remedy.Attach(err, "run it as the user who owns the venv")
 	}
 	v.record = journal
-	if changed, err = v.replaceAll(wanted); err != nil {
+	changed, err = v.replaceAll(wanted)
+	if err != nil {
 		return false, err
 	}
-	if v.record = record; len(record.Patches) == 0 {
+	v.record = record
+	if len(record.Patches) == 0 {
 		return changed, os.Remove(v.path(recordName))
 	}
 	return changed, writeJSON(v.path(recordName), record)
@@ -130,10 +143,11 @@ func (v *Venv) replaceAll(wanted map[string][]byte) (changed bool, err error) {
 	replaced := map[string][]byte{}
 	for _, file := range slices.Sorted(maps.Keys(wanted)) {
 		before, err := os.ReadFile(v.path(file))
-		if err == nil && !slices.Equal(before, wanted[file]) {
-			if err = v.replace(file, wanted[file]); err == nil {
-				replaced[file] = before
-			}
+		if err == nil && slices.Equal(before, wanted[file]) {
+			continue
+		}
+		if err == nil {
+			err = v.replace(file, wanted[file])
 		}
 		if err != nil {
 			for file, content := range replaced {
@@ -141,6 +155,7 @@ func (v *Venv) replaceAll(wanted map[string][]byte) (changed bool, err error) {
 			}
 			return false, err
 		}
+		replaced[file] = before
 	}
 	return len(replaced) > 0, nil
 }

@@ -18,7 +18,10 @@ var (
 	ErrGPULost = errors.New("a GPU has fallen off the bus")
 )
 
-const askTheKernel = "see what nvidia-smi and sudo dmesg | grep -i -e nvrm -e xid report"
+const (
+	askTheKernel = "see what nvidia-smi and sudo dmesg | grep -i -e nvrm -e xid report"
+	hasCardBut   = "this machine has an NVIDIA card, but "
+)
 
 // driverError is a failed NVML call, in a form that survives the way from the
 // child to its parent.
@@ -42,17 +45,18 @@ func explain(err error, machine system) error {
 	}
 	switch failure.Code {
 	case nvml.ERROR_LIB_RM_VERSION_MISMATCH:
-		return remedy.Attach(ErrDriverMismatch,
-			"reboot to load the upgraded driver (in LXC, install the host's version); a running server works until then, so do not stop it")
+		return remedy.Attach(ErrDriverMismatch, "reboot to load the upgraded driver "+
+			"(in LXC, install the host's version); a running server works until then, so do not stop it")
 	case nvml.ERROR_GPU_IS_LOST, nvml.ERROR_RESET_REQUIRED:
 		return remedy.Attach(fmt.Errorf("%s: %w", failure.Step, ErrGPULost),
 			"switch the machine off and on; if it happens again, check that card's power cables and riser")
 	case nvml.ERROR_LIBRARY_NOT_FOUND:
-		return remedy.Attach(errors.New("this machine has an NVIDIA card, but not the driver's libnvidia-ml.so.1"), "%s", machine.installAdvice())
+		return remedy.Attach(errors.New(hasCardBut+"not the driver's libnvidia-ml.so.1"), "%s", machine.installAdvice())
 	case nvml.ERROR_DRIVER_NOT_LOADED:
-		return remedy.Attach(errors.New("this machine has an NVIDIA card, but the driver is not loaded"), "%s", machine.loadAdvice())
+		return remedy.Attach(errors.New(hasCardBut+"the driver is not loaded"), "%s", machine.loadAdvice())
 	case nvml.ERROR_NO_PERMISSION:
-		return remedy.Attach(failure, "give this user access to /dev/nvidia*, usually by joining the video group, and log in again")
+		return remedy.Attach(failure,
+			"give this user access to /dev/nvidia*, usually by joining the video group, and log in again")
 	default:
 		return remedy.Attach(failure, askTheKernel)
 	}
@@ -61,7 +65,8 @@ func explain(err error, machine system) error {
 func (h system) installAdvice() string {
 	switch {
 	case h.container:
-		return "give this container the driver: --gpus all for Docker; in LXC, the host's driver version without its kernel module"
+		return "give this container the driver: --gpus all for Docker; " +
+			"in LXC, the host's driver version without its kernel module"
 	case h.wsl2:
 		return "install the NVIDIA driver in Windows, not in Linux, then run wsl --shutdown"
 	default:
@@ -76,6 +81,7 @@ func (h system) loadAdvice() string {
 	case h.wsl2:
 		return "update the NVIDIA driver in Windows and remove any in Linux, then run wsl --shutdown"
 	default:
-		return "run sudo modprobe nvidia; if that fails, reinstall the driver for this kernel, and check that Secure Boot accepts it and nouveau is off"
+		return "run sudo modprobe nvidia; if that fails, reinstall the driver for this kernel, " +
+			"and check that Secure Boot accepts it and nouveau is off"
 	}
 }

@@ -21,7 +21,8 @@ func ReadFile(path string) (Rig, error) {
 	if located, ok := errors.AsType[*lineError](err); ok {
 		err = fmt.Errorf("%s:%w", path, located)
 	}
-	return rig, remedy.Attach(err, "on that machine, run club topology --json > rig.json, or nvidia-smi topo -m > rig.txt")
+	return rig, remedy.Attach(err,
+		"on that machine, run club topology --json > rig.json, or nvidia-smi topo -m > rig.txt")
 }
 
 func readFile(path string) (Rig, error) {
@@ -47,4 +48,35 @@ func (e *lineError) Error() string { return fmt.Sprintf("%d: %s", e.line, e.prob
 
 func errorAt(line int, format string, args ...any) error {
 	return &lineError{line, fmt.Sprintf(format, args...)}
+}
+
+// Example is a kind of rig, for planning where there is no such machine.
+type Example struct {
+	Name string
+	Rig  Rig
+}
+
+// Examples returns a rig of each kind that has the given cards.
+func Examples(cards int, memory Bytes) []Example {
+	build := func(name string, links int, wsl2 bool) Example {
+		rig := Rig{Format: Format, WSL2: &wsl2, Cards: []Card{}, Pairs: []Pair{}}
+		for a := range cards {
+			rig.Cards = append(rig.Cards, Card{Index: a, Name: "Example card", Memory: memory})
+			for b := a + 1; b < cards; b++ {
+				rig.Pairs = append(rig.Pairs, Pair{A: a, B: b, NVLinks: links, Path: "PHB", PeerAccess: new(links > 0)})
+			}
+		}
+		return Example{name, rig}
+	}
+	return []Example{build("nvlink", linksOn3090Bridge, false), build("pcie", 0, false), build("wsl2", 0, true)}
+}
+
+// Open reads a rig file, or takes the name of an example with two 24 GiB cards.
+func Open(pathOrName string) (Rig, error) {
+	for _, example := range Examples(2, 24*GiB) {
+		if example.Name == pathOrName {
+			return example.Rig, nil
+		}
+	}
+	return ReadFile(pathOrName)
 }

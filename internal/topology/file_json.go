@@ -28,11 +28,13 @@ func parseJSON(text string, start int) (Rig, error) {
 		return Rig{}, err
 	}
 	rig := saved.Rig
-	if rig.Cards, err = decodeEach(file, "cards", saved.Cards, validateCard); err != nil {
+	rig.Cards, err = decodeEach(file, "cards", saved.Cards, validateCard)
+	if err != nil {
 		return Rig{}, err
 	}
 	validate := func(pair *Pair, earlier []Pair) error { return validatePair(pair, earlier, rig.Cards) }
-	if rig.Pairs, err = decodeEach(file, "pairs", saved.Pairs, validate); err != nil {
+	rig.Pairs, err = decodeEach(file, "pairs", saved.Pairs, validate)
+	if err != nil {
 		return Rig{}, err
 	}
 	slices.SortFunc(rig.Cards, func(a, b Card) int { return cmp.Compare(a.Index, b.Index) })
@@ -46,11 +48,13 @@ func (t jsonText) decode(start int) (savedRig, error) {
 		return saved, t.locate(err, start)
 	}
 	end := start + int(decoder.InputOffset())
-	switch second := jsonStart.FindStringIndex(string(t[end:])); {
+	second := jsonStart.FindStringIndex(string(t[end:]))
+	switch {
 	case second != nil:
 		return saved, errorAt(t.line(end+second[0]), "a second rig begins here; keep only one")
 	case saved.Format > Format:
-		return saved, errorAt(t.line(t.find(`"format"`, start)), "format %d is from a newer club; this one reads format %d", saved.Format, Format)
+		return saved, errorAt(t.line(t.find(`"format"`, start)),
+			"format %d is from a newer club; this one reads format %d", saved.Format, Format)
 	case saved.Format != Format || saved.Cards == nil:
 		return saved, errorAt(t.line(start), `not a saved rig: it needs "format": %d and "cards"`, Format)
 	}

@@ -17,25 +17,26 @@ func parseMatrices(text string) (Rig, error) {
 	if err != nil {
 		return Rig{}, err
 	}
-	peerTables := slices.DeleteFunc(slices.Clone(tables), func(t table) bool { return !t.showsPeerAccess() })
-	linkTables := slices.DeleteFunc(tables, table.showsPeerAccess)
+	peerTables, linkTables := partition(tables, table.showsPeerAccess)
 	if len(linkTables) == 0 {
 		return Rig{}, errorAt(1, "found neither JSON nor the matrix of nvidia-smi topo -m")
 	}
 	for _, sameKind := range [][]table{linkTables, peerTables} {
-		if i := slices.IndexFunc(sameKind, func(t table) bool { return !t.agreesWith(sameKind[0]) }); i >= 0 {
-			return Rig{}, errorAt(sameKind[i].line,
-				"this matrix differs from the one at line %d; keep one from topo -m and one from topo -p2p r", sameKind[0].line)
+		if _, odd := partition(sameKind, func(t table) bool { return t.agreesWith(sameKind[0]) }); len(odd) > 0 {
+			return Rig{}, errorAt(odd[0].line, "this matrix differs from the one at line %d; "+
+				"keep one from topo -m and one from topo -p2p r", sameKind[0].line)
 		}
 	}
-	rig, err := linkTables[0].rig()
+	links := linkTables[0]
+	rig, err := links.rig()
 	if err != nil || len(peerTables) == 0 {
 		return rig, err
 	}
-	if !slices.Equal(peerTables[0].gpus, linkTables[0].gpus) {
-		return Rig{}, errorAt(peerTables[0].line, "this matrix has other cards than the one at line %d", linkTables[0].line)
+	peers := peerTables[0]
+	if !slices.Equal(peers.gpus, links.gpus) {
+		return Rig{}, errorAt(peers.line, "this matrix has other cards than the one at line %d", links.line)
 	}
-	return peerTables[0].withPeerAccess(rig)
+	return peers.withPeerAccess(rig)
 }
 
 func (t table) showsPeerAccess() bool {
@@ -48,8 +49,8 @@ func (t table) showsPeerAccess() bool {
 
 func (t table) agreesWith(other table) bool {
 	count := len(t.gpus)
-	return slices.Equal(t.gpus, other.gpus) &&
-		slices.EqualFunc(t.rows, other.rows, func(a, b row) bool { return slices.Equal(a.cells[:count], b.cells[:count]) })
+	sameCells := func(a, b row) bool { return slices.Equal(a.cells[:count], b.cells[:count]) }
+	return slices.Equal(t.gpus, other.gpus) && slices.EqualFunc(t.rows, other.rows, sameCells)
 }
 
 func (t table) rig() (Rig, error) {
@@ -57,12 +58,15 @@ func (t table) rig() (Rig, error) {
 	for a, row := range t.rows {
 		rig.Cards = append(rig.Cards, t.card(a))
 		for b := a + 1; b < len(t.gpus); b++ {
-			pair, ok := pairFromCell(t.gpus[a], t.gpus[b], row.cells[b])
+			cell, back := row.cells[b], t.rows[b]
+			pair, ok := pairFromCell(t.gpus[a], t.gpus[b], cell)
 			if !ok {
-				return Rig{}, errorAt(row.line, "unknown connection %.20q, expected NV#, PIX, PXB, PHB, NODE or SYS", row.cells[b])
+				return Rig{}, errorAt(row.line,
+					"unknown connection %.20q, expected NV#, PIX, PXB, PHB, NODE or SYS", cell)
 			}
-			if back := t.rows[b]; back.cells[a] != row.cells[b] {
-				return Rig{}, errorAt(back.line, "%s are joined by %.20q here, but by %q on line %d", pair.label(), back.cells[a], row.cells[b], row.line)
+			if back.cells[a] != cell {
+				return Rig{}, errorAt(back.line,
+					"%s are joined by %.20q here, but by %q on line %d", pair.label(), back.cells[a], cell, row.line)
 			}
 			rig.Pairs = append(rig.Pairs, pair)
 		}
@@ -103,7 +107,8 @@ func (t table) withPeerAccess(rig Rig) (Rig, error) {
 		for b, cell := range row.cells[:len(t.gpus)] {
 			status, known := peerStatus(cell)
 			if !known && a != b {
-				return Rig{}, errorAt(row.line, "unknown peer status %.20q, expected OK, CNS, GNS, TNS, NS, DR or U", cell)
+				return Rig{}, errorAt(row.line,
+					"unknown peer status %.20q, expected OK, CNS, GNS, TNS, NS, DR or U", cell)
 			}
 			granted[[2]int{t.gpus[a], t.gpus[b]}] = status
 		}

@@ -54,8 +54,8 @@ func findTables(text string) ([]table, error) {
 			return nil, errorAt(i+1, "row %s has no column in a header line above it", words[0])
 		}
 	}
-	if last := len(tables) - 1; last >= 0 && !tables[last].complete() {
-		return nil, errorAt(tables[last].line, "the matrix that begins here has no row for GPU%d", tables[last].nextGPU())
+	if i := slices.IndexFunc(tables, func(t table) bool { return !t.complete() }); i >= 0 {
+		return nil, errorAt(tables[i].line, "the matrix that begins here has no row for GPU%d", tables[i].nextGPU())
 	}
 	return tables, nil
 }

@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"syscall"
 	"time"
 
 	"club/internal/remedy"
@@ -56,7 +55,8 @@ func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
 	case <-m.overdue:
 		m.failure = remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", m.deadline), askTheKernel)
 	case answer, alive := <-m.replies:
-		switch m.overdue = nil; {
+		m.overdue = nil
+		switch {
 		case !alive:
 			m.failure = remedy.Attach(errors.New("the NVIDIA driver crashed the probe"), askTheKernel)
 		case answer.Failure != nil:
@@ -86,12 +86,10 @@ func (m *Monitor) Close() {
 }
 
 func (m *Monitor) start(ctx context.Context) error {
-	if os.Getenv(childMarker) != "" {
-		return errors.New("read the cards: this program does not call topology.ServeProbe first")
+	child, err := childCommand(ctx, monitorRole)
+	if err != nil {
+		return err
 	}
-	child := exec.CommandContext(context.WithoutCancel(ctx), "/proc/self/exe")
-	child.Env = append(os.Environ(), childMarker+"="+monitorRole)
-	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	questions, errIn := child.StdinPipe()
 	answers, errOut := child.StdoutPipe()
 	if err := errors.Join(errIn, errOut, child.Start()); err != nil {
@@ -102,7 +100,8 @@ func (m *Monitor) start(ctx context.Context) error {
 		defer close(m.replies)
 		for lines := bufio.NewScanner(answers); lines.Scan(); {
 			var answer usageReply
-			if line, ok := bytes.CutPrefix(lines.Bytes(), []byte(usagePrefix)); ok && json.Unmarshal(line, &answer) == nil {
+			line, isAnswer := bytes.CutPrefix(lines.Bytes(), []byte(usagePrefix))
+			if isAnswer && json.Unmarshal(line, &answer) == nil {
 				m.replies <- answer
 			}
 		}

@@ -77,7 +77,7 @@ func (q *query) gpus() []gpu {
 		return nil
 	}
 	if count == 0 {
-		q.failure = &driverError{Step: "count the cards", Code: nvml.ERROR_NOT_FOUND, Text: "this machine has an NVIDIA card, but the driver lists none"}
+		q.failure = &driverError{"count the cards", nvml.ERROR_NOT_FOUND, hasCardBut + "the driver lists none"}
 	}
 	var gpus []gpu
 	for index := range count {

@@ -1,7 +1,6 @@
 package topology
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
@@ -24,7 +23,8 @@ func (q *query) nvlinks(g gpu, all []gpu) nvlinks {
 		remote, code := g.device.GetNvLinkRemotePciInfo(link)
 		traced := q.answered(code, g)
 		peer := slices.IndexFunc(all, func(other gpu) bool { return other.BusID == busID(remote) })
-		switch kind := q.remoteKind(g, link); {
+		kind := q.remoteKind(g, link)
+		switch {
 		case kind == nvml.NVLINK_DEVICE_TYPE_SWITCH:
 			links.toSwitch++
 		case traced && peer >= 0:
@@ -102,12 +102,12 @@ func (q *query) mutual(a, b gpu, capability nvml.GpuP2PCapsIndex) *bool {
 
 // untracedLinks tells of links that are up and yet count for no pair.
 func untracedLinks(gpus []gpu, pairs []Pair) []string {
-	var notes []string
+	var notes warnings
 	for _, g := range gpus {
 		bridged := slices.ContainsFunc(pairs, func(p Pair) bool { return p.bridged() && p.joins(g.Index) })
 		if g.links.untraced > 0 && !bridged && len(gpus) > 1 {
-			notes = append(notes, fmt.Sprintf(
-				"card %d has %d NVLink links up, but the driver does not say where they lead, so they are not used", g.Index, g.links.untraced))
+			notes.add("card %d has %d NVLink links up, but the driver does not say where they lead, "+
+				"so they are not used", g.Index, g.links.untraced)
 		}
 	}
 	return notes

@@ -66,7 +66,8 @@ func (s selection) allReduce() AllReduce {
 	case s.link == LinkKindPCIe:
 		return AllReduce{AllReduceOff, "it needs peer access, which is off"}
 	case count > 2 && s.link != LinkKindNVLink:
-		return AllReduce{AllReduceEngineDisables, "vLLM turns it off on more than two cards unless NVLink joins every pair"}
+		return AllReduce{AllReduceEngineDisables,
+			"vLLM turns it off on more than two cards unless NVLink joins every pair"}
 	case count%2 != 0 || count > 8:
 		return AllReduce{AllReduceEngineDisables, fmt.Sprintf("vLLM runs it on 2, 4, 6 or 8 cards, not on %d", count)}
 	case slices.ContainsFunc(s.pairs, Pair.denied):
@@ -85,7 +86,8 @@ func (s selection) allocator() Allocator {
 	case s.link == LinkKindSingle || s.link == LinkKindPCIe:
 		return Allocator{"True", "expandable segments reduce fragmentation, and are safe without custom all-reduce"}
 	default:
-		return Allocator{"", "expandable segments crash custom all-reduce, so they stay off whenever cards share memory"}
+		return Allocator{"",
+			"expandable segments crash custom all-reduce, so they stay off whenever cards share memory"}
 	}
 }
 

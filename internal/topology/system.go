@@ -1,12 +1,14 @@
 package topology
 
 import (
-	"bufio"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"club/internal/host"
 )
 
 // wslDriverDir is where Windows places its NVIDIA driver's libraries.
@@ -25,18 +27,18 @@ type system struct {
 }
 
 func observeSystem(root fs.FS) system {
-	paravirtualGPU := exists(root, "dev/dxg")
+	paravirtualGPU, kernel := exists(root, "dev/dxg"), host.Field(root, "proc/sys/kernel/osrelease", "")
 	return system{
 		pciCards:    pciCards(root),
 		deviceNodes: exists(root, "dev/nvidia[0-9]*"),
 		container:   inContainer(root),
-		hypervisor:  slices.Contains(strings.Fields(lineValue(root, "proc/cpuinfo", "flags")), "hypervisor"),
-		wsl2:        paravirtualGPU || strings.Contains(lineValue(root, "proc/sys/kernel/osrelease", ""), "microsoft-standard"),
+		hypervisor:  slices.Contains(strings.Fields(host.Field(root, "proc/cpuinfo", "flags")), "hypervisor"),
+		wsl2:        paravirtualGPU || strings.Contains(kernel, "microsoft-standard"),
 		// /dev/dxg is there for AMD and Intel graphics too.
 		wslCards: paravirtualGPU && (exists(root, wslDriverDir+"/libnvidia-ml.so*") ||
 			exists(root, "usr/lib/wsl/drivers/*/libnvidia-ml.so*")),
-		memory:          meminfo(root, "MemTotal:"),
-		availableMemory: meminfo(root, "MemAvailable:"),
+		memory:          Bytes(host.MemInfo(root, "MemTotal")),
+		availableMemory: Bytes(host.MemInfo(root, "MemAvailable")),
 	}
 }
 
@@ -87,14 +89,9 @@ func (h system) unlistedCards(listed []Card) []string {
 
 func inContainer(root fs.FS) bool {
 	// systemd calls WSL2 a container, though it has a kernel of its own.
-	manager := lineValue(root, "run/systemd/container", "")
+	manager := host.Field(root, "run/systemd/container", "")
 	return manager != "" && manager != "wsl" || exists(root, ".dockerenv") || exists(root, "run/.containerenv") ||
 		exists(root, "run/secrets/kubernetes.io")
-}
-
-func meminfo(root fs.FS, key string) Bytes {
-	kib, _ := strconv.ParseInt(strings.TrimSuffix(lineValue(root, "proc/meminfo", key), " kB"), 10, 64)
-	return Bytes(kib << 10)
 }
 
 func exists(root fs.FS, pattern string) bool {
@@ -102,18 +99,34 @@ func exists(root fs.FS, pattern string) bool {
 	return len(matches) > 0
 }
 
-// lineValue returns the rest of the first line that starts with prefix, or ""
-// if there is no such line or file.
-func lineValue(root fs.FS, name, prefix string) string {
-	file, err := root.Open(name)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	for lines := bufio.NewScanner(file); lines.Scan(); {
-		if value, ok := strings.CutPrefix(lines.Text(), prefix); ok {
-			return strings.TrimSpace(value)
+const (
+	nvidiaVendor = "10DE"
+	// displayClass covers VGA and 3D controllers. It leaves out NVIDIA's audio
+	// functions, NVSwitches and old mainboard chips.
+	displayClass = 0x03
+)
+
+// pciCard is an NVIDIA GPU on the PCI bus, whatever driver has it.
+type pciCard struct {
+	busID  string
+	driver string
+}
+
+func (c pciCard) passedThrough() bool { return c.driver == "vfio-pci" || c.driver == "pci-stub" }
+
+// pciCards reads only uevent files, which the kernel serves without waking a card.
+func pciCards(root fs.FS) []pciCard {
+	const devices = "sys/bus/pci/devices"
+	entries, _ := fs.ReadDir(root, devices)
+	var cards []pciCard
+	for _, entry := range entries {
+		uevent := path.Join(devices, entry.Name(), "uevent")
+		if !strings.HasPrefix(host.Field(root, uevent, "PCI_ID"), nvidiaVendor+":") {
+			continue
+		}
+		if class, _ := strconv.ParseUint(host.Field(root, uevent, "PCI_CLASS"), 16, 32); class>>16 == displayClass {
+			cards = append(cards, pciCard{busID: entry.Name(), driver: host.Field(root, uevent, "DRIVER")})
 		}
 	}
-	return ""
+	return cards
 }

@@ -1,6 +1,43 @@
 package topology
 
-import "github.com/NVIDIA/go-nvml/pkg/nvml"
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/NVIDIA/go-nvml/pkg/nvml"
+)
+
+// usagePrefix tells the child's answers from what the driver's library prints.
+const usagePrefix = "usage "
+
+type usageReply struct {
+	Cards   []Usage      `json:"cards,omitempty"`
+	Failure *driverError `json:"failure,omitempty"`
+}
+
+// serveUsage answers each byte from the parent with one line, until the parent
+// is gone. The driver is opened once, since that is what takes time.
+func serveUsage(lib nvml.Interface, questions io.Reader, answers io.Writer) {
+	q := query{lib: lib}
+	var gpus []gpu
+	for question := make([]byte, 1); q.failure == nil; {
+		if _, err := questions.Read(question); err != nil {
+			return
+		}
+		watchdog := startWatchdog()
+		if gpus == nil && q.require(lib.Init(), "open the NVIDIA driver") {
+			gpus = q.gpus()
+		}
+		var cards []Usage
+		for _, g := range gpus {
+			cards = append(cards, q.usage(g))
+		}
+		watchdog.Stop()
+		line, _ := json.Marshal(usageReply{cards, q.failure}) // numbers and strings only
+		_, _ = fmt.Fprintf(answers, "\n%s%s\n", usagePrefix, line)
+	}
+}
 
 // Usage is what a card is doing at one moment. What the driver does not tell is
 // nil or zero in Go, and left out of the JSON.
@@ -20,7 +57,8 @@ type Usage struct {
 // usage asks only what changes, which takes the driver little time.
 func (q *query) usage(g gpu) Usage {
 	q.readMemory(&g)
-	usage := Usage{Index: g.Index, UUID: g.UUID, Name: g.Name, Memory: g.Memory, Used: g.Used, PowerLimitWatts: g.PowerLimitWatts}
+	usage := Usage{Index: g.Index, UUID: g.UUID, Name: g.Name, PowerLimitWatts: g.PowerLimitWatts}
+	usage.Memory, usage.Used = g.Memory, g.Used
 	if rates, code := g.device.GetUtilizationRates(); q.answered(code, g) {
 		usage.LoadPercent = new(int(rates.Gpu))
 	}

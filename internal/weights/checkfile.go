@@ -3,6 +3,7 @@ package weights
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,7 +55,8 @@ func (m mount) checkFile(name string) error {
 
 func checkContent(name string, content *bufio.Reader, size int64) error {
 	start, _ := content.Peek(len(lfsPointerStart))
-	switch extension := path.Ext(name); {
+	extension := path.Ext(name)
+	switch {
 	case string(start) == lfsPointerStart:
 		return errPointer
 	case size == 0 && (isEssential(name, nil) || extension == ".gguf" || extension == ".jinja"):
@@ -94,4 +96,39 @@ func (m mount) whyUnreachable(name string, err error) error {
 
 func cutShort(size, want int64) error {
 	return fmt.Errorf("is cut short: %d of %d bytes", size, want)
+}
+
+// maxPinRead keeps Locate quick. A larger file is held to its pin only in the
+// cache, where its blob is named after the checksum it was downloaded with.
+const maxPinRead = 64 << 20
+
+// checkPin compares a file with the SHA-256 that a variant gives for it, if any.
+func checkPin(file, want string) error {
+	if want == "" {
+		return nil
+	}
+	target, _ := os.Readlink(file)
+	got := filepath.Base(target)
+
+	info, err := os.Stat(file)
+	switch {
+	case err != nil:
+		return err
+	case info.Mode().IsRegular() && info.Size() <= maxPinRead:
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		got = fmt.Sprintf("%x", sha256.Sum256(content))
+	case !sha256Pattern.MatchString(got):
+		return nil
+	}
+	return comparePin(file, got, want)
+}
+
+func comparePin(file, got, want string) error {
+	if got != want {
+		return fmt.Errorf("%s has SHA-256 %s, not the expected %s", file, got, want)
+	}
+	return nil
 }

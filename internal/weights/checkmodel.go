@@ -38,12 +38,12 @@ func (m mount) expected(there []string, bad faults) []string {
 	names := []string{configFile}
 	listed := neededFiles(m.listed.names())
 	// We would have fetched safetensors shards, but an engine is content with another whole set.
-	hasOtherSet := slices.ContainsFunc(filter(there, isWeights), func(name string) bool { return isPickle(name) || isConsolidated(name) })
+	hasOtherSet := slices.ContainsFunc(there, func(name string) bool { return isWeights(name) && !isShard(name) })
 	names = append(names, filter(listed, func(name string) bool {
 		return isEssential(name, listed) && (!hasOtherSet || !strings.Contains(name, ".safetensors"))
 	})...)
 
-	indexes := filter(there, func(name string) bool { return isWeights(strings.TrimSuffix(name, indexSuffix)) && !isWeights(name) })
+	indexes := filter(there, isIndex)
 	for _, index := range indexes {
 		shards, err := m.shardsIn(index)
 		if err != nil {

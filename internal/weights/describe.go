@@ -3,7 +3,6 @@ package weights
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -18,10 +17,12 @@ type Description struct {
 }
 
 // Describe reads a model's folder on this machine.
-func (l Location) Describe() (d Description, err error) {
-	if d.Config, err = host.ReadText(filepath.Join(l.hostPath(), configFile)); err != nil {
+func (l Location) Describe() (Description, error) {
+	config, err := host.ReadText(filepath.Join(l.hostPath(), configFile))
+	if err != nil {
 		return Description{}, err
 	}
+	d := Description{Config: config}
 	there, err := filesIn(os.DirFS(l.hostPath()))
 	if err != nil {
 		return Description{}, err
@@ -42,7 +43,7 @@ func (l Location) Describe() (d Description, err error) {
 // Describe asks the Hub about a model. It downloads only config.json, and
 // writes nothing.
 func (s Store) Describe(ctx context.Context, source Source) (d Description, err error) {
-	plan, err := s.plan(ctx, source, defaultPatience())
+	plan, err := s.plan(ctx, source, defaultTimeouts)
 	if err != nil {
 		return Description{}, err
 	}
@@ -56,8 +57,9 @@ func (s Store) Describe(ctx context.Context, source Source) (d Description, err 
 		return Description{}, err
 	}
 	defer body.Close()
-	if d.Config, err = io.ReadAll(io.LimitReader(body, host.MaxTextSize+1)); len(d.Config) > host.MaxTextSize {
-		return Description{}, plan.hub.nonsense(fmt.Sprintf("its %s is over %d MiB", configFile, host.MaxTextSize>>20))
+	d.Config, err = io.ReadAll(io.LimitReader(body, host.MaxTextSize+1))
+	if len(d.Config) > host.MaxTextSize {
+		return Description{}, plan.hub.nonsense("its %s is over %d MiB", configFile, host.MaxTextSize>>20)
 	}
 	return d, err
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/docker/go-units"
 	"golang.org/x/sys/unix"
 
+	"club/internal/host"
 	"club/internal/remedy"
 )
 
@@ -37,7 +37,7 @@ func (s Store) Disk(ctx context.Context, source Source) (Disk, error) {
 	if location.Present {
 		return Disk{Path: s.Cache, Free: freeBytes(s.Cache)}, nil
 	}
-	plan, err := s.plan(ctx, source, defaultPatience())
+	plan, err := s.plan(ctx, source, defaultTimeouts)
 	if err != nil {
 		return Disk{}, err
 	}
@@ -52,11 +52,12 @@ func (d Disk) Check() error {
 	}
 	size := func(bytes int64) string { return units.HumanSizeWithPrecision(float64(bytes), 3) }
 	return remedy.Attach(
-		fmt.Errorf("the download needs %s and %s to spare, but %s has %s free", size(d.Needed), size(diskReserve), d.Path, size(d.Free)),
+		fmt.Errorf("the download needs %s and %s to spare, but %s has %s free",
+			size(d.Needed), size(diskReserve), d.Path, size(d.Free)),
 		"free %s there, or %s", size(d.Needed+diskReserve-d.Free), moveCache)
 }
 
-func (p plan) disk() Disk {
+func (p *plan) disk() Disk {
 	disk := Disk{Path: p.repo.cache(), Free: freeBytes(p.repo.path("blobs"))}
 	for _, download := range p.downloads() {
 		disk.Needed += download.Size - download.bytesOnDisk()
@@ -64,16 +65,11 @@ func (p plan) disk() Disk {
 	return disk
 }
 
-// freeBytes returns the room on the disk where dir is or would be made.
 func freeBytes(dir string) int64 {
-	var disk unix.Statfs_t
-	for unix.Statfs(dir, &disk) != nil && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
+	if free, known := host.FreeDisk(dir); known {
+		return free
 	}
-	if disk.Blocks == 0 {
-		return -1
-	}
-	return int64(disk.Bavail) * disk.Bsize
+	return -1
 }
 
 // prepare makes every folder that a download writes to, so that a refusal comes
@@ -92,14 +88,16 @@ func (r cachedRepo) prepare(commit string) error {
 
 // explain attaches the next step to an error from the cache's disk.
 func (r cachedRepo) explain(err error) error {
-	switch _, fromDisk := errors.AsType[*fs.PathError](err); {
+	switch {
 	case errors.Is(err, ErrUnavailable):
 		return err
 	case errors.Is(err, fs.ErrPermission):
-		return remedy.Attach(err, "a container may have left the cache owned by root: run sudo chown -R \"$USER\" %q, or %s", r.cache(), moveCache)
+		return remedy.Attach(err,
+			`a container may have left the cache owned by root: run sudo chown -R "$USER" %q, or %s`,
+			r.cache(), moveCache)
 	case errors.Is(err, unix.ENOSPC), errors.Is(err, unix.EDQUOT):
 		return remedy.Attach(err, "free some space and run club pull to resume, or %s", moveCache)
-	case fromDisk:
+	case errors.As(err, new(*fs.PathError)):
 		return remedy.Attach(err, "check that %s is a folder on a mounted, writable disk, or %s", r.cache(), moveCache)
 	}
 	return err

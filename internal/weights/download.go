@@ -115,21 +115,23 @@ func (d download) receiveIntact(ctx context.Context, partial *partial) error {
 		}
 	}
 	return unavailable{remedy.Attach(errors.New("what arrived does not match the Hub's checksum, twice"),
-		"run club pull again; if it keeps happening, suspect a proxy, the mirror in HF_ENDPOINT or this machine's memory")}
+		"run club pull again; if it keeps happening, suspect a proxy, "+
+			"the mirror in HF_ENDPOINT or this machine's memory")}
 }
 
 // receive retries for as long as attempts get further than any before them.
 func (d download) receive(ctx context.Context, partial *partial) error {
-	retries := d.hub.patience.retries(d.hub.patience.downloadAttempts)
-	for furthest := partial.size; partial.size < d.Size; {
+	attempt, furthest := 0, partial.size
+	for partial.size < d.Size {
 		err := d.receiveRest(ctx, partial)
 		if err == nil {
 			break
 		}
 		if partial.size > furthest {
-			furthest, retries.failures = partial.size, 0
+			attempt, furthest = 0, partial.size
 		}
-		if err := retries.wait(ctx, err); err != nil {
+		attempt++
+		if err := d.hub.backOff(ctx, err, attempt, downloadAttempts); err != nil {
 			return err
 		}
 	}

@@ -98,7 +98,7 @@ func TestAStallIsRetried(t *testing.T) {
 			}
 			<-r.Context().Done()
 		})
-		location, err := w.FetchHastily(t.Context(), weights.Source{Repo: repo}, nil, time.Second)
+		location, err := w.FetchWithoutBackOff(t.Context(), weights.Source{Repo: repo}, time.Second)
 		must(t, err)
 		wantFiles(t, location, hubtest.Model())
 	}
@@ -116,7 +116,7 @@ func TestCancelledFetchResumes(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := w.FetchHastily(ctx, source, nil, time.Minute); !errors.Is(err, context.Canceled) || errors.Is(err, weights.ErrUnavailable) {
+	if _, err := w.FetchWithoutBackOff(ctx, source, time.Minute); !errors.Is(err, context.Canceled) || errors.Is(err, weights.ErrUnavailable) {
 		t.Fatalf("got %v, want only a cancellation", err)
 	}
 	wantLocation(t, w.mustLocate(source), w.cached(), "snapshots/main", false)

@@ -16,10 +16,10 @@ const parallelDownloads = 6
 // already, and never changes the user's own folders: damage there is an error.
 // onProgress may be nil, and is never called concurrently.
 func (s Store) Fetch(ctx context.Context, source Source, onProgress func(Progress)) (Location, error) {
-	return s.fetch(ctx, source, onProgress, defaultPatience())
+	return s.fetch(ctx, source, onProgress, defaultTimeouts)
 }
 
-func (s Store) fetch(ctx context.Context, source Source, onProgress func(Progress), patience patience) (Location, error) {
+func (s Store) fetch(ctx context.Context, source Source, onProgress func(Progress), limits timeouts) (Location, error) {
 	location, err := s.Locate(source)
 	if err != nil {
 		return Location{}, err
@@ -27,7 +27,7 @@ func (s Store) fetch(ctx context.Context, source Source, onProgress func(Progres
 	if location.Present {
 		return location, location.Check()
 	}
-	plan, err := s.plan(ctx, source, patience)
+	plan, err := s.plan(ctx, source, limits)
 	if err != nil {
 		return Location{}, err
 	}
@@ -42,7 +42,7 @@ func (s Store) fetch(ctx context.Context, source Source, onProgress func(Progres
 	return plan.result()
 }
 
-func (p plan) run(ctx context.Context, onProgress func(Progress)) error {
+func (p *plan) run(ctx context.Context, onProgress func(Progress)) error {
 	if err := p.repo.prepare(p.commit); err != nil {
 		return err
 	}
@@ -57,10 +57,10 @@ func (p plan) run(ctx context.Context, onProgress func(Progress)) error {
 	group.SetLimit(parallelDownloads)
 	for _, download := range downloads {
 		group.Go(func() error {
-			if err := download.run(ctx, func(bytes int64) { meter.set(download.name, bytes) }); err != nil {
+			if err := download.run(ctx, func(bytes int64) { meter.update(download.name, bytes, false) }); err != nil {
 				return fmt.Errorf("%s: %w", download.name, err)
 			}
-			meter.finish(download.name, download.Size)
+			meter.update(download.name, download.Size, true)
 			return nil
 		})
 	}
@@ -71,7 +71,7 @@ func (p plan) run(ctx context.Context, onProgress func(Progress)) error {
 }
 
 // result explains a download that matches the Hub's checksums and is still of no use.
-func (p plan) result() (Location, error) {
+func (p *plan) result() (Location, error) {
 	location := p.repo.locate(p.source)
 	if location.Present {
 		return location, nil
@@ -83,5 +83,6 @@ func (p plan) result() (Location, error) {
 	if err := checkPin(location.hostPath(), p.source.SHA256); err != nil {
 		return Location{}, remedy.Attach(err, wrongPin)
 	}
-	return Location{}, remedy.Attach(fmt.Errorf("another program changed %s during the download", p.repo), "run club pull")
+	return Location{}, remedy.Attach(fmt.Errorf("another program changed %s during the download", p.repo),
+		"run club pull")
 }

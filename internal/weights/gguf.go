@@ -36,7 +36,8 @@ func checkGGUF(content *bufio.Reader, size int64) error {
 	}
 	header := &ggufReader{content: content}
 	header.skip(uint64(len(ggufMagic)))
-	switch version := header.number(4); {
+	version := header.number(4)
+	switch {
 	case header.failed:
 		return errHeaderCut
 	case version < 2:
@@ -72,7 +73,8 @@ func (r *ggufReader) readMetadata(keys uint64) (alignment uint64) {
 		isAlignment := length == uint64(len(key)) && string(key) == ggufAlignmentKey
 		r.skip(length)
 
-		switch kind := r.number(4); {
+		kind := r.number(4)
+		switch {
 		case isAlignment && kind == ggufUint32:
 			alignment = r.number(4)
 		case kind == ggufArray:
@@ -118,14 +120,16 @@ func (r *ggufReader) number(width int) uint64 {
 	var padded [8]byte
 	raw, _ := r.content.Peek(width)
 	copy(padded[:], raw)
-	if r.skip(uint64(width)); r.failed {
+	r.skip(uint64(width))
+	if r.failed {
 		return 0
 	}
 	return binary.LittleEndian.Uint64(padded[:])
 }
 
 func (r *ggufReader) skip(bytes uint64) {
-	if r.failed = r.failed || bytes > maxGGUFHeader-r.position; r.failed {
+	if r.failed || bytes > maxGGUFHeader-r.position {
+		r.failed = true
 		return
 	}
 	_, err := r.content.Discard(int(bytes))

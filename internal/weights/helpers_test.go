@@ -40,7 +40,7 @@ func newWorld(t *testing.T, content files) *world {
 }
 
 func (w *world) fetch(source weights.Source) (weights.Location, error) {
-	return w.FetchHastily(w.t.Context(), source, nil, time.Minute)
+	return w.FetchWithoutBackOff(w.t.Context(), source, time.Minute)
 }
 
 func (w *world) mustFetch(source weights.Source) weights.Location {

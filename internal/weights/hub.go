@@ -22,22 +22,25 @@ const (
 
 // hub makes the requests for one source.
 type hub struct {
-	endpoint  *url.URL
-	token     string
-	source    Source
-	patience  patience
+	endpoint *url.URL
+	token    string
+	source   Source
+	timeouts
 	transport *http.Transport
 }
 
-func newHub(store Store, source Source, patience patience) (hub, error) {
-	endpoint, err := url.Parse(strings.TrimRight(cmp.Or(strings.TrimSpace(store.Endpoint), defaultEndpoint), "/"))
+func newHub(store Store, source Source, limits timeouts) (hub, error) {
+	address := cmp.Or(strings.TrimSpace(store.Endpoint), defaultEndpoint)
+	endpoint, err := url.Parse(strings.TrimRight(address, "/"))
 	if err != nil || endpoint.Host == "" || (endpoint.Scheme != "http" && endpoint.Scheme != "https") {
 		// Not quoted, as it may hold a password.
-		return hub{}, remedy.Attach(errors.New("HF_ENDPOINT is not a web address"), "write it like %s, or unset it", defaultEndpoint)
+		return hub{}, remedy.Attach(errors.New("HF_ENDPOINT is not a web address"),
+			"write it like %s, or unset it", defaultEndpoint)
 	}
 	token := strings.TrimSpace(store.Token)
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return hub{}, remedy.Attach(errors.New("HF_TOKEN holds a space or another character that no token has"), newToken)
+		return hub{}, remedy.Attach(errors.New("HF_TOKEN holds a space or another character that no token has"),
+			newToken)
 	}
 	transport := &http.Transport{
 		Proxy:       http.ProxyFromEnvironment,
@@ -46,7 +49,7 @@ func newHub(store Store, source Source, patience patience) (hub, error) {
 	}
 	// HTTP/2 would squeeze all parallel downloads into one connection.
 	transport.Protocols.SetHTTP1(true)
-	return hub{endpoint, token, source, patience, transport}, nil
+	return hub{endpoint, token, source, limits, transport}, nil
 }
 
 func (h hub) close() { h.transport.CloseIdleConnections() }
@@ -61,8 +64,8 @@ func (h hub) RoundTrip(request *http.Request) (*http.Response, error) {
 	return h.transport.RoundTrip(request)
 }
 
-// open asks for a file from an offset. If not resumed, the body starts at the file's start.
-func (h hub) open(ctx context.Context, commit, name string, offset int64) (body io.ReadCloser, resumed bool, err error) {
+// open asks for a file from an offset, and reports whether the body starts there or at the file's start.
+func (h hub) open(ctx context.Context, commit, name string, offset int64) (io.ReadCloser, bool, error) {
 	header := http.Header{"Accept-Encoding": {"identity"}}
 	if offset > 0 {
 		header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
@@ -79,7 +82,7 @@ func (h hub) open(ctx context.Context, commit, name string, offset int64) (body 
 func (h hub) get(ctx context.Context, target string, header http.Header) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	body := &watchedBody{hub: h, cancel: cancel}
-	body.deadline = time.AfterFunc(h.patience.stall, func() { cancel(fmt.Errorf("nothing arrived for %s", h.patience.stall)) })
+	body.deadline = time.AfterFunc(h.stall, func() { cancel(fmt.Errorf("nothing arrived for %s", h.stall)) })
 	defer body.deadline.Stop()
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, h.endpoint.String()+target, nil)
@@ -111,7 +114,7 @@ type watchedBody struct {
 }
 
 func (w *watchedBody) Read(buffer []byte) (int, error) {
-	w.deadline.Reset(w.hub.patience.stall)
+	w.deadline.Reset(w.hub.stall)
 	defer w.deadline.Stop()
 	n, err := w.body.Read(buffer)
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -3,7 +3,6 @@ package weights
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -48,7 +47,7 @@ func (h hub) list(ctx context.Context, commit string) (listing, error) {
 		}
 		for _, entry := range entries {
 			if !isInside(entry.Path) {
-				return nil, h.nonsense(fmt.Sprintf("it lists %.200q, which is not a path inside a repository", entry.Path))
+				return nil, h.nonsense("it lists %.200q, which is not a path inside a repository", entry.Path)
 			}
 			if entry.Type == "file" {
 				files[entry.Path] = listedFile{entry.Size, entry.OID, entry.LFS.OID}
@@ -60,7 +59,7 @@ func (h hub) list(ctx context.Context, commit string) (listing, error) {
 		}
 		query = next[1]
 	}
-	return nil, h.nonsense(fmt.Sprintf("its listing goes on past %d files or %d pages", maxFiles, maxPages))
+	return nil, h.nonsense("its listing goes on past %d files or %d pages", maxFiles, maxPages)
 }
 
 // checkListed vets a file's entry before its checksum is used as a name in the cache.
@@ -69,21 +68,20 @@ func (h hub) checkListed(name string, file listedFile) error {
 	case strings.HasPrefix(file.SHA256, "*"): // how the Hub lists a gated file to outsiders
 		return h.gated()
 	case file.Size < 0 || file.Size > maxFileSize:
-		return h.nonsense(fmt.Sprintf("it lists %q with %d bytes", name, file.Size))
+		return h.nonsense("it lists %q with %d bytes", name, file.Size)
 	case sha256Pattern.MatchString(file.SHA256), file.SHA256 == "" && sha1Pattern.MatchString(file.GitSHA1):
 		return nil
 	}
-	return h.nonsense(fmt.Sprintf("it lists %q without a checksum", name))
+	return h.nonsense("it lists %q without a checksum", name)
 }
 
 func (h hub) ask(ctx context.Context, question string, reply any) (http.Header, error) {
-	retries := h.patience.retries(h.patience.questionAttempts)
-	for {
+	for attempt := 1; ; attempt++ {
 		header, err := h.askOnce(ctx, question, reply)
 		if err == nil {
 			return header, nil
 		}
-		if err := retries.wait(ctx, err); err != nil {
+		if err := h.backOff(ctx, err, attempt, apiAttempts); err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +99,7 @@ func (h hub) askOnce(ctx context.Context, question string, reply any) (http.Head
 	case err != nil:
 		return nil, err
 	case len(content) > maxReplySize:
-		return nil, h.nonsense(fmt.Sprintf("its reply is over %d MiB", maxReplySize>>20))
+		return nil, h.nonsense("its reply is over %d MiB", maxReplySize>>20)
 	case json.Unmarshal(content, reply) != nil:
 		return nil, h.nonsense("its reply is not the JSON that was asked for")
 	}

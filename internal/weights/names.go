@@ -51,7 +51,8 @@ func filesCalled(file string, names []string) []string {
 // fileNotChosen explains why filesCalled did not find exactly one file.
 func fileNotChosen(where, file string, names []string) error {
 	if matches := filesCalled(file, names); len(matches) > 1 {
-		return remedy.Attach(fmt.Errorf("%s has %d files called %q", where, len(matches), path.Base(file)), "name one of %s", some(matches))
+		return remedy.Attach(fmt.Errorf("%s has %d files called %q", where, len(matches), path.Base(file)),
+			"name one of %s", some(matches))
 	}
 	var bases []string
 	for _, name := range names {

@@ -14,8 +14,10 @@ const (
 
 var (
 	unusedFolder = regexp.MustCompile(`^(onnx|openvino|coreml|metal|original|runs|logs|checkpoint-\d+)/`)
-	unusedFile   = regexp.MustCompile(`(?i)\.(gguf|ggml|onnx|onnx_data|h5|msgpack|ot|tflite|ckpt|nemo|png|jpe?g|gif|webp|mp4|pdf)$|\.tfevents\.`)
+	otherFormat  = regexp.MustCompile(`(?i)\.(gguf|ggml|onnx|onnx_data|h5|msgpack|ot|tflite|ckpt|nemo)$`)
+	forPeople    = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp|mp4|pdf)$|\.tfevents\.`)
 	trainerState = regexp.MustCompile(`^(training_args|optimizer|scheduler|scaler|rng_state\w*)\.(bin|pt|pth)$`)
+	essential    = regexp.MustCompile(`^(chat_template\.|modeling_|configuration_)|(config|\.index)\.json$`)
 	vocabulary   = regexp.MustCompile(`^(tokenizer\.json|tekken\.json|vocab\.(json|txt)|[^/]*\.(model|tiktoken))$`)
 )
 
@@ -23,12 +25,10 @@ var (
 // weights in several formats. What it does not recognise, it keeps.
 func neededFiles(names []string) []string {
 	names = filter(names, func(name string) bool {
-		return !isHidden(name) && !unusedFolder.MatchString(name) && !unusedFile.MatchString(name) && !trainerState.MatchString(name)
+		return !isHidden(name) && !unusedFolder.MatchString(name) && !otherFormat.MatchString(name) &&
+			!forPeople.MatchString(name) && !trainerState.MatchString(name)
 	})
-	hasShards := slices.ContainsFunc(names, func(name string) bool {
-		return isWeights(name) && !isPickle(name) && !isConsolidated(name)
-	})
-	if !hasShards {
+	if !slices.ContainsFunc(names, isShard) {
 		return names
 	}
 	return filter(names, func(name string) bool {
@@ -39,6 +39,14 @@ func neededFiles(names []string) []string {
 // isWeights reports whether an engine would find weights in a file: it looks only at the top level.
 func isWeights(name string) bool {
 	return path.Dir(name) == "." && (path.Ext(name) == ".safetensors" || isPickle(name))
+}
+
+// isShard reports whether a file holds weights in the form that engines prefer.
+func isShard(name string) bool { return isWeights(name) && !isPickle(name) && !isConsolidated(name) }
+
+func isIndex(name string) bool {
+	weights, found := strings.CutSuffix(name, indexSuffix)
+	return found && isWeights(weights)
 }
 
 func isPickle(name string) bool {
@@ -59,6 +67,5 @@ func isEssential(name string, all []string) bool {
 	case isVocabulary(name) || name == "merges.txt":
 		return name == "tokenizer.json" || !slices.Contains(all, "tokenizer.json")
 	}
-	return isWeights(name) || strings.HasSuffix(name, configFile) || strings.HasSuffix(name, indexSuffix) ||
-		strings.HasPrefix(name, "chat_template.") || strings.HasPrefix(name, "modeling_") || strings.HasPrefix(name, "configuration_")
+	return isWeights(name) || essential.MatchString(name)
 }

@@ -26,11 +26,12 @@ func openPartial(ctx context.Context, path string, listed listedFile, report fun
 	if err != nil {
 		return nil, err
 	}
-	p := &partial{file: file, listed: listed, sum: newChecksum(listed), report: report}
-	if p.size, err = p.sum.read(ctx, file); err != nil {
+	sum := newChecksum(listed)
+	size, err := sum.read(ctx, file)
+	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return p, nil
+	return &partial{file, listed, size, sum, report}, nil
 }
 
 // Write names its offset, so that where locks are not honoured (some NFS
@@ -77,7 +78,8 @@ func (c checksum) matches() bool { return hex.EncodeToString(c.Sum(nil)) == c.wa
 func (c checksum) read(ctx context.Context, file io.Reader) (size int64, err error) {
 	for ctx.Err() == nil {
 		n, err := io.CopyN(c, file, 16<<20)
-		if size += n; errors.Is(err, io.EOF) {
+		size += n
+		if errors.Is(err, io.EOF) {
 			return size, nil
 		}
 		if err != nil {

@@ -22,38 +22,44 @@ type plan struct {
 }
 
 // plan asks the Hub about a source that is not Present. The caller closes the plan's hub.
-func (s Store) plan(ctx context.Context, source Source, patience patience) (p plan, err error) {
-	if p.source, err = validated(source); err != nil {
-		return plan{}, err
+func (s Store) plan(ctx context.Context, source Source, limits timeouts) (*plan, error) {
+	source, err := validated(source)
+	if err != nil {
+		return nil, err
 	}
 	if source.Path != "" {
-		return plan{}, missingOnHost(source)
+		return nil, missingOnHost(source)
 	}
-	if p.repo, err = s.cachedRepo(source); err != nil {
-		return plan{}, err
+	repo, err := s.cachedRepo(source)
+	if err != nil {
+		return nil, err
 	}
-	if p.hub, err = newHub(s, p.source, patience); err != nil {
-		return plan{}, err
+	hub, err := newHub(s, source, limits)
+	if err != nil {
+		return nil, err
 	}
-	if err := p.ask(ctx); err != nil {
-		p.hub.close()
-		return plan{}, err
+	p := &plan{hub: hub, repo: repo, source: source, wanted: listing{}}
+	if err := p.chooseFiles(ctx); err != nil {
+		hub.close()
+		return nil, err
 	}
 	return p, nil
 }
 
-func (p *plan) ask(ctx context.Context) (err error) {
-	if p.commit, err = p.hub.commit(ctx); err != nil {
-		return err
-	}
-	if p.all, err = p.hub.list(ctx, p.commit); err != nil {
-		return err
-	}
-	names, err := choose(p.source, p.all)
+func (p *plan) chooseFiles(ctx context.Context) error {
+	commit, err := p.hub.commit(ctx)
 	if err != nil {
 		return err
 	}
-	p.wanted = listing{}
+	all, err := p.hub.list(ctx, commit)
+	if err != nil {
+		return err
+	}
+	names, err := choose(p.source, all)
+	if err != nil {
+		return err
+	}
+	p.commit, p.all = commit, all
 	for _, name := range names {
 		if err := p.hub.checkListed(name, p.all[name]); err != nil {
 			return err
@@ -64,7 +70,7 @@ func (p *plan) ask(ctx context.Context) (err error) {
 }
 
 // checkPinAgainstListing saves downloading a large file that is known to be the wrong one.
-func (p plan) checkPinAgainstListing() error {
+func (p *plan) checkPinAgainstListing() error {
 	if p.source.File == "" || p.source.SHA256 == "" {
 		return nil
 	}
@@ -83,7 +89,8 @@ func choose(source Source, all listing) ([]string, error) {
 	parts := partsOf(matches[0])
 	for _, part := range parts {
 		if _, listed := all[part]; !listed {
-			return nil, unavailable{remedy.Attach(fmt.Errorf("%s lacks the part %q", source.Repo, part), "pick another file or revision")}
+			return nil, unavailable{remedy.Attach(fmt.Errorf("%s lacks the part %q", source.Repo, part),
+				"pick another file or revision")}
 		}
 	}
 	return parts, nil
@@ -95,14 +102,15 @@ func chooseModel(source Source, names []string) ([]string, error) {
 		return needed, nil
 	}
 	if ggufs := withExtension(names, ".gguf"); len(ggufs) > 0 {
-		return nil, remedy.Attach(fmt.Errorf("%s holds GGUF files, and none is chosen", source), "set model-file to one of %s", some(ggufs))
+		return nil, remedy.Attach(fmt.Errorf("%s holds GGUF files, and none is chosen", source),
+			"set model-file to one of %s", some(ggufs))
 	}
 	return nil, unavailable{remedy.Attach(fmt.Errorf("%s has no %s with weights beside it", source, configFile),
 		"see on its page whether the weights are on a branch, and name that as %s@BRANCH", source.Repo)}
 }
 
 // downloads returns one download for each distinct blob, largest first so that none runs on alone.
-func (p plan) downloads() []download {
+func (p *plan) downloads() []download {
 	var downloads []download
 	seen := map[string]bool{}
 	for _, name := range p.wanted.names() {

@@ -33,21 +33,16 @@ func newMeter(downloads []download, report func(Progress)) *meter {
 	return m
 }
 
-func (m *meter) set(name string, bytes int64) {
+func (m *meter) update(name string, bytes int64, finished bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.record(name, bytes)
-	if time.Since(m.reported) >= progressInterval {
+	if finished {
+		m.progress.FilesDone++
+	}
+	if finished || time.Since(m.reported) >= progressInterval {
 		m.send()
 	}
-}
-
-func (m *meter) finish(name string, size int64) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.record(name, size)
-	m.progress.FilesDone++
-	m.send()
 }
 
 func (m *meter) record(name string, bytes int64) {

@@ -29,35 +29,40 @@ func refuse(next, format string, args ...any) error {
 
 // refusal explains a reply in our own words: the server's could repeat the token.
 func (h hub) refusal(response *http.Response) error {
-	repo, status, code := h.source.Repo, response.StatusCode, response.Header.Get("X-Error-Code")
-	answered := fmt.Sprintf("%s answered %d %s for %s", response.Request.URL.Host, status, http.StatusText(status), repo)
+	host, repo, page := h.endpoint.Host, h.source.Repo, h.page()
+	status, code := response.StatusCode, response.Header.Get("X-Error-Code")
+	answered := fmt.Sprintf("%s answered %d %s for %s",
+		response.Request.URL.Host, status, http.StatusText(status), repo)
 	switch {
-	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
+	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= 500:
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return transient{refuse("run club pull in a few minutes; it resumes", "%s", answered), time.Duration(seconds) * time.Second}
+		busy := refuse("run club pull in a few minutes; it resumes", "%s", answered)
+		return transient{busy, time.Duration(seconds) * time.Second}
 	case code == "GatedRepo":
 		return h.gated()
 	case code == "RevisionNotFound":
-		return refuse("see its branches and tags at "+h.page()+"/tree/main", "%s has no revision %q", repo, h.source.revision())
+		return refuse("see its branches and tags at "+page+"/tree/main",
+			"%s has no revision %q", repo, h.source.revision())
 	case code == "EntryNotFound":
-		return refuse("try another revision, or check HF_ENDPOINT", "%s lists this file but does not have it", h.endpoint.Host)
+		return refuse("try another revision, or check HF_ENDPOINT", "%s lists this file but does not have it", host)
 	case h.token != "" && strings.HasPrefix(response.Header.Get("X-Error-Message"), "Invalid credentials"):
-		return refuse(newToken+", or unset it", "%s does not accept HF_TOKEN", h.endpoint.Host)
-	case code == "RepoNotFound" || status == http.StatusUnauthorized || status == http.StatusNotFound:
-		next := "check the spelling at " + h.page() + "; if it is private, " + newToken
+		return refuse(newToken+", or unset it", "%s does not accept HF_TOKEN", host)
+	case code == "RepoNotFound", status == http.StatusUnauthorized, status == http.StatusNotFound:
+		orElse := "; if it is private, " + newToken
 		if h.token != "" {
-			next = "check the spelling at " + h.page() + ", and that HF_TOKEN may read it"
+			orElse = ", and that HF_TOKEN may read it"
 		}
-		return refuse(next, "%s has no repository %s, or it is private", h.endpoint.Host, repo)
+		return refuse("check the spelling at "+page+orElse, "%s has no repository %s, or it is private", host, repo)
 	}
-	return refuse("check that you can open "+h.page()+", and that HF_TOKEN and HF_ENDPOINT are right", "%s", answered)
+	return refuse("check that you can open "+page+", and that HF_TOKEN and HF_ENDPOINT are right", "%s", answered)
 }
 
 func (h hub) gated() error {
+	accept := "accept its terms at " + h.page()
 	if h.token == "" {
-		return refuse("accept its terms at "+h.page()+", then "+newToken, "%s is gated, and HF_TOKEN is not set", h.source.Repo)
+		return refuse(accept+", then "+newToken, "%s is gated, and HF_TOKEN is not set", h.source.Repo)
 	}
-	return refuse("accept its terms at "+h.page()+" with the token's account, and let the token read gated repositories",
+	return refuse(accept+" with the token's account, and let the token read gated repositories",
 		"%s is gated, and HF_TOKEN has no access to it", h.source.Repo)
 }
 
@@ -70,13 +75,13 @@ func (h hub) unreachable(err error) error {
 		}
 		err = failed.Err
 	}
-	return transient{error: refuse("check the network, or set HF_ENDPOINT to a mirror; then run club pull, which resumes",
-		"cannot get %s from %s: %w", h.source.Repo, host, err)}
+	const next = "check the network, or set HF_ENDPOINT to a mirror; then run club pull, which resumes"
+	return transient{error: refuse(next, "cannot get %s from %s: %w", h.source.Repo, host, err)}
 }
 
-func (h hub) nonsense(what string) error {
+func (h hub) nonsense(format string, args ...any) error {
 	return refuse("check HF_ENDPOINT, and whether the network wants a login first",
-		"%s does not answer like the Hub for %s: %s", h.endpoint.Host, h.source.Repo, what)
+		"%s does not answer like the Hub for %s: %s", h.endpoint.Host, h.source.Repo, fmt.Sprintf(format, args...))
 }
 
 func (h hub) page() string {

@@ -1,26 +1,26 @@
 package weights
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 )
 
-// patience bounds how long the Hub may fail or say nothing.
-type patience struct {
-	stall                  time.Duration // without a byte
-	firstWait, longestWait time.Duration // between attempts; the wait doubles
+const (
 	// Being offline should show at once, while a download is worth waiting for.
-	questionAttempts, downloadAttempts int
+	apiAttempts, downloadAttempts = 3, 9
+	// firstWait is the time before the second attempt. It doubles from there.
+	firstWait = 250 * time.Millisecond
+)
+
+// timeouts bound how long the Hub may keep us waiting.
+type timeouts struct {
+	stall       time.Duration // without a byte
+	longestWait time.Duration // between attempts
 }
 
-func defaultPatience() patience {
-	return patience{
-		stall:     time.Minute,
-		firstWait: 250 * time.Millisecond, longestWait: 30 * time.Second,
-		questionAttempts: 3, downloadAttempts: 9,
-	}
-}
+var defaultTimeouts = timeouts{stall: time.Minute, longestWait: 30 * time.Second}
 
 // transient marks a failure that another attempt may not meet.
 type transient struct {
@@ -30,23 +30,13 @@ type transient struct {
 
 func (t transient) Unwrap() error { return t.error }
 
-type retries struct {
-	patience
-	attempts, failures int
-}
-
-func (p patience) retries(attempts int) *retries { return &retries{patience: p, attempts: attempts} }
-
-// wait returns nil when it is time for the next attempt, or the error to give up with.
-func (r *retries) wait(ctx context.Context, failure error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
+// backOff returns nil when it is time for the next attempt, or the error to give up with.
+func (t timeouts) backOff(ctx context.Context, failure error, attempt, attempts int) error {
 	passing, isTransient := errors.AsType[transient](failure)
-	if r.failures++; !isTransient || r.failures >= r.attempts {
-		return failure
+	if !isTransient || attempt >= attempts {
+		return cmp.Or(ctx.Err(), failure)
 	}
-	pause(ctx, min(max(r.firstWait<<(r.failures-1), passing.retryAfter), r.longestWait))
+	pause(ctx, min(max(firstWait<<(attempt-1), passing.retryAfter), t.longestWait))
 	return ctx.Err()
 }
 

@@ -36,7 +36,8 @@ func checkSafetensors(content io.Reader, size int64) error {
 		}
 		end = max(end, offsets[1])
 	}
-	switch want := 8 + int64(length) + end; {
+	want := 8 + int64(length) + end
+	switch {
 	case size < want:
 		return cutShort(size, want)
 	case size > want:

@@ -56,7 +56,8 @@ func Parse(model string) (Source, error) {
 		return parsePage(page[1])
 	}
 	if strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~") {
-		return Source{}, remedy.Attach(fmt.Errorf("model path %q is not absolute", model), "write the whole path, starting with /")
+		return Source{}, remedy.Attach(fmt.Errorf("model path %q is not absolute", model),
+			"write the whole path, starting with /")
 	}
 	repo, revision, pinned := strings.Cut(model, "@")
 	if pinned && revision == "" {
@@ -86,20 +87,25 @@ func parsePage(page string) (Source, error) {
 
 // validated refuses a source whose names could not be used in a path or an address.
 func validated(s Source) (Source, error) {
+	refuse := func(format, value, next string) (Source, error) {
+		return Source{}, remedy.Attach(fmt.Errorf(format, value), "%s", next)
+	}
 	s.SHA256 = strings.ToLower(s.SHA256)
 	switch {
 	case s.Path != "" && !filepath.IsAbs(s.Path):
-		return Source{}, remedy.Attach(fmt.Errorf("model path %q is not absolute", s.Path), modelForms)
+		return refuse("model path %q is not absolute", s.Path, modelForms)
 	case s.Path == "" && !isRepoName(s.Repo):
-		return Source{}, remedy.Attach(fmt.Errorf("model %q is not a repository name", s.Repo), modelForms)
+		return refuse("model %q is not a repository name", s.Repo, modelForms)
 	case s.Revision != "" && (!revisionPattern.MatchString(s.Revision) || !isInside(s.Revision)):
-		return Source{}, remedy.Attach(fmt.Errorf("revision %q is not a branch, tag or commit", s.Revision), modelForms)
+		return refuse("revision %q is not a branch, tag or commit", s.Revision, modelForms)
 	case s.File != "" && !isInside(s.File):
-		return Source{}, remedy.Attach(fmt.Errorf("file %q is not a path inside the model", s.File), "write it as the repository lists it, such as model-Q4_K_M.gguf")
+		return refuse("file %q is not a path inside the model", s.File,
+			"write it as the repository lists it, such as model-Q4_K_M.gguf")
 	case s.Dir != "" && !filepath.IsLocal(s.Dir):
-		return Source{}, remedy.Attach(fmt.Errorf("model-dir %q is not a folder under MODEL_DIR", s.Dir), "write the folder's name only, or put its absolute path in model")
+		return refuse("model-dir %q is not a folder under MODEL_DIR", s.Dir,
+			"write the folder's name only, or put its absolute path in model")
 	case s.SHA256 != "" && !sha256Pattern.MatchString(s.SHA256):
-		return Source{}, remedy.Attach(fmt.Errorf("sha256 %q is not 64 hexadecimal digits", s.SHA256), "copy it from the output of sha256sum")
+		return refuse("sha256 %q is not 64 hexadecimal digits", s.SHA256, "copy it from the output of sha256sum")
 	}
 	return s, nil
 }
@@ -111,7 +117,8 @@ func isRepoName(name string) bool {
 
 // isInside reports whether name is a printable slash path that cannot leave its folder.
 func isInside(name string) bool {
-	return name != "." && len(name) <= maxNameLength && fs.ValidPath(name) && !strings.ContainsFunc(name, unicode.IsControl)
+	return name != "." && len(name) <= maxNameLength && fs.ValidPath(name) &&
+		!strings.ContainsFunc(name, unicode.IsControl)
 }
 
 // String returns the source as Parse reads it, followed by its file in brackets if it has one.

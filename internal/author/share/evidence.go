@@ -36,10 +36,11 @@ func differences(a, b variant.Variant) (keys []string) {
 
 func behaviour(v variant.Variant) map[string]string {
 	values := map[string]string{
-		"engine": v.Engine, "image": v.Image, "model": v.Model, "model-file": v.ModelFile, "patches": list(v.Patches),
-		"patch-set": variant.Text(v.PatchSet), "verify": variant.Text(v.Verify),
+		"engine": v.Engine, "image": v.Image, "model": v.Model, "model-file": v.ModelFile,
+		"patches": list(v.Patches), "patch-set": variant.Text(v.PatchSet), "verify": variant.Text(v.Verify),
 		"gpus.count": variant.Text(v.GPUs.Count), "gpus.link": v.GPUs.Link,
-		"compose.command": variant.Text(v.Compose["command"]), "compose.entrypoint": variant.Text(v.Compose["entrypoint"]),
+		"compose.command":    variant.Text(v.Compose["command"]),
+		"compose.entrypoint": variant.Text(v.Compose["entrypoint"]),
 	}
 	if v.GPUs.LinkMode != "auto" {
 		values["gpus.link-mode"] = v.GPUs.LinkMode

@@ -20,19 +20,21 @@ type file struct{ path, text string }
 // user's sources, and removes nothing.
 func writeFolder(dir string, files []file, sources []string, force bool) error {
 	for _, f := range files {
-		if target := filepath.Join(dir, f.path); slices.ContainsFunc(sources, func(source string) bool { return sameFile(source, target) }) {
-			return remedy.Attach(fmt.Errorf("%s is your own variant, which the shared one would replace", target), anotherFolder)
+		target := filepath.Join(dir, f.path)
+		if slices.ContainsFunc(sources, func(source string) bool { return sameFile(source, target) }) {
+			err := fmt.Errorf("%s is your own variant, which the shared one would replace", target)
+			return remedy.Attach(err, anotherFolder)
 		}
 	}
-	switch entries, err := os.ReadDir(dir); {
+	entries, err := os.ReadDir(dir)
+	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return remedy.Attach(err, anotherFolder)
 	case len(entries) > 0 && !force:
 		return remedy.Attach(fmt.Errorf("%s exists already", dir), anotherFolder+", or add --force to write into it")
 	}
 	for _, f := range files {
-		target := filepath.Join(dir, f.path)
-		if err := host.SaveFile(target, []byte(f.text), 0o644); err != nil {
+		if err := host.SaveFile(filepath.Join(dir, f.path), []byte(f.text), 0o644); err != nil {
 			return remedy.Attach(err, anotherFolder)
 		}
 	}

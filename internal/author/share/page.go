@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,11 +26,12 @@ var pageFrame string
 
 // BuiltInPage returns that page for the variants in this binary.
 func BuiltInPage() (string, error) {
-	var all []variant.Variant
-	err := withCleanRegistry(func(registry *variant.Registry, _ string) (err error) {
-		all, err = builtInVariants(registry)
-		return err
-	})
+	registry, dir, err := cleanRegistry()
+	defer os.RemoveAll(dir)
+	if err != nil {
+		return "", err
+	}
+	all, err := builtInVariants(registry)
 	if err != nil {
 		return "", err
 	}
@@ -39,7 +41,8 @@ func BuiltInPage() (string, error) {
 // page has one line a variant, so that a contribution adds a line and changes none.
 func page(variants []variant.Variant) (string, error) {
 	var rows []report.Row
-	for _, v := range slices.SortedFunc(slices.Values(variants), func(a, b variant.Variant) int { return cmp.Compare(a.Name, b.Name) }) {
+	byName := func(a, b variant.Variant) int { return cmp.Compare(a.Name, b.Name) }
+	for _, v := range slices.SortedFunc(slices.Values(variants), byName) {
 		traits, err := engines.Of(v).Traits(v)
 		if err != nil {
 			return "", err
@@ -57,7 +60,9 @@ func page(variants []variant.Variant) (string, error) {
 			report.Escape(features(v, traits)), report.Escape(recorded(v.Measured)),
 		})
 	}
-	header := report.Row{"Variant", "Description", "Status", "Cards", "Port", "Context", "Streams", "Features", "Recorded"}
+	header := report.Row{
+		"Variant", "Description", "Status", "Cards", "Port", "Context", "Streams", "Features", "Recorded",
+	}
 	return strings.Replace(pageFrame, "{{table}}", report.Table(header, rows), 1), nil
 }
 
@@ -93,7 +98,7 @@ func recorded(measured []variant.Measurement) string {
 			}
 		}
 		if speeds != nil {
-			conditions := slices.DeleteFunc([]string{m.Rig, m.Engine, m.Note}, func(text string) bool { return text == "" })
+			conditions := slices.DeleteFunc([]string{m.Rig, m.Engine, m.Note}, func(s string) bool { return s == "" })
 			all = append(all, list(speeds)+" ("+strings.Join(conditions, "; ")+")")
 		}
 	}

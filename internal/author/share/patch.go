@@ -20,7 +20,8 @@ func parseAuthor(text string) (*mail.Address, error) {
 	}
 	author, err := mail.ParseAddress(text)
 	if err != nil || author.Name == "" {
-		return nil, remedy.Attach(fmt.Errorf("%.80q is not a name with an e-mail address", text), `write it as: --author "Ada Lovelace <ada@example.org>"`)
+		return nil, remedy.Attach(fmt.Errorf("%.80q is not a name with an e-mail address", text),
+			`write it as: --author "Ada Lovelace <ada@example.org>"`)
 	}
 	return author, nil
 }
@@ -31,13 +32,23 @@ type change struct{ path, before, after string }
 // With one line of context, the patch still applies after other rows were added to the table.
 const contextLines = 1
 
+const mailHead = `From %040d Mon Sep 17 00:00:00 2001
+From: %s
+Date: %s
+Subject: [PATCH] %s
+MIME-Version: 1.0
+Content-Type: text/plain; charset=UTF-8
+Content-Transfer-Encoding: 8bit
+
+%s
+---
+`
+
 // mailPatch writes what "git format-patch" would. The body must be one line.
 func mailPatch(author *mail.Address, date time.Time, subject, body string, changes []change) (string, error) {
 	var patch strings.Builder
-	fmt.Fprintf(&patch, "From %040d Mon Sep 17 00:00:00 2001\n", 0)
 	// A time zone would tell where the author lives.
-	fmt.Fprintf(&patch, "From: %s\nDate: %s\nSubject: [PATCH] %s\n", author, date.UTC().Format(time.RFC1123Z), subject)
-	fmt.Fprintf(&patch, "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n\n%s\n---\n", body)
+	fmt.Fprintf(&patch, mailHead, 0, author, date.UTC().Format(time.RFC1123Z), subject, body)
 	for _, c := range changes {
 		fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\n", c.path)
 		old := "a/" + c.path

@@ -3,12 +3,17 @@ package share
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
+	"club/internal/author"
 	"club/internal/doctor/redact"
 	"club/internal/doctor/report"
+	"club/internal/launch"
 	"club/internal/variant"
+	"club/internal/variant/settings"
+	"club/variants"
 )
 
 // contribution is a variant made fit for the repository.
@@ -29,14 +34,15 @@ func prepare(ctx context.Context, o *report.Observer, ref string) (c contributio
 	if err != nil {
 		return c, err
 	}
-	if c.builtIn, err = builtInVariants(registry); err != nil {
+	c.builtIn, err = builtInVariants(registry)
+	if err != nil {
 		return c, err
 	}
 	if err := checkShareable(own, c.builtIn); err != nil {
 		return c, err
 	}
 	// Sharing needs no secret, so one that is not set must not stop it.
-	asRun, _ := o.Planner.Registry.Resolve(ref, o.Planner.Settings, variant.Overrides{})
+	asRun, _ := registry.Resolve(ref, o.Planner.Settings, variant.Overrides{})
 	c.parent, _ = registry.BuiltInAncestor(ref)
 	c.private, c.sources = o.Private(own, asRun), report.Files(own)
 
@@ -44,7 +50,8 @@ func prepare(ctx context.Context, o *report.Observer, ref string) (c contributio
 	public := s.strip(own)
 	s.noteComments(c.sources)
 	s.noteOutside(asRun)
-	if public.Description == "" || slices.ContainsFunc(c.builtIn, func(b variant.Variant) bool { return b.Description == public.Description }) {
+	sameWords := func(b variant.Variant) bool { return b.Description == public.Description }
+	if public.Description == "" || slices.ContainsFunc(c.builtIn, sameWords) {
 		public.Description = describe(public, c.parent)
 	}
 	c.private, c.removed, c.file = s.private, s.removed, variant.Encode(public, c.parent)
@@ -74,3 +81,38 @@ func describe(v, parent variant.Variant) string {
 }
 
 func list(words []string) string { return strings.Join(words, ", ") }
+
+// cleanRegistry returns a registry of the built-ins alone, in a folder that the caller removes.
+func cleanRegistry() (registry *variant.Registry, dir string, err error) {
+	dir, err = os.MkdirTemp("", "club-share")
+	if err != nil {
+		return nil, "", err
+	}
+	registry, err = variant.Open(variants.FS, dir)
+	return registry, dir, err
+}
+
+// tryOut reads the file back and lints it as the repository will, away from the
+// user's own variants and settings.
+func (c *contribution) tryOut(ctx context.Context, planner launch.Planner, name string) error {
+	registry, dir, err := cleanRegistry()
+	defer os.RemoveAll(dir)
+	if err != nil {
+		return err
+	}
+	if _, err := registry.Save(name, c.file, false); err != nil {
+		return err
+	}
+	c.variant, err = registry.Plain(name)
+	if err != nil {
+		return err
+	}
+	planner.Registry, planner.Settings = registry, settings.Settings{}
+	c.problems = []string{}
+	for _, finding := range (author.Linter{Planner: &planner}).Check(ctx, name, true) {
+		if finding.Severity == author.Error {
+			c.problems = append(c.problems, strings.ReplaceAll(finding.Message, dir+"/", ""))
+		}
+	}
+	return ctx.Err()
+}

@@ -19,11 +19,13 @@ import (
 func checkShareable(v variant.Variant, builtIn []variant.Variant) error {
 	if v.BuiltIn {
 		return remedy.Attach(fmt.Errorf("%s is built in already", v.Name),
-			"share your results on it with: club report\nor make a variant of your own with: club new my-%s --from %[1]s", v.Name)
+			"share your results on it with: club report\n"+
+				"or make a variant of your own with: club new my-%s --from %[1]s", v.Name)
 	}
+	// Some file systems do not tell upper case from lower.
+	isTaken := func(name string) bool { return strings.EqualFold(name, v.Name) }
 	for _, b := range builtIn {
-		// Some file systems do not tell upper case from lower.
-		if slices.ContainsFunc(slices.Concat(b.Aliases, []string{b.Name}), func(name string) bool { return strings.EqualFold(name, v.Name) }) {
+		if isTaken(b.Name) || slices.ContainsFunc(b.Aliases, isTaken) {
 			return remedy.Attach(fmt.Errorf("the name %s belongs to the built-in variant %s", v.Name, b.Name),
 				"give yours another with: club new NAME --from %s", v.Name)
 		}

@@ -48,35 +48,20 @@ func Share(ctx context.Context, o *report.Observer, options Options) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	before, err := page(c.builtIn)
+	changes, err := c.changes()
 	if err != nil {
 		return Result{}, err
 	}
-	after, err := page(append(slices.Clip(c.builtIn), c.variant))
-	if err != nil {
-		return Result{}, err
-	}
-	changes := []change{{PagePath, before, after}, {path.Join("variants", c.variant.Name+".yaml"), "", string(c.file)}}
 	patch, err := mailPatch(author, time.Now(), c.subject(), c.summary(), changes)
 	if err != nil {
 		return Result{}, err
 	}
-
-	run := o.LastGated(c.variant.Name)
-	gate, proven := evidence(run, c.variant)
-	gate = c.private.Text(gate)
-	if run.Variant.Name == "" {
-		run.Variant = c.variant
-	}
-	rig := o.Report(run, c.private)
-	if !proven && len(run.Checks) > 0 {
-		rig.Sections = append(rig.Sections, report.Section{Title: "What the gate shows of the shared file", Markdown: string(report.Escape(gate))})
-	}
+	rig, gate, proven := c.report(o)
 	files := []file{
 		{changes[1].path, changes[1].after}, {changes[0].path, changes[0].after},
-		{"report.md", rig.Markdown()}, {"pull-request.md", c.pullRequest(gate, rig)}, {c.variant.Name + ".patch", patch},
+		{"report.md", rig.Markdown()}, {"pull-request.md", c.pullRequest(gate, rig)},
+		{c.variant.Name + ".patch", patch},
 	}
-
 	result := Result{
 		Name: c.variant.Name, Folder: cmp.Or(options.Output, "share-"+c.variant.Name),
 		Removed: c.removed, Gate: gate, Proven: proven, Problems: c.problems,
@@ -87,18 +72,44 @@ func Share(ctx context.Context, o *report.Observer, options Options) (Result, er
 	return result, writeFolder(result.Folder, files, c.sources, options.Force)
 }
 
+// changes returns what the repository gains: a row in the page of built-ins, and the variant's file.
+func (c contribution) changes() ([]change, error) {
+	before, errBefore := page(c.builtIn)
+	after, errAfter := page(append(slices.Clip(c.builtIn), c.variant))
+	added := change{path: path.Join("variants", c.variant.Name+".yaml"), after: string(c.file)}
+	return []change{{PagePath, before, after}, added}, cmp.Or(errBefore, errAfter)
+}
+
+// report describes this rig, and says what its last gate shows of the shared file.
+func (c contribution) report(o *report.Observer) (rig report.Report, gate string, proven bool) {
+	run := o.LastGated(c.variant.Name)
+	gate, proven = evidence(run, c.variant)
+	gate = c.private.Text(gate)
+	if run.Variant.Name == "" {
+		run.Variant = c.variant
+	}
+	rig = o.Report(run, c.private)
+	if !proven && len(run.Checks) > 0 {
+		const title = "What the gate shows of the shared file"
+		rig.Sections = append(rig.Sections, report.Section{Title: title, Markdown: string(report.Escape(gate))})
+	}
+	return rig, gate, proven
+}
+
 func (c contribution) subject() string { return "Add the variant " + c.variant.Name }
 
 func (c contribution) summary() string {
-	if c.variant.Extends == "" {
-		return fmt.Sprintf("It has no parent. Its description: %s", report.OneLine(c.variant.Description))
+	origin := "It has no parent"
+	if c.variant.Extends != "" {
+		origin = "It extends " + c.variant.Extends
 	}
-	return fmt.Sprintf("It extends %s. Its description: %s", c.variant.Extends, report.OneLine(c.variant.Description))
+	return origin + ". Its description: " + report.OneLine(c.variant.Description)
 }
 
 func (c contribution) pullRequest(gate string, rig report.Report) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n%s\n\n**Gate:** %s\n", report.Escape(c.subject()), report.Escape(c.summary()), report.Escape(gate))
+	fmt.Fprintf(&text, "# %s\n\n%s\n\n**Gate:** %s\n",
+		report.Escape(c.subject()), report.Escape(c.summary()), report.Escape(gate))
 	if keys := differences(c.parent, c.variant); c.variant.Extends != "" && keys != nil {
 		fmt.Fprintf(&text, "\n**Changes to its parent:** %s\n", report.Escape(list(keys)))
 	}

@@ -17,6 +17,7 @@ type Removal struct {
 }
 
 const (
+	isSecret  = "it is a secret"
 	isLocal   = "it belongs to this machine"
 	isPrivate = "it holds a private name, path, address or secret"
 )
@@ -49,7 +50,9 @@ func (s *stripper) strip(v variant.Variant) variant.Variant {
 		lostFiles = append(lostFiles, "file:"+name)
 		return "it is a path on this machine"
 	})
-	v.Args = resetEach(s, "args", v.Args, s.parent.Args, func(name string, value any) string { return s.judgeArg(name, value, lostFiles) })
+	v.Args = resetEach(s, "args", v.Args, s.parent.Args, func(name string, value any) string {
+		return s.judgeArg(name, value, lostFiles)
+	})
 	v.Env = resetEach(s, "env", v.Env, s.parent.Env, s.judgeEnv)
 	v.Compose = resetEach(s, "compose", v.Compose, s.parent.Compose, s.judgeCompose)
 	// Last, as a description may quote what was removed above.
@@ -105,7 +108,8 @@ func resetEach[M ~map[string]T, T any](s *stripper, section string, own, parent 
 			if text, isText := any(own[name]).(string); isText && section != "compose" {
 				s.private.Names = append(s.private.Names, text)
 			}
-			if delete(kept, name); inParent {
+			delete(kept, name)
+			if inParent {
 				kept[name] = inherited
 			}
 		}

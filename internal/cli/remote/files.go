@@ -52,14 +52,16 @@ func (r *Request) AddVariant(file, ownDir string) error {
 			r.Files = append(r.Files, File{place, data})
 			return nil
 		}
-		link := "./parent/parent.yaml"
-		if data, err = relinked(data, document.Extends, link); err != nil {
+		const link = "./parent/parent.yaml"
+		data, err = relinked(data, document.Extends, link)
+		if err != nil {
 			return fmt.Errorf("%s:%d: %w", file, document.Extends.Line, err)
 		}
 		r.Files = append(r.Files, File{place, data})
 		file, place = parent, path.Join(path.Dir(place), link)
 	}
-	return remedy.Attach(fmt.Errorf("%s: its parents form a loop, or are more than %d", file, variant.MaxParents), "check the extends lines")
+	return remedy.Attach(fmt.Errorf("%s: its parents form a loop, or are more than %d", file, variant.MaxParents),
+		"check the extends lines")
 }
 
 // placeFor is the same each time for one file of one machine, so that the far
@@ -75,14 +77,16 @@ func placeFor(file string) string {
 func localParent(ref, child, ownDir string) string {
 	child, _ = filepath.Abs(child)
 	if variant.IsPath(ref) {
-		if file := host.AbsPath(ref, filepath.Dir(child)); IsLocal(file) || !filepath.IsAbs(ref) && ref[0] != '~' {
+		file := host.AbsPath(ref, filepath.Dir(child))
+		if IsLocal(file) || !filepath.IsAbs(ref) && ref[0] != '~' {
 			return file
 		}
 		return ""
 	}
 	for _, ending := range []string{".yaml", ".yml"} {
 		// A user's dual.yaml that extends dual means the built-in.
-		if file := filepath.Join(ownDir, strings.TrimPrefix(ref, "vllm/")+ending); ref != "" && file != child && IsLocal(file) {
+		file := filepath.Join(ownDir, strings.TrimPrefix(ref, "vllm/")+ending)
+		if ref != "" && file != child && IsLocal(file) {
 			return file
 		}
 	}
@@ -108,8 +112,12 @@ func relinked(data []byte, extends yaml.Node, link string) ([]byte, error) {
 			}
 		}
 	}
-	return nil, remedy.Attach(fmt.Errorf("cannot send the parent %q", extends.Value), "write it plainly, on one line: extends: %s", extends.Value)
+	return nil, remedy.Attach(fmt.Errorf("cannot send the parent %q", extends.Value),
+		"write it plainly, on one line: extends: %s", extends.Value)
 }
+
+// containerKeys are those under which a path is the container's.
+var containerKeys = []string{"description", "args", "env", "environment", "command", "entrypoint", "healthcheck"}
 
 // relativePath returns a value that would be read from the file's own folder, or "".
 func relativePath(value any) string {
@@ -124,9 +132,7 @@ func relativePath(value any) string {
 		}
 	case map[string]any:
 		for key, item := range value {
-			// Paths under these keys are the container's.
-			inside := slices.Contains([]string{"description", "args", "env", "environment", "command", "entrypoint", "healthcheck"}, key)
-			if found := relativePath(item); found != "" && !inside {
+			if found := relativePath(item); found != "" && !slices.Contains(containerKeys, key) {
 				return found
 			}
 		}

@@ -60,7 +60,8 @@ func divertStdin() (was, input *os.File, err error) {
 func obey(messages *gob.Decoder, input io.WriteCloser) {
 	for {
 		var m message
-		switch err := messages.Decode(&m); {
+		err := messages.Decode(&m)
+		switch {
 		case err != nil:
 			_ = syscall.Kill(os.Getpid(), syscall.SIGHUP)
 			return
@@ -88,7 +89,8 @@ func (r *Request) Unpack(dir string) ([]string, error) {
 	}
 	args := make([]string, len(r.Args))
 	for i, arg := range r.Args {
-		if args[i] = arg.Text; arg.Sent {
+		args[i] = arg.Text
+		if arg.Sent {
 			args[i] = filepath.Join(dir, arg.Text)
 		}
 	}

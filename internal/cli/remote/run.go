@@ -48,7 +48,8 @@ func Run(ctx context.Context, r *Request, streams Streams) (int, error) {
 	if err := s.start(ctx, r.Terminal); err != nil {
 		return 0, err
 	}
-	if s.wait(); s.gaveUp && !s.began {
+	s.wait()
+	if s.gaveUp && !s.began {
 		return 0, ErrInterrupted
 	}
 	code, err := r.outcome(ssh.ProcessState.ExitCode(), s.began)
@@ -59,8 +60,10 @@ func Run(ctx context.Context, r *Request, streams Streams) (int, error) {
 }
 
 func (r *Request) command(ctx context.Context) (*exec.Cmd, error) {
-	if strings.HasPrefix(r.Host, "-") || strings.ContainsFunc(r.Host, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }) {
-		return nil, remedy.Attach(fmt.Errorf("%.60q is not a host", r.Host), "give NAME, USER@NAME or ssh://USER@NAME:PORT; ssh's options belong in ~/.ssh/config")
+	isBlank := func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }
+	if strings.HasPrefix(r.Host, "-") || strings.ContainsFunc(r.Host, isBlank) {
+		return nil, remedy.Attach(fmt.Errorf("%.60q is not a host", r.Host),
+			"give NAME, USER@NAME or ssh://USER@NAME:PORT; ssh's options belong in ~/.ssh/config")
 	}
 	word, err := r.encode()
 	if err != nil {
@@ -77,16 +80,20 @@ func (r *Request) command(ctx context.Context) (*exec.Cmd, error) {
 func (r *Request) outcome(code int, began bool) (int, error) {
 	switch {
 	case began && (code == exitSSH || code < 0):
-		return 0, remedy.Attach(fmt.Errorf("%w to %s; a switch that had begun there goes on to its end", ErrLost, r.Host),
-			"see how things stand with: club --host %s status", r.Host)
+		err := fmt.Errorf("%w to %s; a switch that had begun there goes on to its end", ErrLost, r.Host)
+		return 0, remedy.Attach(err, "see how things stand with: club --host %s status", r.Host)
 	case began:
 		return code, nil
 	case code == exitMissing:
-		return 0, remedy.Attach(fmt.Errorf("club is not installed on %s", r.Host), "install it there, on the PATH or in ~/.local/bin")
+		return 0, remedy.Attach(fmt.Errorf("club is not installed on %s", r.Host),
+			"install it there, on the PATH or in ~/.local/bin")
 	case code == exitTooOld:
-		return 0, remedy.Attach(fmt.Errorf("the club on %s is too old for --host, or does not start", r.Host), "install version %s there, as here", r.Version)
+		return 0, remedy.Attach(fmt.Errorf("the club on %s is too old for --host, or does not start", r.Host),
+			"install version %s there, as here", r.Version)
 	case code == exitSSH:
-		return 0, remedy.Attach(fmt.Errorf("ssh could not log in to %s", r.Host), "get this to work first: ssh %s", r.Host)
+		return 0, remedy.Attach(fmt.Errorf("ssh could not log in to %s", r.Host),
+			"get this to work first: ssh %s", r.Host)
 	}
-	return 0, remedy.Attach(fmt.Errorf("club did not start on %s (exit %d)", r.Host, code), "check that this works: ssh %s club version", r.Host)
+	return 0, remedy.Attach(fmt.Errorf("club did not start on %s (exit %d)", r.Host, code),
+		"check that this works: ssh %s club version", r.Host)
 }

@@ -36,7 +36,8 @@ func (s *session) start(ctx context.Context, terminal bool) (err error) {
 		s.messages = &sender{encoder: gob.NewEncoder(pipe)}
 	}
 	s.ssh.Stderr = s.streams.Err
-	if s.output, err = s.ssh.StdoutPipe(); err != nil {
+	s.output, err = s.ssh.StdoutPipe()
+	if err != nil {
 		return err
 	}
 
@@ -80,7 +81,8 @@ func (s *session) wait() {
 
 // begin lets the far club go ahead. With a pty it has not waited.
 func (s *session) begin() {
-	if s.began = s.messages == nil || !s.gaveUp; s.began && s.messages != nil {
+	s.began = s.messages == nil || !s.gaveUp
+	if s.began && s.messages != nil {
 		_ = s.messages.send(message{})
 		go s.messages.relay(s.streams.In)
 	}

@@ -43,7 +43,8 @@ func (u *UI) Pruned(removed []doctor.Leftover) {
 // Prunable shows what could be removed.
 func (u *UI) Prunable(items []doctor.Leftover) {
 	u.show(map[string]any{"unused": append([]doctor.Leftover{}, items...)}, func(p *page) {
-		if p.pruneItems(items); len(items) == 0 {
+		p.pruneItems(items)
+		if len(items) == 0 {
 			p.line("There is nothing to remove.")
 		}
 	})
@@ -52,7 +53,8 @@ func (u *UI) Prunable(items []doctor.Leftover) {
 func (p *page) pruneItems(items []doctor.Leftover) {
 	var rows []row
 	for _, item := range items {
-		rows = append(rows, row{text(item.Kind), text(size(item.Bytes)), join(" ", text(item.Name), p.faint(when(item.For != "", "for %s", item.For)))})
+		name := join(" ", text(item.Name), p.faint(when(item.For != "", "for %s", item.For)))
+		rows = append(rows, row{text(item.Kind), text(size(item.Bytes)), name})
 	}
 	p.table(2, rows)
 }

@@ -10,27 +10,29 @@ import (
 
 // ordinary are names that people give accounts, machines and networks, and that
 // mean something else in a text about inference.
-var ordinary = strings.Fields(`address admin agent agents api app arch auto base bridge chat club code cpu cuda data debian
-	default desktop dev docker dual engine fedora gate gpu hidden home host inference lab linux llama llm local localhost
-	long main max mini model models name none nvidia nvlink pass path proxy quad qwen rig root server single test the
-	tools turbo ubuntu user uuid vllm web workstation wsl`)
+var ordinary = strings.Fields(`address admin agent agents api app arch auto base bridge chat club code cpu cuda data
+	debian default desktop dev docker dual engine fedora gate gpu hidden home host inference lab linux llama llm local
+	localhost long main max mini model models name none nvidia nvlink pass path proxy quad qwen rig root server single
+	test the tools turbo ubuntu user uuid vllm web workstation wsl`)
 
 // hideName takes out a distinctive name wherever it is a token. An ordinary one
 // goes only from where it must be a name, as in "root@rig".
 func hideName(text, name string) string {
-	if utf8.RuneCountInString(name) > 2 && !slices.Contains(ordinary, strings.ToLower(name)) && strings.ContainsFunc(name, unicode.IsLetter) {
-		return hideToken(text, name, nameMark)
+	isWord := utf8.RuneCountInString(name) > 2 && strings.ContainsFunc(name, unicode.IsLetter)
+	if isWord && !slices.Contains(ordinary, strings.ToLower(name)) {
+		return hideTokens(text, literal(name), nameMark)
 	}
 	return replace(text, literal(name), func(before, match, after string) string {
-		if isToken(before, after) && (strings.HasPrefix(after, "@") || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "~")) {
+		mustBeName := strings.HasPrefix(after, "@") || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "~")
+		if mustBeName && isToken(before, after) {
 			return nameMark
 		}
 		return match
 	})
 }
 
-func hideToken(text, token, mark string) string {
-	return replace(text, literal(token), func(before, match, after string) string {
+func hideTokens(text string, pattern *regexp.Regexp, mark string) string {
+	return replace(text, pattern, func(before, match, after string) string {
 		if isToken(before, after) {
 			return mark
 		}

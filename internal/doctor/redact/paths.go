@@ -18,16 +18,12 @@ var (
 
 func hidePaths(text string, folders []string) string {
 	for _, folder := range longestFirst(folders) {
-		if folder = strings.TrimRight(folder, "/"); folder == "" {
+		folder = strings.TrimRight(folder, "/")
+		if folder == "" {
 			continue
 		}
 		below := regexp.MustCompile(literal(folder).String() + `(?:/` + pathTail + `)?`)
-		text = replace(text, below, func(before, match, after string) string {
-			if isToken(before, after) {
-				return pathMark
-			}
-			return match
-		})
+		text = hideTokens(text, below, pathMark)
 	}
 	text = replace(text, unixPath, func(before, match, _ string) string {
 		inURL := strings.HasSuffix(before, ":/") || strings.HasSuffix(before, "]")

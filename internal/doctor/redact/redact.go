@@ -4,6 +4,8 @@ package redact
 
 import (
 	"cmp"
+	"os"
+	"os/user"
 	"slices"
 	"strings"
 )
@@ -46,7 +48,7 @@ func (r Redactor) Text(text string) string {
 		if len(secret) >= shortestSecret {
 			text = strings.ReplaceAll(text, secret, secretMark)
 		} else {
-			text = hideToken(text, secret, secretMark)
+			text = hideTokens(text, literal(secret), secretMark)
 		}
 	}
 	text = hideAddresses(hidePaths(hideCredentials(text), r.Folders))
@@ -64,4 +66,18 @@ func longestFirst(words []string) []string {
 	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.TrimSpace(word) == "" })
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return words
+}
+
+// Local knows this machine's name, and its user's names and home folder.
+func Local() Redactor {
+	host, _ := os.Hostname() // without one there is none to leak
+	shortHost, _, _ := strings.Cut(host, ".")
+	r := Redactor{
+		Names:   []string{host, shortHost, os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("SUDO_USER")},
+		Folders: []string{os.Getenv("HOME")},
+	}
+	if account, err := user.Current(); err == nil {
+		r = r.With(Redactor{Names: []string{account.Username, account.Name}, Folders: []string{account.HomeDir}})
+	}
+	return r
 }

@@ -36,7 +36,9 @@ func (o *Observer) LastGated(name string) Run {
 func (o *Observer) runOf(c docker.Listing) (Run, bool) {
 	identity, ours := launch.Identify(c.Labels)
 	gate, _ := o.State.Gate(c.ID)
-	return Run{Variant: identity.Variant, Link: identity.Link, Running: c.Running, Checks: gate.Report.Checks, Gated: gate.Time}, ours
+	run := Run{Variant: identity.Variant, Link: identity.Link, Running: c.Running}
+	run.Checks, run.Gated = gate.Report.Checks, gate.Time
+	return run, ours
 }
 
 func (o *Observer) recall(matches func(state.Switch) bool) Run {
@@ -46,7 +48,8 @@ func (o *Observer) recall(matches func(state.Switch) bool) Run {
 		}
 		v, err := o.Planner.Registry.Resolve(entry.Request.Variant, o.Planner.Settings, entry.Request.Overrides)
 		v.Name = entry.Variant
-		return Run{Variant: v, Checks: entry.Checks, Gated: entry.Time, Recalled: true, Edited: err != nil || editedSince(v, entry.Time)}
+		edited := err != nil || editedSince(v, entry.Time)
+		return Run{Variant: v, Checks: entry.Checks, Gated: entry.Time, Recalled: true, Edited: edited}
 	}
 	return Run{}
 }

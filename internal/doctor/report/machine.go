@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"strconv"
 
 	"club/internal/docker"
+	"club/internal/host"
 	"club/internal/topology"
 )
 
@@ -35,8 +37,9 @@ func (m Machine) system(w Writer) Section {
 	} else if m.Rig.InVM() {
 		guest = "a virtual machine"
 	}
+	cpu := fmt.Sprintf("%s, %d threads, %s", cmp.Or(m.System.CPU, unknown), m.System.Threads, runtime.GOARCH)
 	return Section{"System", facts(
-		Row{"CPU", w.vendors(fmt.Sprintf("%s, %d threads, %s", cmp.Or(m.System.CPU, unknown), m.System.Threads, runtime.GOARCH))},
+		Row{"CPU", w.vendors(cpu)},
 		Row{"RAM", size(m.System.Memory)},
 		Row{"OS", w.vendors(m.System.OS)},
 		Row{"Kernel", w.Plain(m.System.Kernel)},
@@ -74,7 +77,8 @@ func cardTable(w Writer, cards []topology.Card) string {
 	for _, c := range cards {
 		rows = append(rows, Row{
 			Markdown(strconv.Itoa(c.Index)), w.vendors(cmp.Or(c.Name, unknown)), size(c.Memory),
-			figure("x%d", c.PCIe.Width), figure("x%d", c.PCIe.MaxWidth), figure("%d", c.PCIe.MaxGeneration), figure("%d W", c.PowerLimitWatts),
+			figure("x%d", c.PCIe.Width), figure("x%d", c.PCIe.MaxWidth), figure("%d", c.PCIe.MaxGeneration),
+			figure("%d W", c.PowerLimitWatts),
 		})
 	}
 	return Table(Row{"Card", "Name", "Memory", "PCIe width", "Widest", "Best generation", "Power limit"}, rows)
@@ -84,10 +88,15 @@ func linkTable(w Writer, pairs []topology.Pair) string {
 	var rows []Row
 	for _, p := range pairs {
 		peer := Markdown(unknown)
-		if p.PeerAccess != nil {
-			peer = map[bool]Markdown{true: "granted", false: "denied"}[*p.PeerAccess]
+		switch {
+		case p.PeerAccess == nil:
+		case *p.PeerAccess:
+			peer = "granted"
+		default:
+			peer = "denied"
 		}
-		rows = append(rows, Row{Markdown(fmt.Sprintf("%d and %d", p.A, p.B)), Markdown(strconv.Itoa(p.NVLinks)), w.vendors(cmp.Or(p.Path, unknown)), peer})
+		cards := Markdown(fmt.Sprintf("%d and %d", p.A, p.B))
+		rows = append(rows, Row{cards, Markdown(strconv.Itoa(p.NVLinks)), w.vendors(cmp.Or(p.Path, unknown)), peer})
 	}
 	return Table(Row{"Cards", "NVLinks", "PCIe path", "Peer access"}, rows)
 }
@@ -104,4 +113,22 @@ func size(bytes topology.Bytes) Markdown {
 		return unknown
 	}
 	return Markdown(bytes.String())
+}
+
+// System is the computer that holds the cards. What is unknown is zero.
+type System struct {
+	OS, Kernel, CPU string
+	Threads         int
+	Memory          topology.Bytes
+}
+
+// ReadSystem reads a Linux system from its root folder.
+func ReadSystem(root fs.FS) System {
+	return System{
+		OS:      host.Field(root, "etc/os-release", "PRETTY_NAME"),
+		Kernel:  host.Field(root, "proc/sys/kernel/osrelease", ""),
+		CPU:     host.Field(root, "proc/cpuinfo", "model name"),
+		Threads: runtime.NumCPU(),
+		Memory:  topology.Bytes(host.MemInfo(root, "MemTotal")),
+	}
 }

@@ -42,7 +42,8 @@ func (o *Observer) askDocker(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	if o.machine.Docker, err = client.Info(ctx); err != nil {
+	o.machine.Docker, err = client.Info(ctx)
+	if err != nil {
 		return err
 	}
 	o.containers, err = client.List(ctx)
@@ -50,7 +51,7 @@ func (o *Observer) askDocker(ctx context.Context) error {
 }
 
 // Report describes what Look saw and a run, without what private knows. Both
-// "club report" and "club share" come here, so a section for both is added here.
+// "club report" and "club share" use it.
 func (o *Observer) Report(run Run, private redact.Redactor) Report {
 	w := Writer{private.With(o.Private(run.Variant))}
 	return New(w, o.machine, run, o.Benchmark(w, run.Variant)...)

@@ -36,12 +36,11 @@ func New(w Writer, m Machine, run Run, further ...Section) Report {
 
 // Markdown returns the whole page.
 func (r Report) Markdown() string {
-	var page strings.Builder
-	page.WriteString(title)
+	page := title
 	for _, section := range r.Sections {
-		page.WriteString("\n" + section.String())
+		page += "\n" + section.String()
 	}
-	return page.String()
+	return page
 }
 
 func (s Section) String() string {
@@ -50,7 +49,8 @@ func (s Section) String() string {
 
 // CheckOutput refuses a path that is taken, unless force allows replacing a file.
 func CheckOutput(path string, force bool) error {
-	switch info, err := os.Lstat(path); {
+	info, err := os.Lstat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,12 +27,8 @@ type Run struct {
 
 // Passed reports whether it has been through the gate, and no check failed.
 func (r Run) Passed() bool {
-	for _, check := range r.Checks {
-		if check.Result == verify.Fail {
-			return false
-		}
-	}
-	return len(r.Checks) > 0
+	failed := slices.ContainsFunc(r.Checks, func(c verify.Check) bool { return c.Result == verify.Fail })
+	return len(r.Checks) > 0 && !failed
 }
 
 func (r Run) variant(w Writer) Section {

@@ -20,8 +20,8 @@ func Model() map[string][]byte {
 
 // Safetensors returns a well-formed file with one tensor of that many bytes.
 func Safetensors(size int) []byte {
-	header := fmt.Sprintf(`{"__metadata__":{"format":"pt"},"a":{"dtype":"U8","shape":[%d],"data_offsets":[0,%[1]d]}}`, size)
-	return append(appendString(nil, header), noise(size)...)
+	const header = `{"__metadata__":{"format":"pt"},"a":{"dtype":"U8","shape":[%d],"data_offsets":[0,%[1]d]}}`
+	return append(appendString(nil, fmt.Sprintf(header, size)), noise(size)...)
 }
 
 // GGUF returns a well-formed file with one tensor of that many bytes.

@@ -2,6 +2,7 @@
 package hubtest
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"fmt"
 	"maps"
@@ -63,8 +64,9 @@ func New(t testing.TB) *Hub {
 
 func (h *Hub) start(t testing.TB, handler http.Handler, storage bool) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		request := Request{r.URL.Path, r.Header.Get("Range"), r.Header.Get("Authorization"), storage}
 		h.mu.Lock()
-		h.requests = append(h.requests, Request{r.URL.Path, r.Header.Get("Range"), r.Header.Get("Authorization"), storage})
+		h.requests = append(h.requests, request)
 		intercept := h.interceptor
 		h.mu.Unlock()
 		if intercept != nil {
@@ -84,9 +86,7 @@ func (h *Hub) Add(name string, repo Repo) string {
 		fmt.Fprintln(sum, file, gitSHA1(repo.Files[file]))
 	}
 	added := commit{repo, fmt.Sprintf("%x", sum.Sum(nil))}
-	if added.Branch == "" {
-		added.Branch = "main"
-	}
+	added.Branch = cmp.Or(added.Branch, "main")
 
 	h.mu.Lock()
 	defer h.mu.Unlock()

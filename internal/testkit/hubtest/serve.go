@@ -32,9 +32,11 @@ func (h *Hub) serveTree(w http.ResponseWriter, r *http.Request) {
 	}
 	names := slices.Sorted(maps.Keys(commit.Files))
 	cursor, _ := strconv.Atoi(r.FormValue("cursor"))
-	if names = names[min(cursor, len(names)):]; len(names) > pageSize {
+	names = names[min(cursor, len(names)):]
+	if len(names) > pageSize {
 		names = names[:pageSize]
-		w.Header().Set("Link", fmt.Sprintf(`<%s%s?recursive=true&cursor=%d>; rel="next"`, h.URL, r.URL.Path, cursor+pageSize))
+		link := fmt.Sprintf(`<%s%s?recursive=true&cursor=%d>; rel="next"`, h.URL, r.URL.Path, cursor+pageSize)
+		w.Header().Set("Link", link)
 	}
 	entries := []map[string]any{}
 	for _, name := range names {
@@ -65,7 +67,8 @@ func (h *Hub) serveFile(w http.ResponseWriter, r *http.Request) {
 	case !exists:
 		refuse(w, http.StatusNotFound, "EntryNotFound")
 	case len(content) >= lfsFrom:
-		http.Redirect(w, r, h.storageURL+strings.Replace(r.URL.EscapedPath(), "/resolve/", "/storage/", 1)+"?signature=secret", http.StatusFound)
+		stored := strings.Replace(r.URL.EscapedPath(), "/resolve/", "/storage/", 1)
+		http.Redirect(w, r, h.storageURL+stored+"?signature=secret", http.StatusFound)
 	default:
 		h.serveStored(w, r)
 	}

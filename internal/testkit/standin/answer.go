@@ -89,7 +89,8 @@ func (e *engine) think(req *request) []token {
 func (e *engine) call(req *request) []token {
 	name := req.Tools[0].Function.Name
 	if e.Mode == callAsText || e.Mode == streamedCallAsText && req.Stream {
-		return tokenize(content, "<tool_call>\n<function="+name+">\n<parameter=city>\nLisbon\n</parameter>\n</function>\n</tool_call>")
+		const city = "<parameter=city>\nLisbon\n</parameter>"
+		return tokenize(content, "<tool_call>\n<function="+name+">\n"+city+"\n</function>\n</tool_call>")
 	}
 	tokens, arguments := []token{{toolName, name}}, `{"city": "Lisbon"}`
 	switch e.Mode {

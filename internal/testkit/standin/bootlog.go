@@ -21,11 +21,13 @@ func BootLog(config Config, now time.Time) []string {
 	const poolTokens = 613024
 	context := cmp.Or(config.Context, defaultContext)
 
-	log("INFO", "core.py:114", "Initializing a V1 LLM engine (v0.25.1) with config: served_model_name=%s, max_seq_len=%d",
+	log("INFO", "core.py:114",
+		"Initializing a V1 LLM engine (v0.25.1) with config: served_model_name=%s, max_seq_len=%d",
 		strings.Join(config.Models, ","), context)
 	if config.Mode == linkContradicted {
-		log("WARNING", "custom_all_reduce.py:166", "Custom allreduce is disabled because your platform lacks GPU P2P capability or P2P test failed. "+
-			"To silence this warning, specify disable_custom_all_reduce=True explicitly.")
+		log("WARNING", "custom_all_reduce.py:166",
+			"Custom allreduce is disabled because your platform lacks GPU P2P capability or P2P test failed. "+
+				"To silence this warning, specify disable_custom_all_reduce=True explicitly.")
 		for layer := range fillerLines {
 			log("DEBUG", "utils.py:210", "Loaded weight model.layers.%d.mlp.down_proj.weight", layer)
 		}
@@ -37,8 +39,10 @@ func BootLog(config Config, now time.Time) []string {
 	log("INFO", "monitor.py:53", "torch.compile took 1.00 s in total")
 	log("INFO", "gpu_worker.py:538", "Available KV cache memory: 9.35 GiB")
 	log("INFO", "kv_cache_utils.py:2146", "GPU KV cache size: %s tokens", withCommas(poolTokens))
-	log("INFO", "kv_cache_utils.py:2147", "Maximum concurrency for %s tokens per request: %.2fx", withCommas(context), poolTokens/float64(context))
-	return append(lines, "(EngineCore pid=1) Capturing CUDA graphs (decode, FULL): 100%|██████████| 2/2 [00:00<00:00,  9.00it/s]")
+	log("INFO", "kv_cache_utils.py:2147", "Maximum concurrency for %s tokens per request: %.2fx",
+		withCommas(context), poolTokens/float64(context))
+	return append(lines,
+		"(EngineCore pid=1) Capturing CUDA graphs (decode, FULL): 100%|██████████| 2/2 [00:00<00:00,  9.00it/s]")
 }
 
 func withCommas(n int) string {

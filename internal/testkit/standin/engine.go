@@ -96,7 +96,9 @@ func (e *engine) serveModels(w http.ResponseWriter, _ *http.Request) {
 	}
 	if e.isLlamaCpp() {
 		meta := object{"n_ctx_train": 4 * e.Context}
-		models = []object{{"id": e.Models[0], "aliases": e.Models, "object": "model", "owned_by": "llamacpp", "meta": meta}}
+		models = []object{
+			{"id": e.Models[0], "aliases": e.Models, "object": "model", "owned_by": "llamacpp", "meta": meta},
+		}
 	}
 	writeJSON(w, http.StatusOK, object{"object": "list", "data": models})
 }

@@ -19,7 +19,8 @@ func (e *engine) essay(req *request) string {
 	case strayTag:
 		return prose(seed, late) + "<|im_start|> " + prose(seed+1, size)
 	case varietyCollapse:
-		return prose(seed, size/3) + babble(seed, size, "the a of and very old sea ship light is was more it that in to")
+		const fewWords = "the a of and very old sea ship light is was more it that in to"
+		return prose(seed, size/3) + babble(seed, size, fewWords)
 	}
 	return prose(seed, size)
 }
@@ -28,11 +29,15 @@ func (e *engine) essay(req *request) string {
 func prose(seed, n int) string {
 	const (
 		articles   = "the a every one another some that this no each"
-		adjectives = "quiet ancient narrow bright patient distant careful heavy modest curious golden restless gentle stubborn hollow eager plain famous frozen crowded"
-		nouns      = "harbour merchant river village engineer library bridge sailor orchard council market tower scholar valley workshop captain garden road festival island"
-		verbs      = "shaped followed guarded changed outlived supplied rebuilt welcomed measured described crossed admired funded replaced studied divided sheltered inspired joined mapped"
-		links      = "near beyond before after beside without despite under behind toward"
-		endings    = "winter. dawn. trade. war. harvest. rain. history. custom. industry. travel. law. music. science. money. weather. memory. peace. craft. doubt. time."
+		adjectives = "quiet ancient narrow bright patient distant careful heavy modest curious " +
+			"golden restless gentle stubborn hollow eager plain famous frozen crowded"
+		nouns = "harbour merchant river village engineer library bridge sailor orchard council " +
+			"market tower scholar valley workshop captain garden road festival island"
+		verbs = "shaped followed guarded changed outlived supplied rebuilt welcomed measured described " +
+			"crossed admired funded replaced studied divided sheltered inspired joined mapped"
+		links   = "near beyond before after beside without despite under behind toward"
+		endings = "winter. dawn. trade. war. harvest. rain. history. custom. industry. travel. " +
+			"law. music. science. money. weather. memory. peace. craft. doubt. time."
 	)
 	return babble(seed, n, articles, adjectives, nouns, verbs, articles, adjectives, nouns, links, endings)
 }

@@ -62,10 +62,12 @@ func (e *engine) admit(w http.ResponseWriter, r *http.Request) *request {
 	case req.Model != "" && !slices.Contains(e.Models, req.Model):
 		return refuse(http.StatusNotFound, "The model `%s` does not exist.", req.Model)
 	case len(req.Tools) > 0 && !e.Tools:
-		return refuse(http.StatusBadRequest, `"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set`)
+		return refuse(http.StatusBadRequest,
+			`"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set`)
 	case req.MaxTokens < 1 || req.MaxTokens > e.Context-req.promptTokens:
 		return refuse(http.StatusBadRequest,
-			"This model's maximum context length is %d tokens. However, you requested %d output tokens and your prompt contains %d input tokens.",
+			"This model's maximum context length is %d tokens. "+
+				"However, you requested %d output tokens and your prompt contains %d input tokens.",
 			e.Context, req.MaxTokens, req.promptTokens)
 	}
 	return &req

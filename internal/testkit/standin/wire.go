@@ -47,12 +47,12 @@ func (e *engine) reasoningKey() string {
 }
 
 func (e *engine) addUsage(body object, req *request, reply reply) {
-	n := len(reply.tokens)
-	body["usage"] = object{"prompt_tokens": req.promptTokens, "completion_tokens": n, "total_tokens": req.promptTokens + n}
+	prompt, n := req.promptTokens, len(reply.tokens)
+	body["usage"] = object{"prompt_tokens": prompt, "completion_tokens": n, "total_tokens": prompt + n}
 	if !e.isLlamaCpp() {
 		return
 	}
-	timings := object{"cache_n": req.cachedTokens, "prompt_n": req.promptTokens - req.cachedTokens, "predicted_n": n}
+	timings := object{"cache_n": req.cachedTokens, "prompt_n": prompt - req.cachedTokens, "predicted_n": n}
 	if drafts, accepted := e.speculate(n); drafts > 0 {
 		timings["draft_n"], timings["draft_n_accepted"] = drafts*e.DraftDepth, accepted
 	}

@@ -28,9 +28,11 @@ func main() {
 }
 
 func writeCompletions(root *cobra.Command, share string) error {
+	bash := func(path string) error { return root.GenBashCompletionFileV2(path, true) }
+	fish := func(path string) error { return root.GenFishCompletionFile(path, true) }
 	for name, write := range map[string]func(string) error{
-		"bash-completion/completions/club":    func(path string) error { return root.GenBashCompletionFileV2(path, true) },
-		"fish/vendor_completions.d/club.fish": func(path string) error { return root.GenFishCompletionFile(path, true) },
+		"bash-completion/completions/club":    bash,
+		"fish/vendor_completions.d/club.fish": fish,
 		"zsh/site-functions/_club":            root.GenZshCompletionFile,
 	} {
 		path := filepath.Join(share, name)

@@ -105,5 +105,5 @@ func serveArgs(w http.ResponseWriter, _ *http.Request) {
 		env[name] = value
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(map[string]any{"args": os.Args[1:], "env": env}) // fails only when the client has gone
+	_ = json.NewEncoder(w).Encode(map[string]any{"args": os.Args[1:], "env": env}) // the client may have gone
 }

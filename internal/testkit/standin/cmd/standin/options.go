@@ -83,7 +83,8 @@ func set[T any](into *T, name, text string, parse func(string) (T, error)) (err 
 	if text == "" {
 		return nil
 	}
-	if *into, err = parse(text); err != nil {
+	*into, err = parse(text)
+	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil

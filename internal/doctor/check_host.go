@@ -37,7 +37,8 @@ func (m Machine) room(disk Disk, what, next string) []Check {
 	case disk.Free < roomForCPU:
 		return advice(Fail, next, "only %s is free for %s in %s", disk.Free, what, disk.Path)
 	case disk.Free < roomForGPU && m.hasCards():
-		return advice(Warn, next, "%s is free for %s in %s, and a new variant can take %s", disk.Free, what, disk.Path, roomForGPU)
+		return advice(Warn, next, "%s is free for %s in %s, and a new variant can take %s",
+			disk.Free, what, disk.Path, roomForGPU)
 	}
 	return finding(Pass, "%s is free for %s in %s", disk.Free, what, disk.Path)
 }
@@ -50,10 +51,7 @@ func (m Machine) variants() []Check {
 			checks = append(checks, check)
 		}
 	}
-	if checks == nil {
-		return finding(Pass, "all %d can be read", m.Variants)
-	}
-	return checks
+	return orElse(checks, Pass, "all %d can be read", m.Variants)
 }
 
 func (m Machine) server() []Check {
@@ -67,8 +65,5 @@ func (m Machine) server() []Check {
 			checks = append(checks, advice(Warn, s.Next, "%s is %s: %s", s.Variant, s.State, s.Detail)...)
 		}
 	}
-	if checks == nil {
-		return finding(NotApplicable, "nothing is running")
-	}
-	return checks
+	return orElse(checks, NotApplicable, "nothing is running")
 }

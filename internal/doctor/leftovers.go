@@ -40,16 +40,16 @@ func unusedCaches(ctx context.Context, client *docker.Client) ([]Leftover, error
 		return nil, err
 	}
 	volumes, err := client.Volumes(ctx, compose.CacheLabel)
-	volumes = slices.DeleteFunc(volumes, func(v docker.Volume) bool {
-		return slices.ContainsFunc(containers, func(c docker.Listing) bool { return slices.Contains(c.Volumes, v.Name) })
-	})
+	for _, c := range containers {
+		volumes = slices.DeleteFunc(volumes, func(v docker.Volume) bool { return slices.Contains(c.Volumes, v.Name) })
+	}
 	if len(volumes) == 0 {
 		return nil, err
 	}
 	var items []Leftover
 	sizes := client.VolumeSizes(ctx)
 	for _, v := range volumes {
-		items = append(items, Leftover{Kind: LeftoverCache, Name: v.Name, For: v.Labels[compose.CacheLabel], Bytes: sizes[v.Name]})
+		items = append(items, Leftover{LeftoverCache, v.Name, v.Labels[compose.CacheLabel], sizes[v.Name]})
 	}
 	return items, nil
 }
@@ -81,7 +81,8 @@ func Prune(ctx context.Context, client *docker.Client, items []Leftover) ([]Left
 		} else {
 			err = os.Remove(item.Name)
 		}
-		if problems = append(problems, err); err == nil {
+		problems = append(problems, err)
+		if err == nil {
 			removed = append(removed, item)
 		}
 	}

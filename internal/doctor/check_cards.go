@@ -64,10 +64,7 @@ func (m Machine) links() []Check {
 		fault, next, _ := strings.Cut(warning, ": ")
 		checks = append(checks, advice(Warn, next, "%s", fault)...)
 	}
-	if checks == nil {
-		return finding(Pass, "no fault in the cards' PCIe or NVLink connections")
-	}
-	return checks
+	return orElse(checks, Pass, "no fault in the cards' PCIe or NVLink connections")
 }
 
 func (m Machine) vram() []Check {
@@ -80,10 +77,7 @@ func (m Machine) vram() []Check {
 			checks = append(checks, m.strangersOn(card)...)
 		}
 	}
-	if checks == nil {
-		return finding(Pass, "no other program is seen to hold more than %s of a card", harmlessUse)
-	}
-	return checks
+	return orElse(checks, Pass, "no other program is seen to hold more than %s of a card", harmlessUse)
 }
 
 func (m Machine) strangersOn(card topology.Card) []Check {
@@ -96,12 +90,15 @@ func (m Machine) strangersOn(card topology.Card) []Check {
 			names = append(names, fmt.Sprintf("%s (process %d, %s)", h.Name, h.PID, h.Memory))
 		}
 	}
-	serves := slices.ContainsFunc(m.Slots, func(s switcher.Status) bool { return !s.Since.IsZero() && slices.Contains(s.Cards, card.ID()) })
+	serves := slices.ContainsFunc(m.Slots, func(s switcher.Status) bool {
+		return !s.Since.IsZero() && slices.Contains(s.Cards, card.ID())
+	})
 	switch {
 	case card.Used-own <= harmlessUse:
 		return nil
 	case serves && own == 0:
-		return finding(NotApplicable, "this system hides how much of the %s in use on card %d is club's", card.Used, card.Index)
+		return finding(NotApplicable,
+			"this system hides how much of the %s in use on card %d is club's", card.Used, card.Index)
 	case names == nil:
 		names = []string{"this system hides which"}
 	}

@@ -19,7 +19,8 @@ var portableKeys = []string{
 
 var (
 	// placeName is a flag or a variable that names a place on a network or a device.
-	placeName = regexp.MustCompile(`(?i)(^|[-_])(proxy|endpoint|url|host|hostname|ip|addr|address|origins|ifname|hca|visible_devices|tz|user|username)$`)
+	placeName = regexp.MustCompile(`(?i)(^|[-_])(proxy|endpoint|url|host|hostname|ip|addr|address|origins|` +
+		`ifname|hca|visible_devices|tz|user|username)$`)
 	hostPath  = regexp.MustCompile(`(^|["=])~?/\w`)
 	secretKey = regexp.MustCompile(`(?i)[-_"](token|key|secret|password)":"|--(api-key|hf-token)\b`)
 	comment   = regexp.MustCompile(`(?m)(^|\s)#`)
@@ -28,10 +29,11 @@ var (
 func (s *stripper) judgeArg(name string, value any, lostFiles []string) string {
 	text := variant.Text(value)
 	_, isText := value.(string)
+	isNamed := func(file string) bool { return text == file || strings.Contains(text, `"`+file+`"`) }
 	switch {
 	case isText && variant.IsSecret(strings.ReplaceAll(name, "-", "_")):
-		return "it is a secret"
-	case slices.ContainsFunc(lostFiles, func(file string) bool { return text == file || strings.Contains(text, `"`+file+`"`) }):
+		return isSecret
+	case slices.ContainsFunc(lostFiles, isNamed):
 		return "it names a file on this machine"
 	case placeName.MatchString(name):
 		return isLocal
@@ -44,7 +46,7 @@ func (s *stripper) judgeArg(name string, value any, lostFiles []string) string {
 func (s *stripper) judgeEnv(name, value string) string {
 	switch {
 	case variant.IsSecret(name):
-		return "it is a secret"
+		return isSecret
 	case placeName.MatchString(name):
 		return isLocal
 	case s.holdsPrivate(value) || s.private.Finds(value) || hostPath.MatchString(value):
@@ -54,7 +56,8 @@ func (s *stripper) judgeEnv(name, value string) string {
 }
 
 func (s *stripper) judgeCompose(key string, value any) string {
-	switch text := variant.Text(value); {
+	text := variant.Text(value)
+	switch {
 	case !slices.Contains(portableKeys, key):
 		return isLocal
 	case s.holdsPrivate(text) || s.private.Finds(text):
@@ -72,12 +75,13 @@ func (s *stripper) holdsPrivate(text string) bool {
 
 // noteComments tells of comments, none of which the shared file has.
 func (s *stripper) noteComments(files []string) {
-	if slices.ContainsFunc(files, func(file string) bool {
+	for _, file := range files {
 		text, _ := host.ReadText(file) // it was read a moment ago
 		// "club new" leaves a comment for editors.
-		return comment.Match(bytes.ReplaceAll(text, []byte("# yaml-language-server:"), nil))
-	}) {
-		s.note("comments", "they may hold anything; say what matters in the description")
+		if comment.Match(bytes.ReplaceAll(text, []byte("# yaml-language-server:"), nil)) {
+			s.note("comments", "they may hold anything; say what matters in the description")
+			return
+		}
 	}
 }
 
@@ -86,7 +90,8 @@ func (s *stripper) noteOutside(asRun variant.Variant) {
 	for _, value := range asRun.Values {
 		parts := strings.SplitN(value.Key, ".", 3)
 		key := strings.Join(parts[:min(2, len(parts))], ".")
-		if removal := (Removal{key, "it comes from override.yaml or your settings"}); value.Outside && !slices.Contains(s.removed, removal) {
+		removal := Removal{key, "it comes from override.yaml or your settings"}
+		if value.Outside && !slices.Contains(s.removed, removal) {
 			s.removed = append(s.removed, removal)
 		}
 	}

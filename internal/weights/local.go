@@ -1,6 +1,7 @@
 package weights
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,14 +30,16 @@ func locateOnHost(at string, source Source) (Location, error) {
 	}
 	names, err := filesIn(os.DirFS(folder))
 	if err != nil {
-		return Location{}, remedy.Attach(fmt.Errorf("read %s: %w", at, err), "name the model's own folder, and check that you may read it")
+		return Location{}, remedy.Attach(fmt.Errorf("read %s: %w", at, err),
+			"name the model's own folder, and check that you may read it")
 	}
 	if source.File == "" {
 		location := mountFor(folder)
 		location.Present = len(names) > 0
 		return location, nil
 	}
-	switch matches := filesCalled(source.File, names); len(matches) {
+	matches := filesCalled(source.File, names)
+	switch len(matches) {
 	case 0:
 		return absent, nil
 	case 1:
@@ -67,10 +70,7 @@ func locateFile(file, sha256 string) (Location, error) {
 // blob behind it has lost its name and its sibling parts.
 func followLinks(file string) (string, error) {
 	if _, err := os.Stat(file); err != nil { // also rules out a loop
-		if dangling := danglingLink(file); dangling != nil {
-			return "", dangling
-		}
-		return "", err
+		return "", cmp.Or(danglingLink(file), err)
 	}
 	for {
 		folder, base := filepath.Split(file)
@@ -83,7 +83,8 @@ func followLinks(file string) (string, error) {
 		if _, _, cached := snapshotOf(file); cached || err != nil {
 			return file, nil //nolint:nilerr // Readlink fails on what is not a link
 		}
-		if file = target; !filepath.IsAbs(target) {
+		file = target
+		if !filepath.IsAbs(target) {
 			file = folder + "/" + target // Join would fold ".." before links are resolved
 		}
 	}
@@ -92,7 +93,8 @@ func followLinks(file string) (string, error) {
 // danglingLink explains a path that leads nowhere because it is a link, and is nil for any other.
 func danglingLink(at string) error {
 	if target, err := os.Readlink(at); err == nil {
-		return remedy.Attach(fmt.Errorf("%s is a link to %s, which is not there", at, target), "mount the disk it points to, or remove the link")
+		return remedy.Attach(fmt.Errorf("%s is a link to %s, which is not there", at, target),
+			"mount the disk it points to, or remove the link")
 	}
 	return nil
 }
