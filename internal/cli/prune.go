@@ -22,7 +22,7 @@ func (a *app) prune() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			unused, err := doctor.Unused(cmd.Context(), client, store)
+			unused, err := doctor.FindLeftovers(cmd.Context(), client, store)
 			switch {
 			case err != nil:
 				return err
@@ -32,7 +32,7 @@ func (a *app) prune() *cobra.Command {
 			case len(unused) > 0 && !yes && !a.ui.ConfirmPrune(cmd.Context(), unused):
 				unused = nil
 			}
-			removed, err := doctor.Prune(cmd.Context(), client, unused)
+			removed, err := doctor.RemoveLeftovers(cmd.Context(), client, unused)
 			a.ui.Pruned(removed)
 			return err
 		},

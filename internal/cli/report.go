@@ -76,6 +76,6 @@ func (a *app) observer(ctx context.Context) (*report.Observer, error) {
 	observer := &report.Observer{
 		Planner: planner, State: store, RigFromFile: a.rigFile != "", Benchmark: results.In(store.Dir).ReportSection,
 	}
-	observer.Look(ctx)
+	observer.Observe(ctx)
 	return observer, ctx.Err()
 }

@@ -41,7 +41,7 @@ func (c *Client) Ask(ctx context.Context, image string, command ...string) ([]by
 	if err := c.Start(ctx, created.ID); err != nil {
 		return nil, err
 	}
-	return answer(ctx, command[0], stream.Reader, func() (int, error) {
+	return readOutput(ctx, command[0], stream.Reader, func() (int, error) {
 		select {
 		case exit := <-exits:
 			return int(exit.StatusCode), nil
@@ -64,13 +64,13 @@ func (c *Client) Exec(ctx context.Context, id string, command ...string) ([]byte
 	}
 	defer stream.Close()
 	defer context.AfterFunc(ctx, stream.Close)()
-	return answer(ctx, command[0], stream.Reader, func() (int, error) {
+	return readOutput(ctx, command[0], stream.Reader, func() (int, error) {
 		ended, err := c.api.ContainerExecInspect(ctx, created.ID)
 		return ended.ExitCode, failed("run "+command[0], err)
 	})
 }
 
-func answer(ctx context.Context, program string, stream io.Reader, exitCode func() (int, error)) ([]byte, error) {
+func readOutput(ctx context.Context, program string, stream io.Reader, exitCode func() (int, error)) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	limited := &io.LimitedReader{R: stream, N: MaxAnswer}
 	_, err := stdcopy.StdCopy(&stdout, &stderr, limited)

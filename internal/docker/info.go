@@ -36,7 +36,7 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	_, noHook := exec.LookPath("nvidia-container-runtime-hook")
 	_, hasRuntime := info.Runtimes["nvidia"]
 	return Info{
-		ID:          c.steadyID(ctx, info),
+		ID:          c.stableID(ctx, info),
 		Version:     info.ServerVersion,
 		RootDir:     info.DockerRootDir,
 		ClassicGPUs: hasRuntime || noHook == nil,
@@ -44,9 +44,9 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	}, nil
 }
 
-// steadyID names the engine the same way each time, as its lock needs. Podman
+// stableID names the engine the same way each time, as its lock needs. Podman
 // makes up a new ID for every answer.
-func (c *Client) steadyID(ctx context.Context, info system.Info) string {
+func (c *Client) stableID(ctx context.Context, info system.Info) string {
 	if c.isPodman(ctx) {
 		return fmt.Sprintf("podman-%.8x", sha256.Sum256([]byte(info.DockerRootDir)))
 	}

@@ -95,7 +95,7 @@ func (c *Client) SetRestart(ctx context.Context, id, policy string) error {
 func (c *Client) Remove(ctx context.Context, id string) error {
 	err := c.api.ContainerRemove(ctx, id, container.RemoveOptions{Force: true})
 	if cerrdefs.IsConflict(err) { // someone else is removing it
-		return ignoreGone(outcome(c.api.ContainerWait(ctx, id, container.WaitConditionRemoved)))
+		return ignoreGone(waitResult(c.api.ContainerWait(ctx, id, container.WaitConditionRemoved)))
 	}
 	return failed("remove the container", ignoreGone(err))
 }
@@ -110,10 +110,10 @@ func (c *Client) AwaitExit(ctx context.Context, id string) error {
 	if now, err := c.Inspect(ctx, id); err != nil || !now.Running || now.Restarting {
 		return err
 	}
-	return outcome(exits, errs)
+	return waitResult(exits, errs)
 }
 
-func outcome(results <-chan container.WaitResponse, errs <-chan error) error {
+func waitResult(results <-chan container.WaitResponse, errs <-chan error) error {
 	select {
 	case result := <-results:
 		if result.Error != nil {

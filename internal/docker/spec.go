@@ -58,7 +58,7 @@ func Translate(project *types.Project, service string) (Spec, error) {
 	spec.translatePorts(&s)
 	spec.translateMounts(project, &s)
 	spec.translateNetworks(project, &s)
-	keys, err := leftovers(s)
+	keys, err := remainingKeys(s)
 	if err != nil {
 		return Spec{}, fmt.Errorf("read the service's remaining keys: %w", err)
 	}
@@ -128,8 +128,8 @@ func (s Spec) Mounts() []Mount {
 	return mounts
 }
 
-// leftovers lists the keys that still hold a value.
-func leftovers(s types.ServiceConfig) ([]string, error) {
+// remainingKeys lists the keys that still hold a value.
+func remainingKeys(s types.ServiceConfig) ([]string, error) {
 	if s.Build != nil {
 		return []string{"build"}, nil // compose-go cannot write all of it as JSON
 	}

@@ -74,13 +74,13 @@ func (m Machine) vram() []Check {
 	var checks []Check
 	for _, card := range m.Rig.Cards {
 		if !card.UnifiedMemory {
-			checks = append(checks, m.strangersOn(card)...)
+			checks = append(checks, m.otherProgramsOn(card)...)
 		}
 	}
 	return orElse(checks, Pass, "no other program is seen to hold more than %s of a card", harmlessUse)
 }
 
-func (m Machine) strangersOn(card topology.Card) []Check {
+func (m Machine) otherProgramsOn(card topology.Card) []Check {
 	var own topology.Bytes
 	var names []string
 	for _, h := range card.Holders {

@@ -21,8 +21,9 @@ func (m Machine) docker() []Check {
 
 func (m Machine) disk() []Check {
 	checks := slices.Concat(
-		m.room(m.WeightsDisk, "weights", "remove models that you no longer use, or point HF_HOME at a larger disk"),
-		m.room(m.DockerDisk, "images and caches", "make room with: club prune, or: docker image prune -a"),
+		m.freeSpace(m.WeightsDisk, "weights",
+			"remove models that you no longer use, or point HF_HOME at a larger disk"),
+		m.freeSpace(m.DockerDisk, "images and caches", "make room with: club prune, or: docker image prune -a"),
 	)
 	if m.ModelDirErr != nil {
 		checks = append(checks, advice(Warn, "mount its disk, or correct MODEL_DIR", "%v", m.ModelDirErr)...)
@@ -30,7 +31,7 @@ func (m Machine) disk() []Check {
 	return checks
 }
 
-func (m Machine) room(disk Disk, what, next string) []Check {
+func (m Machine) freeSpace(disk Disk, what, next string) []Check {
 	switch {
 	case !disk.Known:
 		return finding(NotApplicable, "cannot tell the room for %s", what)

@@ -27,9 +27,9 @@ type Leftover struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// Unused lists the compile caches that no container mounts, and the kept logs
+// FindLeftovers lists the compile caches that no container mounts, and the kept logs
 // other than that of a slot's latest switch.
-func Unused(ctx context.Context, client *docker.Client, store state.Store) ([]Leftover, error) {
+func FindLeftovers(ctx context.Context, client *docker.Client, store state.Store) ([]Leftover, error) {
 	caches, err := unusedCaches(ctx, client)
 	return append(caches, unusedLogs(store)...), err
 }
@@ -70,8 +70,8 @@ func unusedLogs(store state.Store) []Leftover {
 	return items
 }
 
-// Prune deletes what it can of the items, and returns those that are gone.
-func Prune(ctx context.Context, client *docker.Client, items []Leftover) ([]Leftover, error) {
+// RemoveLeftovers deletes what it can of the items, and returns those that are gone.
+func RemoveLeftovers(ctx context.Context, client *docker.Client, items []Leftover) ([]Leftover, error) {
 	var removed []Leftover
 	var problems []error
 	for _, item := range items {

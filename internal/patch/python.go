@@ -14,7 +14,7 @@ import (
 //go:embed modules.py
 var modulesScript string
 
-const pythonPatience = 2 * time.Minute
+const pythonTimeout = 2 * time.Minute
 
 // Runner runs a command where the engine is, and returns its output.
 type Runner func(ctx context.Context, command ...string) ([]byte, error)
@@ -30,7 +30,7 @@ type installation struct {
 }
 
 func askPython(ctx context.Context, run Runner, files []string) (installation, error) {
-	ctx, cancel := context.WithTimeout(ctx, pythonPatience)
+	ctx, cancel := context.WithTimeout(ctx, pythonTimeout)
 	defer cancel()
 	output, err := run(ctx, append([]string{"python3", "-B", "-c", modulesScript}, files...)...)
 	var found installation

@@ -47,8 +47,8 @@ func RequireApplied(standings []Standing) {
 
 func (p Patch) standing(version engine.Version, read readFunc) Standing {
 	_, err := Apply([]Patch{p}, version, read)
-	if unsuited := p.Suits(version); err == nil && unsuited != nil {
-		err = fmt.Errorf("its anchors are there, but %w", unsuited)
+	if wrongVersion := p.Suits(version); err == nil && wrongVersion != nil {
+		err = fmt.Errorf("its anchors are there, but %w", wrongVersion)
 	}
 	if err != nil {
 		return failing(p.Name, err)

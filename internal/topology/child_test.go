@@ -23,14 +23,14 @@ const (
 // TestMain lets the test binary be a real child, with the fault that a test names.
 func TestMain(m *testing.M) {
 	if fault := os.Getenv(childFault); fault != "" && os.Getenv(childMarker) != "" {
-		actOut(fault)
+		simulate(fault)
 		os.Exit(0)
 	}
 	ServeProbe()
 	os.Exit(m.Run())
 }
 
-func actOut(fault string) {
+func simulate(fault string) {
 	switch fault {
 	case "chatter":
 		fmt.Print("a driver's notice\nand half a line")

@@ -21,13 +21,13 @@ func bestCards(rig Rig, eligible []Card, need Need) ([]Card, error) {
 		return nil, remedy.Attach(err, "name the cards with --gpus")
 	}
 	var best []Card
-	var bestMerit merit
+	var bestScore score
 	for cards, pairs := range cardSets(rig, eligible, need.Count) {
 		if !need.accepts(pairs) {
 			continue
 		}
-		if m := meritOf(cards, pairs, need.Link); best == nil || m.beats(bestMerit) {
-			best, bestMerit = slices.Clone(cards), m
+		if s := scoreOf(cards, pairs, need.Link); best == nil || s.beats(bestScore) {
+			best, bestScore = slices.Clone(cards), s
 		}
 	}
 	if best == nil {

@@ -28,7 +28,7 @@ func eligibleCards(rig Rig, need Need) ([]Card, error) {
 		return nil, remedy.Attach(err, "name more cards in --gpus (or NVIDIA_VISIBLE_DEVICES), or leave it out")
 	}
 
-	large, small := partition(cards, func(c Card) bool { return c.holds(need.MinMemory) })
+	large, small := partition(cards, func(c Card) bool { return c.hasMemory(need.MinMemory) })
 	if len(large) < need.Count {
 		nearest := slices.MaxFunc(small, func(a, b Card) int { return cmp.Compare(a.Memory, b.Memory) })
 		err := fmt.Errorf("needs %s a card, card %d has %s", need.MinMemory, nearest.Index, nearest.Memory)
@@ -43,9 +43,9 @@ func eligibleCards(rig Rig, need Need) ([]Card, error) {
 	return idle, nil
 }
 
-// holds allows 1% less than asked, since a 24 GB RTX 4090 reports 23.99 GiB.
+// hasMemory allows 1% less than asked, since a 24 GB RTX 4090 reports 23.99 GiB.
 // A card of unknown size passes.
-func (c Card) holds(least Bytes) bool { return c.Memory == 0 || c.Memory >= least-least/100 }
+func (c Card) hasMemory(least Bytes) bool { return c.Memory == 0 || c.Memory >= least-least/100 }
 
 func partition[T any](items []T, test func(T) bool) (pass, fail []T) {
 	for _, item := range items {
@@ -106,7 +106,7 @@ func namedCards(rig Rig, names []string) ([]Card, error) {
 }
 
 func namedCard(rig Rig, name string) (Card, error) {
-	matches, _ := partition(rig.Cards, func(c Card) bool { return c.answersTo(name) })
+	matches, _ := partition(rig.Cards, func(c Card) bool { return c.isNamed(name) })
 	switch len(matches) {
 	case 0:
 		return Card{}, fmt.Errorf("unknown card %q: this rig has %s", name, cardList(rig.Cards))
@@ -117,9 +117,9 @@ func namedCard(rig Rig, name string) (Card, error) {
 	}
 }
 
-// answersTo never reads a bare number as a UUID prefix: a mistyped index must
+// isNamed never reads a bare number as a UUID prefix: a mistyped index must
 // not land on some other card.
-func (c Card) answersTo(name string) bool {
+func (c Card) isNamed(name string) bool {
 	name = strings.ToLower(name)
 	if index, err := strconv.Atoi(strings.TrimPrefix(name, "gpu")); err == nil && !strings.HasPrefix(name, "gpu-") {
 		return c.Index == index

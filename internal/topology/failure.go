@@ -19,8 +19,8 @@ var (
 )
 
 const (
-	askTheKernel = "see what nvidia-smi and sudo dmesg | grep -i -e nvrm -e xid report"
-	hasCardBut   = "this machine has an NVIDIA card, but "
+	seeDriverLogs = "see what nvidia-smi and sudo dmesg | grep -i -e nvrm -e xid report"
+	hasCardBut    = "this machine has an NVIDIA card, but "
 )
 
 // driverError is a failed NVML call, in a form that survives the way from the
@@ -58,27 +58,27 @@ func explain(err error, machine system) error {
 		return remedy.Attach(failure,
 			"give this user access to /dev/nvidia*, usually by joining the video group, and log in again")
 	default:
-		return remedy.Attach(failure, askTheKernel)
+		return remedy.Attach(failure, seeDriverLogs)
 	}
 }
 
-func (h system) installAdvice() string {
+func (s system) installAdvice() string {
 	switch {
-	case h.container:
+	case s.container:
 		return "give this container the driver: --gpus all for Docker; " +
 			"in LXC, the host's driver version without its kernel module"
-	case h.wsl2:
+	case s.wsl2:
 		return "install the NVIDIA driver in Windows, not in Linux, then run wsl --shutdown"
 	default:
 		return "install the NVIDIA driver (on Ubuntu: sudo ubuntu-drivers install) and reboot"
 	}
 }
 
-func (h system) loadAdvice() string {
+func (s system) loadAdvice() string {
 	switch {
-	case h.container:
+	case s.container:
 		return "load the driver on the host, then restart this container"
-	case h.wsl2:
+	case s.wsl2:
 		return "update the NVIDIA driver in Windows and remove any in Linux, then run wsl --shutdown"
 	default:
 		return "run sudo modprobe nvidia; if that fails, reinstall the driver for this kernel, " +

@@ -24,8 +24,8 @@ type Monitor struct {
 	child     *exec.Cmd
 	questions io.Writer
 	replies   chan usageReply
-	// overdue is nil unless a question is open.
-	overdue <-chan time.Time
+	// timeout is nil unless a question is open.
+	timeout <-chan time.Time
 	// failure is final: children stuck in a sick driver must not pile up.
 	failure error
 }
@@ -39,26 +39,26 @@ func NewMonitor() *Monitor {
 // Read returns what each card is doing, and nothing on a machine without cards.
 // If ctx ends first, the next call takes up the wait.
 func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
-	if m.child == nil && m.failure == nil && m.machine.offersCards() {
+	if m.child == nil && m.failure == nil && m.machine.hasCards() {
 		m.failure = m.start(ctx)
 	}
 	if m.child == nil || m.failure != nil {
 		return nil, m.failure
 	}
-	if m.overdue == nil {
+	if m.timeout == nil {
 		_, _ = m.questions.Write([]byte{'\n'}) // a dead child closes replies
-		m.overdue = time.After(m.deadline)
+		m.timeout = time.After(m.deadline)
 	}
 	select {
 	case <-ctx.Done():
 		return nil, fmt.Errorf("read the cards: %w", ctx.Err())
-	case <-m.overdue:
-		m.failure = remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", m.deadline), askTheKernel)
+	case <-m.timeout:
+		m.failure = remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", m.deadline), seeDriverLogs)
 	case answer, alive := <-m.replies:
-		m.overdue = nil
+		m.timeout = nil
 		switch {
 		case !alive:
-			m.failure = remedy.Attach(errors.New("the NVIDIA driver crashed the probe"), askTheKernel)
+			m.failure = remedy.Attach(errors.New("the NVIDIA driver crashed the probe"), seeDriverLogs)
 		case answer.Failure != nil:
 			m.failure = explain(answer.Failure, m.machine)
 		default:

@@ -57,9 +57,9 @@ func TestMonitorFaultsAreFinal(t *testing.T) {
 			m := monitorWith(t, fault, ProbeDeadline)
 			if fault == "hang" {
 				m.deadline = 200 * time.Millisecond
-				impatient, cancel := context.WithCancel(t.Context())
+				cancelled, cancel := context.WithCancel(t.Context())
 				cancel()
-				if _, err := m.Read(impatient); !errors.Is(err, context.Canceled) {
+				if _, err := m.Read(cancelled); !errors.Is(err, context.Canceled) {
 					t.Fatalf("got %v, want the cancellation", err)
 				}
 			}

@@ -32,7 +32,7 @@ func Probe(ctx context.Context) (Rig, error) {
 
 func probe(ctx context.Context, root fs.FS, askDriver func(context.Context) (Rig, error)) (Rig, error) {
 	machine := observeSystem(root)
-	if !machine.offersCards() {
+	if !machine.hasCards() {
 		return machine.complete(Rig{Cards: []Card{}, Pairs: []Pair{}}), nil
 	}
 	rig, err := askDriver(ctx)
@@ -121,7 +121,7 @@ func askChild(ctx context.Context, deadline time.Duration) (Rig, error) {
 		return Rig{}, fmt.Errorf("probe the cards: %w", ctx.Err())
 	case <-time.After(deadline):
 		return Rig{}, remedy.Attach(fmt.Errorf("the NVIDIA driver did not answer within %s", deadline),
-			"%s; a badly seated NVLink bridge can cause this", askTheKernel)
+			"%s; a badly seated NVLink bridge can cause this", seeDriverLogs)
 	}
 }
 
@@ -131,7 +131,7 @@ func readReply(stdout []byte, stderr string, exit error) (Rig, error) {
 		if firstLine, _, _ := strings.Cut(strings.TrimSpace(stderr), "\n"); firstLine != "" {
 			what = fmt.Errorf("%w: %.200q", what, firstLine)
 		}
-		return Rig{}, remedy.Attach(what, askTheKernel)
+		return Rig{}, remedy.Attach(what, seeDriverLogs)
 	}
 	var answer reply
 	err := json.Unmarshal(stdout[bytes.LastIndexByte(stdout, '\n')+1:], &answer)
@@ -141,6 +141,6 @@ func readReply(stdout []byte, stderr string, exit error) (Rig, error) {
 	case err == nil && answer.Rig != nil:
 		return *answer.Rig, nil
 	default:
-		return Rig{}, remedy.Attach(errors.New("the probe of the NVIDIA driver ended without an answer"), askTheKernel)
+		return Rig{}, remedy.Attach(errors.New("the probe of the NVIDIA driver ended without an answer"), seeDriverLogs)
 	}
 }

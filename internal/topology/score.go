@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// merit is how well a set of cards serves together. The fields stand in order
+// score is how well a set of cards serves together. The fields stand in order
 // of weight. What is unknown counts as the worst.
-type merit struct {
+type score struct {
 	bridgedPairs   int
 	grantedPairs   int // counted only for --link p2p
 	mixedChips     int // 1 if compute capabilities differ
@@ -19,64 +19,64 @@ type merit struct {
 	narrowestLink  int
 	smallestMemory int
 	oldestChip     float64
-	hostLink       int // the last word for one card, whose link carries little
+	hostLink       int // decides last for one card, whose link carries little
 }
 
-func (m merit) beats(other merit) bool {
+func (s score) beats(other score) bool {
 	return cmp.Or(
-		cmp.Compare(m.bridgedPairs, other.bridgedPairs),
-		cmp.Compare(m.grantedPairs, other.grantedPairs),
-		-cmp.Compare(m.mixedChips, other.mixedChips),
-		-cmp.Compare(m.mixedModels, other.mixedModels),
-		cmp.Compare(m.nvlinks, other.nvlinks),
-		-cmp.Compare(m.longestPath, other.longestPath),
-		-cmp.Compare(m.totalPath, other.totalPath),
-		cmp.Compare(m.narrowestLink, other.narrowestLink),
-		cmp.Compare(m.smallestMemory, other.smallestMemory),
-		cmp.Compare(m.oldestChip, other.oldestChip),
-		cmp.Compare(m.hostLink, other.hostLink),
+		cmp.Compare(s.bridgedPairs, other.bridgedPairs),
+		cmp.Compare(s.grantedPairs, other.grantedPairs),
+		-cmp.Compare(s.mixedChips, other.mixedChips),
+		-cmp.Compare(s.mixedModels, other.mixedModels),
+		cmp.Compare(s.nvlinks, other.nvlinks),
+		-cmp.Compare(s.longestPath, other.longestPath),
+		-cmp.Compare(s.totalPath, other.totalPath),
+		cmp.Compare(s.narrowestLink, other.narrowestLink),
+		cmp.Compare(s.smallestMemory, other.smallestMemory),
+		cmp.Compare(s.oldestChip, other.oldestChip),
+		cmp.Compare(s.hostLink, other.hostLink),
 	) > 0
 }
 
-func meritOf(cards []Card, pairs []Pair, mode LinkMode) merit {
-	m := merit{hostLink: math.MaxInt, smallestMemory: math.MaxInt, oldestChip: math.Inf(1)}
+func scoreOf(cards []Card, pairs []Pair, mode LinkMode) score {
+	s := score{hostLink: math.MaxInt, smallestMemory: math.MaxInt, oldestChip: math.Inf(1)}
 	for _, card := range cards {
-		m.addCard(card, cards[0])
+		s.addCard(card, cards[0])
 	}
 	for _, pair := range pairs {
-		m.addPair(pair, mode)
+		s.addPair(pair, mode)
 	}
 	if len(cards) > 1 {
-		m.narrowestLink = m.hostLink
+		s.narrowestLink = s.hostLink
 	}
-	return m
+	return s
 }
 
-func (m *merit) addCard(card, first Card) {
+func (s *score) addCard(card, first Card) {
 	if card.ComputeCapability != first.ComputeCapability {
-		m.mixedChips = 1
+		s.mixedChips = 1
 	}
 	if !card.matches(first) {
-		m.mixedModels = 1
+		s.mixedModels = 1
 	}
 	chip, _ := strconv.ParseFloat(cmp.Or(card.ComputeCapability, "0"), 64)
-	m.oldestChip = min(m.oldestChip, chip)
-	m.smallestMemory = min(m.smallestMemory, card.Memory.nominalGiB())
-	m.hostLink = min(m.hostLink, card.PCIe.Width)
+	s.oldestChip = min(s.oldestChip, chip)
+	s.smallestMemory = min(s.smallestMemory, card.Memory.nominalGiB())
+	s.hostLink = min(s.hostLink, card.PCIe.Width)
 }
 
-func (m *merit) addPair(pair Pair, mode LinkMode) {
+func (s *score) addPair(pair Pair, mode LinkMode) {
 	if mode == LinkP2P && pair.granted() {
-		m.grantedPairs++
+		s.grantedPairs++
 	}
 	if pair.bridged() {
-		m.bridgedPairs++
-		m.nvlinks += pair.NVLinks
+		s.bridgedPairs++
+		s.nvlinks += pair.NVLinks
 		return
 	}
 	distance := cmp.Or(pathDistance(pair.Path), pathDistance("SYS")+1)
-	m.longestPath = max(m.longestPath, distance)
-	m.totalPath += distance
+	s.longestPath = max(s.longestPath, distance)
+	s.totalPath += distance
 }
 
 // matches reports whether two cards are of one model and size.

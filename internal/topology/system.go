@@ -42,45 +42,45 @@ func observeSystem(root fs.FS) system {
 	}
 }
 
-// offersCards reports whether the driver owes an answer. A container sees the
+// hasCards reports whether the driver owes an answer. A container sees the
 // host's whole PCI bus, so there only device nodes count.
-func (h system) offersCards() bool {
-	return h.deviceNodes || h.wslCards ||
-		!h.container && slices.ContainsFunc(h.pciCards, func(c pciCard) bool { return !c.passedThrough() })
+func (s system) hasCards() bool {
+	return s.deviceNodes || s.wslCards ||
+		!s.container && slices.ContainsFunc(s.pciCards, func(c pciCard) bool { return !c.passedThrough() })
 }
 
 // complete adds the host's facts to the driver's.
-func (h system) complete(rig Rig) Rig {
+func (s system) complete(rig Rig) Rig {
 	rig.Format = Format
-	rig.VM, rig.WSL2 = new(rig.InVM() || h.hypervisor || h.wsl2), new(h.wsl2)
+	rig.VM, rig.WSL2 = new(rig.InVM() || s.hypervisor || s.wsl2), new(s.wsl2)
 	for i := range rig.Cards {
 		if card := &rig.Cards[i]; card.UnifiedMemory {
-			card.Memory, card.Used = h.memory, h.memory-h.availableMemory
+			card.Memory, card.Used = s.memory, s.memory-s.availableMemory
 		}
 	}
-	rig.Notes = append(rig.Notes, h.unlistedCards(rig.Cards)...)
+	rig.Notes = append(rig.Notes, s.unlistedCards(rig.Cards)...)
 	return rig
 }
 
 // unlistedCards accounts for each card on the bus that the driver did not list.
-func (h system) unlistedCards(listed []Card) []string {
+func (s system) unlistedCards(listed []Card) []string {
 	if slices.ContainsFunc(listed, func(c Card) bool { return c.BusID == "" }) {
 		return nil
 	}
 	var notes []string
-	for _, card := range h.pciCards {
+	for _, card := range s.pciCards {
 		var why string
 		switch {
 		case slices.ContainsFunc(listed, func(c Card) bool { return c.BusID == card.busID }):
 			continue
 		case card.passedThrough():
 			why = "is set aside for a virtual machine (" + card.driver + ")"
-		case h.container && len(listed) > 0:
+		case s.container && len(listed) > 0:
 			continue // The container was given some cards on purpose.
-		case h.container:
+		case s.container:
 			why = "is not passed into this container"
 		default:
-			why = "is not listed by the driver: " + askTheKernel
+			why = "is not listed by the driver: " + seeDriverLogs
 		}
 		notes = append(notes, fmt.Sprintf("the NVIDIA card at %s %s", card.busID, why))
 	}

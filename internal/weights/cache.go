@@ -122,10 +122,10 @@ func (r cachedRepo) publish(revision, commit string, files listing) error {
 
 const (
 	listingFormat = 1
-	// theirListings is where huggingface_hub keeps listings. Ours are kept apart:
+	// hubListings is where huggingface_hub keeps listings. Ours are kept apart:
 	// given one there, it refuses to use offline a snapshot with files left out.
-	theirListings = "trees"
-	ourListings   = ".club"
+	hubListings  = "trees"
+	clubListings = ".club"
 )
 
 // listing is the files of one commit, by path.
@@ -149,7 +149,7 @@ func (l listing) names() []string { return slices.Sorted(maps.Keys(l)) }
 
 // savedListing tells, without the network, what a snapshot should hold.
 func (r cachedRepo) savedListing(commit string) (listing, bool) {
-	for _, folder := range []string{ourListings, theirListings} {
+	for _, folder := range []string{clubListings, hubListings} {
 		var saved listingFile
 		content, err := os.ReadFile(r.path(folder, commit+".json"))
 		if err == nil && json.Unmarshal(content, &saved) == nil && saved.Format == listingFormat {
@@ -165,5 +165,5 @@ func (r cachedRepo) saveListing(commit string, files listing) error {
 	if err != nil {
 		return err
 	}
-	return host.SaveFile(r.path(ourListings, commit+".json"), content, 0o666)
+	return host.SaveFile(r.path(clubListings, commit+".json"), content, 0o666)
 }

@@ -30,7 +30,7 @@ func (l Location) Check() error {
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s %w", l.hostPath(), errMissing)
 		}
-		return remedy.Attach(err, "%s", l.repair(nil))
+		return remedy.Attach(err, "%s", l.repairAdvice(nil))
 	}
 	mount, err := l.open(info.IsDir())
 	if err != nil {
@@ -47,10 +47,10 @@ func (l Location) Check() error {
 	if len(bad) == 0 {
 		return nil
 	}
-	return remedy.Attach(fmt.Errorf("in %s: %s", mount.hostFolder(), bad), "%s", l.repair(bad))
+	return remedy.Attach(fmt.Errorf("in %s: %s", mount.hostFolder(), bad), "%s", l.repairAdvice(bad))
 }
 
-func (l Location) repair(bad faults) string {
+func (l Location) repairAdvice(bad faults) string {
 	_, _, cached := snapshotOf(l.hostPath())
 	switch {
 	case cached:

@@ -16,17 +16,18 @@ const maxIndexSize = 128 << 20
 
 // checkModel checks the files that a model's folder holds and those it should hold.
 func (m mount) checkModel(bad faults) {
-	there, err := filesIn(os.DirFS(m.hostFolder()))
+	present, err := filesIn(os.DirFS(m.hostFolder()))
 	if err != nil {
 		bad["."] = fmt.Errorf("cannot be read: %w", err)
 		return
 	}
-	names := neededFiles(there)
+	names := neededFiles(present)
 	names = append(names, m.expected(names, bad)...)
 	if !slices.ContainsFunc(names, isWeights) {
-		bad["*.safetensors"] = errMissing
-		if ggufs := withExtension(there, ".gguf"); len(ggufs) > 0 {
-			bad["*.safetensors"] = fmt.Errorf("%w (for a GGUF, set model-file to one of %s)", errMissing, some(ggufs))
+		const shards = "*.safetensors"
+		bad[shards] = errMissing
+		if ggufs := withExtension(present, ".gguf"); len(ggufs) > 0 {
+			bad[shards] = fmt.Errorf("%w (for a GGUF, set model-file to one of %s)", errMissing, firstFew(ggufs))
 		}
 	}
 	slices.Sort(names)
@@ -34,16 +35,16 @@ func (m mount) checkModel(bad faults) {
 }
 
 // expected returns the files that the Hub's listing, the index or the shards' own names call for.
-func (m mount) expected(there []string, bad faults) []string {
+func (m mount) expected(present []string, bad faults) []string {
 	names := []string{configFile}
 	listed := neededFiles(m.listed.names())
 	// We would have fetched safetensors shards, but an engine is content with another whole set.
-	hasOtherSet := slices.ContainsFunc(there, func(name string) bool { return isWeights(name) && !isShard(name) })
+	hasOtherSet := slices.ContainsFunc(present, func(name string) bool { return isWeights(name) && !isShard(name) })
 	names = append(names, filter(listed, func(name string) bool {
 		return isEssential(name, listed) && (!hasOtherSet || !strings.Contains(name, ".safetensors"))
 	})...)
 
-	indexes := filter(there, isIndex)
+	indexes := filter(present, isIndex)
 	for _, index := range indexes {
 		shards, err := m.shardsIn(index)
 		if err != nil {
@@ -52,8 +53,8 @@ func (m mount) expected(there []string, bad faults) []string {
 		names = append(names, shards...)
 	}
 	// An index outranks names: repositories do drop or add shards without renumbering.
-	if first := slices.IndexFunc(there, isWeights); len(indexes) == 0 && len(listed) == 0 && first >= 0 {
-		names = append(names, partsOf(there[first])...)
+	if first := slices.IndexFunc(present, isWeights); len(indexes) == 0 && len(listed) == 0 && first >= 0 {
+		names = append(names, partsOf(present[first])...)
 	}
 	return names
 }

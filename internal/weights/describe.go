@@ -23,11 +23,11 @@ func (l Location) Describe() (Description, error) {
 		return Description{}, err
 	}
 	d := Description{Config: config}
-	there, err := filesIn(os.DirFS(l.hostPath()))
+	present, err := filesIn(os.DirFS(l.hostPath()))
 	if err != nil {
 		return Description{}, err
 	}
-	for _, name := range filter(neededFiles(there), isWeights) {
+	for _, name := range filter(neededFiles(present), isWeights) {
 		info, err := os.Stat(filepath.Join(l.hostPath(), name))
 		if err != nil {
 			return Description{}, err
@@ -59,7 +59,7 @@ func (s Store) Describe(ctx context.Context, source Source) (d Description, err 
 	defer body.Close()
 	d.Config, err = io.ReadAll(io.LimitReader(body, host.MaxTextSize+1))
 	if len(d.Config) > host.MaxTextSize {
-		return Description{}, plan.hub.nonsense("its %s is over %d MiB", configFile, host.MaxTextSize>>20)
+		return Description{}, plan.hub.badReply("its %s is over %d MiB", configFile, host.MaxTextSize>>20)
 	}
 	return d, err
 }

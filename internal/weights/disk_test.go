@@ -14,7 +14,7 @@ import (
 
 func TestDiskCountsWhatIsStillToCome(t *testing.T) {
 	gguf := hubtest.GGUF(9000)
-	w, source := newWorld(t, files{"q.gguf": gguf, "other.gguf": {1}}), weights.Source{Repo: repo, File: "q.gguf"}
+	w, source := newFixture(t, files{"q.gguf": gguf, "other.gguf": {1}}), weights.Source{Repo: repo, File: "q.gguf"}
 	wantNeeded := func(want int) {
 		t.Helper()
 		disk, err := w.Disk(t.Context(), source)
@@ -34,7 +34,7 @@ func TestTooSmallADiskIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	must(t, weights.Disk{Needed: 17.5e9, Free: -1}.Check())
 	must(t, weights.Disk{}.Check())
 
-	w := newWorld(t, nil)
+	w := newFixture(t, nil)
 	var entries []string
 	for _, digit := range "0123456789" {
 		entries = append(entries, strings.Trim(entry(string(digit)+".safetensors", strings.Repeat(string(digit), 40), 17e12), "[]"))
@@ -48,7 +48,7 @@ func TestTooSmallADiskIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 }
 
 func TestUnwritableCache(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	for _, dir := range []string{w.cached("blobs"), w.cached("refs"), w.cached("snapshots", w.commit)} {
 		must(t, os.MkdirAll(dir, 0o755))
 	}
@@ -68,7 +68,7 @@ func TestUnwritableCache(t *testing.T) {
 }
 
 func TestCacheThatIsNoFolder(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	must(t, os.WriteFile(w.Cache, nil, 0o666))
 	_, err := w.fetch(weights.Source{Repo: repo})
 	wantError(t, err, "not a directory", "HF_HOME")

@@ -45,7 +45,7 @@ func TestFaultsThatPass(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, hubtest.Model())
+			w := newFixture(t, hubtest.Model())
 			var attempts atomic.Int32
 			w.onShard1(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 				if !fault(attempts.Add(1), rw, r, hub) {
@@ -70,7 +70,7 @@ func TestFaultsThatLast(t *testing.T) {
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
-			w := newWorld(t, hubtest.Model())
+			w := newFixture(t, hubtest.Model())
 			w.onShard1(fault)
 			_, err := w.fetch(weights.Source{Repo: repo})
 			wantError(t, err, shard1, want)
@@ -86,7 +86,7 @@ func TestFaultsThatLast(t *testing.T) {
 
 func TestAStallIsRetried(t *testing.T) {
 	for _, midway := range []bool{false, true} {
-		w := newWorld(t, hubtest.Model())
+		w := newFixture(t, hubtest.Model())
 		var stalled atomic.Bool
 		w.onShard1(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 			if stalled.Swap(true) {
@@ -105,7 +105,7 @@ func TestAStallIsRetried(t *testing.T) {
 }
 
 func TestCancelledFetchResumes(t *testing.T) {
-	w, source := newWorld(t, hubtest.Model()), weights.Source{Repo: repo}
+	w, source := newFixture(t, hubtest.Model()), weights.Source{Repo: repo}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	w.onShard1(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
@@ -143,7 +143,7 @@ func TestLeftovers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			content := files{shard1: whole, "config.json": []byte("{}")}
-			w := newWorld(t, content)
+			w := newFixture(t, content)
 			write(t, w.cached("blobs"), files{hubtest.Blob(whole) + test.suffix: test.content})
 			wantFiles(t, w.mustFetch(weights.Source{Repo: repo}), content)
 			if got := w.downloads(); !slices.Equal(got, test.want) {
@@ -154,7 +154,7 @@ func TestLeftovers(t *testing.T) {
 }
 
 func TestShardsArriveSideBySide(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	var both sync.WaitGroup
 	both.Add(2)
 	w.hub.Intercept(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
@@ -168,7 +168,7 @@ func TestShardsArriveSideBySide(t *testing.T) {
 }
 
 func TestFetchesAtOnceDownloadEachShardOnce(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	var group errgroup.Group
 	for range 4 {
 		group.Go(func() error {
@@ -184,7 +184,7 @@ func TestFetchesAtOnceDownloadEachShardOnce(t *testing.T) {
 
 func TestTheLockOfHuggingfaceHubIsHonoured(t *testing.T) {
 	gguf := hubtest.GGUF(2000)
-	w, name := newWorld(t, files{"q.gguf": gguf}), "/.locks/"+folder+"/"+hubtest.Blob(gguf)+".lock"
+	w, name := newFixture(t, files{"q.gguf": gguf}), "/.locks/"+folder+"/"+hubtest.Blob(gguf)+".lock"
 	lock := flock.New(write(t, w.Cache, files{name: nil}) + name)
 	must(t, lock.Lock())
 	defer lock.Close()

@@ -51,16 +51,16 @@ func (p *plan) run(ctx context.Context, onProgress func(Progress)) error {
 		return err
 	}
 	downloads := p.downloads()
-	meter := newMeter(downloads, onProgress)
+	tracker := newTracker(downloads, onProgress)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelDownloads)
 	for _, download := range downloads {
 		group.Go(func() error {
-			if err := download.run(ctx, func(bytes int64) { meter.update(download.name, bytes, false) }); err != nil {
+			if err := download.run(ctx, func(bytes int64) { tracker.update(download.name, bytes, false) }); err != nil {
 				return fmt.Errorf("%s: %w", download.name, err)
 			}
-			meter.update(download.name, download.Size, true)
+			tracker.update(download.name, download.Size, true)
 			return nil
 		})
 	}

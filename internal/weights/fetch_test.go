@@ -26,7 +26,7 @@ func TestFetchWritesWhatAnEngineNeedsInTheStandardLayout(t *testing.T) {
 	} {
 		all[name] = []byte(name)
 	}
-	w := newWorld(t, all)
+	w := newFixture(t, all)
 	var last weights.Progress // unguarded, so that the race detector sees concurrent calls
 	location, err := w.Fetch(t.Context(), weights.Source{Repo: repo}, func(p weights.Progress) {
 		if p.Done < last.Done || p.Done > p.Total {
@@ -60,7 +60,7 @@ func TestFetchWritesWhatAnEngineNeedsInTheStandardLayout(t *testing.T) {
 }
 
 func TestFetchRevisions(t *testing.T) {
-	w, draft := newWorld(t, hubtest.Model()), hubtest.Model()
+	w, draft := newFixture(t, hubtest.Model()), hubtest.Model()
 	delete(draft, "tokenizer.json") // a draft model has none
 	commit := w.hub.Add(repo, hubtest.Repo{Files: draft, Branch: "refs/pr/1"})
 	for revision, want := range map[string]string{"refs/pr/1": commit, w.commit: w.commit} {
@@ -75,7 +75,7 @@ func TestFetchRevisions(t *testing.T) {
 
 func TestFetchOneFile(t *testing.T) {
 	template := []byte("{{ messages }}")
-	w := newWorld(t, files{
+	w := newFixture(t, files{
 		"Q8/m-00001-of-00002.gguf": hubtest.GGUF(2000), "Q8/m-00002-of-00002.gguf": hubtest.GGUF(3000), "m-Q4.gguf": hubtest.GGUF(4000),
 		"v2/chat_template.jinja": template, "a/twice": {1}, "b/twice": {2}, "lone-00001-of-00002.gguf": {1},
 	})
@@ -107,17 +107,19 @@ func TestFetchOneFile(t *testing.T) {
 func TestFetchRepairsWhatCheckReports(t *testing.T) {
 	model, source := hubtest.Model(), weights.Source{Repo: repo}
 	for name, test := range map[string]struct {
-		damage    func(w *world) error
+		damage    func(w *fixture) error
 		downloads []string
 	}{
-		"truncated shard":     {func(w *world) error { return os.Truncate(w.blob(model[shard1]), 5000) }, []string{shard1}},
-		"zeroed shard":        {func(w *world) error { return os.WriteFile(w.blob(model[shard1]), make([]byte, len(model[shard1])), 0) }, []string{shard1}},
-		"deleted blob":        {func(w *world) error { return os.Remove(w.blob(model[shard2])) }, []string{shard2}},
-		"deleted link":        {func(w *world) error { return os.Remove(w.cached("snapshots", w.commit, shard2)) }, nil},
-		"truncated tokenizer": {func(w *world) error { return os.Truncate(w.blob(model["tokenizer.json"]), 5) }, nil},
+		"truncated shard": {func(w *fixture) error { return os.Truncate(w.blob(model[shard1]), 5000) }, []string{shard1}},
+		"zeroed shard": {func(w *fixture) error {
+			return os.WriteFile(w.blob(model[shard1]), make([]byte, len(model[shard1])), 0)
+		}, []string{shard1}},
+		"deleted blob":        {func(w *fixture) error { return os.Remove(w.blob(model[shard2])) }, []string{shard2}},
+		"deleted link":        {func(w *fixture) error { return os.Remove(w.cached("snapshots", w.commit, shard2)) }, nil},
+		"truncated tokenizer": {func(w *fixture) error { return os.Truncate(w.blob(model["tokenizer.json"]), 5) }, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, model)
+			w := newFixture(t, model)
 			w.mustFetch(source)
 			w.downloads()
 			must(t, test.damage(w))
@@ -134,7 +136,7 @@ func TestFetchRepairsWhatCheckReports(t *testing.T) {
 }
 
 func TestAnEditedConfigIsKept(t *testing.T) {
-	w, edit := newWorld(t, hubtest.Model()), files{"config.json": []byte("{}")}
+	w, edit := newFixture(t, hubtest.Model()), files{"config.json": []byte("{}")}
 	w.mustFetch(weights.Source{Repo: repo})
 	write(t, w.cached("snapshots", w.commit), edit)
 	wantFiles(t, w.mustFetch(weights.Source{Repo: repo}), edit)
@@ -143,9 +145,9 @@ func TestAnEditedConfigIsKept(t *testing.T) {
 func TestRepositoryThatIsBrokenAsPublished(t *testing.T) {
 	model := hubtest.Model()
 	delete(model, shard2)
-	_, err := newWorld(t, model).fetch(weights.Source{Repo: repo})
+	_, err := newFixture(t, model).fetch(weights.Source{Repo: repo})
 	wantError(t, err, "as published", shard2, "another revision")
 
-	_, err = newWorld(t, files{"README.md": {1}}).fetch(weights.Source{Repo: repo})
+	_, err = newFixture(t, files{"README.md": {1}}).fetch(weights.Source{Repo: repo})
 	wantError(t, err, "no config.json", "@BRANCH")
 }

@@ -25,46 +25,46 @@ const (
 
 type files = map[string][]byte
 
-// world is a Hub with one repository, and a store that has nothing yet.
-type world struct {
+// fixture is a Hub with one repository, and a store that has nothing yet.
+type fixture struct {
 	weights.Store
 	t      *testing.T
 	hub    *hubtest.Hub
 	commit string
 }
 
-func newWorld(t *testing.T, content files) *world {
+func newFixture(t *testing.T, content files) *fixture {
 	hub := hubtest.New(t)
 	store := weights.Store{ModelDir: t.TempDir(), Cache: filepath.Join(t.TempDir(), "hub"), Endpoint: hub.URL}
-	return &world{store, t, hub, hub.Add(repo, hubtest.Repo{Files: content})}
+	return &fixture{store, t, hub, hub.Add(repo, hubtest.Repo{Files: content})}
 }
 
-func (w *world) fetch(source weights.Source) (weights.Location, error) {
+func (w *fixture) fetch(source weights.Source) (weights.Location, error) {
 	return w.FetchWithoutBackOff(w.t.Context(), source, time.Minute)
 }
 
-func (w *world) mustFetch(source weights.Source) weights.Location {
+func (w *fixture) mustFetch(source weights.Source) weights.Location {
 	w.t.Helper()
 	location, err := w.fetch(source)
 	must(w.t, err)
 	return location
 }
 
-func (w *world) mustLocate(source weights.Source) weights.Location {
+func (w *fixture) mustLocate(source weights.Source) weights.Location {
 	w.t.Helper()
 	location, err := w.Locate(source)
 	must(w.t, err)
 	return location
 }
 
-func (w *world) cached(parts ...string) string {
+func (w *fixture) cached(parts ...string) string {
 	return filepath.Join(w.Cache, folder, filepath.Join(parts...))
 }
 
-func (w *world) blob(content []byte) string { return w.cached("blobs", hubtest.Blob(content)) }
+func (w *fixture) blob(content []byte) string { return w.cached("blobs", hubtest.Blob(content)) }
 
 // downloads returns the large files asked for since the last call, as "NAME RANGE".
-func (w *world) downloads() []string {
+func (w *fixture) downloads() []string {
 	var asked []string
 	for _, request := range w.hub.TakeRequests() {
 		if request.Storage {
@@ -75,7 +75,7 @@ func (w *world) downloads() []string {
 }
 
 // onShard1 puts a fault on the download of the first shard.
-func (w *world) onShard1(fault hubtest.Interceptor) {
+func (w *fixture) onShard1(fault hubtest.Interceptor) {
 	w.hub.Intercept(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 		if strings.Contains(r.URL.Path, "/storage/") && strings.HasSuffix(r.URL.Path, shard1) {
 			fault(rw, r, hub)

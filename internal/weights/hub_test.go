@@ -15,7 +15,7 @@ import (
 )
 
 func TestRefusals(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	w.hub.Add("org/gated", hubtest.Repo{Files: hubtest.Model(), Gated: true})
 	w.hub.Add("org/private", hubtest.Repo{Files: hubtest.Model(), Private: true})
 	for _, test := range []struct {
@@ -40,7 +40,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
-	w := newWorld(t, nil)
+	w := newFixture(t, nil)
 	w.hub.Add(repo, hubtest.Repo{Files: hubtest.Model(), Gated: true, Private: true})
 	w.Token, w.Endpoint = hubtest.Token+"\r\n", w.Endpoint+"/"
 	w.mustFetch(weights.Source{Repo: repo})
@@ -59,7 +59,7 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 }
 
 func TestErrorsHoldNoSecret(t *testing.T) {
-	w := newWorld(t, nil)
+	w := newFixture(t, nil)
 	w.hub.Intercept(func(rw http.ResponseWriter, r *http.Request, _ http.Handler) {
 		rw.Header().Set("X-Error-Message", r.Header.Get("Authorization"))
 		http.Error(rw, r.Header.Get("Authorization"), http.StatusForbidden)
@@ -82,7 +82,7 @@ func entry(name, oid string, size int64) string {
 	return fmt.Sprintf(`[{"type": "file", "path": %q, "oid": %q, "size": %d}]`, name, oid, size)
 }
 
-func (w *world) answer(question, link, reply string) {
+func (w *fixture) answer(question, link, reply string) {
 	w.hub.Intercept(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 		if !strings.Contains(r.URL.Path, "/"+question+"/") {
 			hub.ServeHTTP(rw, r)
@@ -106,7 +106,7 @@ func TestNonsenseFromTheHubWritesNothing(t *testing.T) {
 		{"revision", "", `{"sha": "../.."}`, "names no commit"},
 		{"revision", "", "<html>Sign in to the network", "login"},
 	} {
-		w := newWorld(t, nil)
+		w := newFixture(t, nil)
 		w.answer(test.question, test.link, test.reply)
 		_, err := w.fetch(weights.Source{Repo: repo, File: "x"})
 		wantError(t, err, test.want)
@@ -117,7 +117,7 @@ func TestNonsenseFromTheHubWritesNothing(t *testing.T) {
 }
 
 func TestHubThatHangsUp(t *testing.T) {
-	w := newWorld(t, nil)
+	w := newFixture(t, nil)
 	w.hub.Intercept(func(http.ResponseWriter, *http.Request, http.Handler) { panic(http.ErrAbortHandler) })
 	_, err := w.fetch(weights.Source{Repo: repo})
 	wantError(t, err, "cannot get org/model", "check the network")

@@ -28,11 +28,11 @@ type treeEntry struct {
 // commit returns the commit that the source's revision stands for now.
 func (h hub) commit(ctx context.Context) (string, error) {
 	var reply struct{ SHA string }
-	if _, err := h.ask(ctx, "revision/"+url.PathEscape(h.source.revision()), &reply); err != nil {
+	if _, err := h.getJSON(ctx, "revision/"+url.PathEscape(h.source.revision()), &reply); err != nil {
 		return "", err
 	}
 	if !sha1Pattern.MatchString(reply.SHA) {
-		return "", h.nonsense("its reply names no commit")
+		return "", h.badReply("its reply names no commit")
 	}
 	return reply.SHA, nil
 }
@@ -41,13 +41,13 @@ func (h hub) list(ctx context.Context, commit string) (listing, error) {
 	files, query := listing{}, "recursive=true"
 	for page := 0; page < maxPages && len(files) <= maxFiles; page++ {
 		var entries []treeEntry
-		header, err := h.ask(ctx, "tree/"+commit+"?"+query, &entries)
+		header, err := h.getJSON(ctx, "tree/"+commit+"?"+query, &entries)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
 			if !isInside(entry.Path) {
-				return nil, h.nonsense("it lists %.200q, which is not a path inside a repository", entry.Path)
+				return nil, h.badReply("it lists %.200q, which is not a path inside a repository", entry.Path)
 			}
 			if entry.Type == "file" {
 				files[entry.Path] = listedFile{entry.Size, entry.OID, entry.LFS.OID}
@@ -59,7 +59,7 @@ func (h hub) list(ctx context.Context, commit string) (listing, error) {
 		}
 		query = next[1]
 	}
-	return nil, h.nonsense("its listing goes on past %d files or %d pages", maxFiles, maxPages)
+	return nil, h.badReply("its listing goes on past %d files or %d pages", maxFiles, maxPages)
 }
 
 // checkListed vets a file's entry before its checksum is used as a name in the cache.
@@ -68,16 +68,16 @@ func (h hub) checkListed(name string, file listedFile) error {
 	case strings.HasPrefix(file.SHA256, "*"): // how the Hub lists a gated file to outsiders
 		return h.gated()
 	case file.Size < 0 || file.Size > maxFileSize:
-		return h.nonsense("it lists %q with %d bytes", name, file.Size)
+		return h.badReply("it lists %q with %d bytes", name, file.Size)
 	case sha256Pattern.MatchString(file.SHA256), file.SHA256 == "" && sha1Pattern.MatchString(file.GitSHA1):
 		return nil
 	}
-	return h.nonsense("it lists %q without a checksum", name)
+	return h.badReply("it lists %q without a checksum", name)
 }
 
-func (h hub) ask(ctx context.Context, question string, reply any) (http.Header, error) {
+func (h hub) getJSON(ctx context.Context, route string, reply any) (http.Header, error) {
 	for attempt := 1; ; attempt++ {
-		header, err := h.askOnce(ctx, question, reply)
+		header, err := h.getJSONOnce(ctx, route, reply)
 		if err == nil {
 			return header, nil
 		}
@@ -87,8 +87,8 @@ func (h hub) ask(ctx context.Context, question string, reply any) (http.Header, 
 	}
 }
 
-func (h hub) askOnce(ctx context.Context, question string, reply any) (http.Header, error) {
-	response, err := h.get(ctx, "/api/models/"+h.source.Repo+"/"+question, http.Header{})
+func (h hub) getJSONOnce(ctx context.Context, route string, reply any) (http.Header, error) {
+	response, err := h.get(ctx, "/api/models/"+h.source.Repo+"/"+route, http.Header{})
 	if err != nil {
 		return nil, err
 	}
@@ -99,9 +99,9 @@ func (h hub) askOnce(ctx context.Context, question string, reply any) (http.Head
 	case err != nil:
 		return nil, err
 	case len(content) > maxReplySize:
-		return nil, h.nonsense("its reply is over %d MiB", maxReplySize>>20)
+		return nil, h.badReply("its reply is over %d MiB", maxReplySize>>20)
 	case json.Unmarshal(content, reply) != nil:
-		return nil, h.nonsense("its reply is not the JSON that was asked for")
+		return nil, h.badReply("its reply is not the JSON that was asked for")
 	}
 	return response.Header, nil
 }

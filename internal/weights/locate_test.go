@@ -23,7 +23,7 @@ func wantLocation(t *testing.T, got weights.Location, root, rel string, present 
 }
 
 func TestLookupOrder(t *testing.T) {
-	w, source := newWorld(t, hubtest.Model()), weights.Source{Repo: repo, Dir: "mine"}
+	w, source := newFixture(t, hubtest.Model()), weights.Source{Repo: repo, Dir: "mine"}
 	snapshot := "snapshots/" + w.commit
 
 	// An empty folder, and one that only shares the name, are passed over.
@@ -48,7 +48,7 @@ func TestLookupOrder(t *testing.T) {
 }
 
 func TestDamageInTheUsersFolderIsReportedNotReplaced(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	must(t, os.Truncate(filepath.Join(write(t, filepath.Join(w.ModelDir, "model"), hubtest.Model()), shard1), 500))
 	location, err := w.fetch(weights.Source{Repo: repo})
 	wantError(t, err, shard1, "move them away")
@@ -58,7 +58,7 @@ func TestDamageInTheUsersFolderIsReportedNotReplaced(t *testing.T) {
 }
 
 func TestLinksInModelDir(t *testing.T) {
-	w, source := newWorld(t, hubtest.Model()), weights.Source{Repo: repo, Dir: "mine"}
+	w, source := newFixture(t, hubtest.Model()), weights.Source{Repo: repo, Dir: "mine"}
 	mine, elsewhere := filepath.Join(w.ModelDir, "mine"), write(t, t.TempDir(), hubtest.Model())
 	w.mustFetch(source)
 
@@ -76,7 +76,7 @@ func TestLinksInModelDir(t *testing.T) {
 }
 
 func TestModelDirThatHoldsNothing(t *testing.T) {
-	w := newWorld(t, hubtest.Model())
+	w := newFixture(t, hubtest.Model())
 	wantError(t, w.CheckModelDir(), "is empty", "mount")
 	write(t, w.ModelDir, files{"file": {1}})
 	must(t, w.CheckModelDir())
@@ -88,7 +88,7 @@ func TestModelDirThatHoldsNothing(t *testing.T) {
 
 func TestHostPaths(t *testing.T) {
 	gguf := hubtest.GGUF(2000)
-	w := newWorld(t, files{"q4.gguf": gguf})
+	w := newFixture(t, files{"q4.gguf": gguf})
 	w.mustFetch(weights.Source{Repo: repo, File: "q4.gguf"})
 	dir := write(t, t.TempDir(), files{"one.gguf": gguf, "q8/s-00001-of-00002.gguf": gguf, "q8/s-00002-of-00002.gguf": gguf})
 	link(t, "../one.gguf", dir+"/q8/near.gguf")
@@ -117,8 +117,8 @@ func TestHostPaths(t *testing.T) {
 
 func TestCachesOfHuggingfaceHub(t *testing.T) {
 	model, source := hubtest.Model(), weights.Source{Repo: repo}
-	theirs := func(t *testing.T) *world {
-		w := newWorld(t, model)
+	theirs := func(t *testing.T) *fixture {
+		w := newFixture(t, model)
 		write(t, w.cached(), files{"refs/main": []byte(w.commit)})
 		for name, content := range model {
 			write(t, w.cached("blobs"), files{hubtest.Blob(content): content})

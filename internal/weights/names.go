@@ -52,7 +52,7 @@ func filesCalled(file string, names []string) []string {
 func fileNotChosen(where, file string, names []string) error {
 	if matches := filesCalled(file, names); len(matches) > 1 {
 		return remedy.Attach(fmt.Errorf("%s has %d files called %q", where, len(matches), path.Base(file)),
-			"name one of %s", some(matches))
+			"name one of %s", firstFew(matches))
 	}
 	var bases []string
 	for _, name := range names {
@@ -60,7 +60,7 @@ func fileNotChosen(where, file string, names []string) error {
 	}
 	err := fmt.Errorf("%s has no file %q%s", where, file, remedy.DidYouMean(path.Base(file), bases))
 	if alike := withExtension(names, path.Ext(file)); len(alike) > 0 {
-		return remedy.Attach(err, "name one of %s", some(alike))
+		return remedy.Attach(err, "name one of %s", firstFew(alike))
 	}
 	return remedy.Attach(err, "correct the file or the model in the variant")
 }
@@ -90,7 +90,7 @@ func filter(names []string, keep func(string) bool) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !keep(name) })
 }
 
-func some(names []string) string {
+func firstFew(names []string) string {
 	if more := len(names) - maxNamesShown; more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamesShown], ", "), more)
 	}

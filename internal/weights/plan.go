@@ -103,7 +103,7 @@ func chooseModel(source Source, names []string) ([]string, error) {
 	}
 	if ggufs := withExtension(names, ".gguf"); len(ggufs) > 0 {
 		return nil, remedy.Attach(fmt.Errorf("%s holds GGUF files, and none is chosen", source),
-			"set model-file to one of %s", some(ggufs))
+			"set model-file to one of %s", firstFew(ggufs))
 	}
 	return nil, unavailable{remedy.Attach(fmt.Errorf("%s has no %s with weights beside it", source, configFile),
 		"see on its page whether the weights are on a branch, and name that as %s@BRANCH", source.Repo)}

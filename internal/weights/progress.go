@@ -14,8 +14,8 @@ type Progress struct {
 	Files, FilesDone int
 }
 
-// meter sums parallel downloads into one series of reports.
-type meter struct {
+// tracker sums parallel downloads into one series of reports.
+type tracker struct {
 	mu       sync.Mutex
 	report   func(Progress)
 	reported time.Time
@@ -23,36 +23,36 @@ type meter struct {
 	bytes    map[string]int64
 }
 
-func newMeter(downloads []download, report func(Progress)) *meter {
-	m := &meter{report: report, bytes: map[string]int64{}, progress: Progress{Files: len(downloads)}}
+func newTracker(downloads []download, report func(Progress)) *tracker {
+	t := &tracker{report: report, bytes: map[string]int64{}, progress: Progress{Files: len(downloads)}}
 	for _, download := range downloads {
-		m.progress.Total += download.Size
-		m.record(download.name, download.bytesOnDisk())
+		t.progress.Total += download.Size
+		t.record(download.name, download.bytesOnDisk())
 	}
-	m.send()
-	return m
+	t.send()
+	return t
 }
 
-func (m *meter) update(name string, bytes int64, finished bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.record(name, bytes)
+func (t *tracker) update(name string, bytes int64, finished bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.record(name, bytes)
 	if finished {
-		m.progress.FilesDone++
+		t.progress.FilesDone++
 	}
-	if finished || time.Since(m.reported) >= progressInterval {
-		m.send()
+	if finished || time.Since(t.reported) >= progressInterval {
+		t.send()
 	}
 }
 
-func (m *meter) record(name string, bytes int64) {
-	m.progress.Done += bytes - m.bytes[name]
-	m.bytes[name] = bytes
+func (t *tracker) record(name string, bytes int64) {
+	t.progress.Done += bytes - t.bytes[name]
+	t.bytes[name] = bytes
 }
 
-func (m *meter) send() {
-	m.reported = time.Now()
-	if m.report != nil {
-		m.report(m.progress)
+func (t *tracker) send() {
+	t.reported = time.Now()
+	if t.report != nil {
+		t.report(t.progress)
 	}
 }

@@ -79,7 +79,7 @@ func (h hub) unreachable(err error) error {
 	return transient{error: refuse(next, "cannot get %s from %s: %w", h.source.Repo, host, err)}
 }
 
-func (h hub) nonsense(format string, args ...any) error {
+func (h hub) badReply(format string, args ...any) error {
 	return refuse("check HF_ENDPOINT, and whether the network wants a login first",
 		"%s does not answer like the Hub for %s: %s", h.endpoint.Host, h.source.Repo, fmt.Sprintf(format, args...))
 }

@@ -32,11 +32,11 @@ func (t transient) Unwrap() error { return t.error }
 
 // backOff returns nil when it is time for the next attempt, or the error to give up with.
 func (t timeouts) backOff(ctx context.Context, failure error, attempt, attempts int) error {
-	passing, isTransient := errors.AsType[transient](failure)
+	temporary, isTransient := errors.AsType[transient](failure)
 	if !isTransient || attempt >= attempts {
 		return cmp.Or(ctx.Err(), failure)
 	}
-	pause(ctx, min(max(firstWait<<(attempt-1), passing.retryAfter), t.longestWait))
+	pause(ctx, min(max(firstWait<<(attempt-1), temporary.retryAfter), t.longestWait))
 	return ctx.Err()
 }
 

@@ -55,7 +55,7 @@ func prepare(ctx context.Context, o *report.Observer, ref string) (c contributio
 		public.Description = describe(public, c.parent)
 	}
 	c.private, c.removed, c.file = s.private, s.removed, variant.Encode(public, c.parent)
-	err = c.tryOut(ctx, *o.Planner, public.Name)
+	err = c.lint(ctx, *o.Planner, public.Name)
 	return c, err
 }
 
@@ -92,9 +92,9 @@ func cleanRegistry() (registry *variant.Registry, dir string, err error) {
 	return registry, dir, err
 }
 
-// tryOut reads the file back and lints it as the repository will, away from the
+// lint reads the file back and lints it as the repository will, away from the
 // user's own variants and settings.
-func (c *contribution) tryOut(ctx context.Context, planner launch.Planner, name string) error {
+func (c *contribution) lint(ctx context.Context, planner launch.Planner, name string) error {
 	registry, dir, err := cleanRegistry()
 	defer os.RemoveAll(dir)
 	if err != nil {

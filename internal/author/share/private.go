@@ -26,7 +26,7 @@ var (
 	comment   = regexp.MustCompile(`(?m)(^|\s)#`)
 )
 
-func (s *stripper) judgeArg(name string, value any, lostFiles []string) string {
+func (s *stripper) whyDropArg(name string, value any, lostFiles []string) string {
 	text := variant.Text(value)
 	_, isText := value.(string)
 	isNamed := func(file string) bool { return text == file || strings.Contains(text, `"`+file+`"`) }
@@ -43,7 +43,7 @@ func (s *stripper) judgeArg(name string, value any, lostFiles []string) string {
 	return ""
 }
 
-func (s *stripper) judgeEnv(name, value string) string {
+func (s *stripper) whyDropEnv(name, value string) string {
 	switch {
 	case variant.IsSecret(name):
 		return isSecret
@@ -55,7 +55,7 @@ func (s *stripper) judgeEnv(name, value string) string {
 	return ""
 }
 
-func (s *stripper) judgeCompose(key string, value any) string {
+func (s *stripper) whyDropCompose(key string, value any) string {
 	text := variant.Text(value)
 	switch {
 	case !slices.Contains(portableKeys, key):

@@ -51,12 +51,12 @@ func (s *stripper) strip(v variant.Variant) variant.Variant {
 		return "it is a path on this machine"
 	})
 	v.Args = resetEach(s, "args", v.Args, s.parent.Args, func(name string, value any) string {
-		return s.judgeArg(name, value, lostFiles)
+		return s.whyDropArg(name, value, lostFiles)
 	})
-	v.Env = resetEach(s, "env", v.Env, s.parent.Env, s.judgeEnv)
-	v.Compose = resetEach(s, "compose", v.Compose, s.parent.Compose, s.judgeCompose)
+	v.Env = resetEach(s, "env", v.Env, s.parent.Env, s.whyDropEnv)
+	v.Compose = resetEach(s, "compose", v.Compose, s.parent.Compose, s.whyDropCompose)
 	// Last, as a description may quote what was removed above.
-	s.stripProse(&v)
+	s.stripDescriptions(&v)
 	return v
 }
 
@@ -70,7 +70,7 @@ func (s *stripper) stripIdentity(v *variant.Variant) {
 	}
 }
 
-func (s *stripper) stripProse(v *variant.Variant) {
+func (s *stripper) stripDescriptions(v *variant.Variant) {
 	hide := func(key string, texts ...*string) {
 		var found bool
 		for _, text := range texts {
@@ -95,15 +95,15 @@ func reset[T any](s *stripper, key string, value *T, to T, why string) {
 	}
 }
 
-// resetEach resets the entries of a section for which judge gives a reason.
-func resetEach[M ~map[string]T, T any](s *stripper, section string, own, parent M, judge func(string, T) string) M {
+// resetEach resets the entries of a section for which whyDrop gives a reason.
+func resetEach[M ~map[string]T, T any](s *stripper, section string, own, parent M, whyDrop func(string, T) string) M {
 	kept := maps.Clone(own)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		inherited, inParent := parent[name]
 		if inParent && reflect.DeepEqual(own[name], inherited) {
 			continue
 		}
-		if why := judge(name, own[name]); why != "" {
+		if why := whyDrop(name, own[name]); why != "" {
 			s.note(section+"."+name, why)
 			if text, isText := any(own[name]).(string); isText && section != "compose" {
 				s.private.Names = append(s.private.Names, text)

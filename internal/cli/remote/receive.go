@@ -15,10 +15,10 @@ import (
 )
 
 // IsCall reports whether a process's arguments came from Run.
-func IsCall(args []string) bool { return len(args) == 2 && args[0] == entry }
+func IsCall(args []string) bool { return len(args) == 2 && args[0] == entryFlag }
 
 // IsProbe reports whether they only ask if this club understands such calls.
-func IsProbe(args []string) bool { return slices.Equal(args, []string{entry}) }
+func IsProbe(args []string) bool { return slices.Equal(args, []string{entryFlag}) }
 
 // Receive answers a call. From then on the process gets the near end's input
 // and Ctrl-C, and SIGHUP if the connection drops, as it would from a terminal.
@@ -38,7 +38,7 @@ func Receive(args []string) (Request, error) {
 	if err := messages.Decode(new(message)); err != nil {
 		return r, fmt.Errorf("wait for the word to begin: %w", err)
 	}
-	go obey(messages, input)
+	go followMessages(messages, input)
 	return r, nil
 }
 
@@ -57,7 +57,7 @@ func divertStdin() (was, input *os.File, err error) {
 	return os.NewFile(uintptr(fd), "ssh"), input, unix.Dup2(int(output.Fd()), 0)
 }
 
-func obey(messages *gob.Decoder, input io.WriteCloser) {
+func followMessages(messages *gob.Decoder, input io.WriteCloser) {
 	for {
 		var m message
 		err := messages.Decode(&m)

@@ -34,17 +34,17 @@ func TestAnyArgumentsArriveWhole(t *testing.T) {
 }
 
 func TestTheStarterNeedsNoEscaping(t *testing.T) {
-	if strings.ContainsAny(starter, "'\\!\n") {
-		t.Errorf("fish or csh would change %s", starter)
+	if strings.ContainsAny(startScript, "'\\!\n") {
+		t.Errorf("fish or csh would change %s", startScript)
 	}
 }
 
 func TestChatterIsKeptFromTheOutput(t *testing.T) {
-	var chatter bytes.Buffer
+	var loginOutput bytes.Buffer
 	from := bufio.NewReader(strings.NewReader("hello\x00\n" + greeting + "{}"))
-	greeted := awaitGreeting(from, &chatter)
-	if rest, _ := io.ReadAll(from); !greeted || chatter.String() != "hello\x00\n" || string(rest) != "{}" {
-		t.Errorf("got %v, %q, %q", greeted, &chatter, rest)
+	greeted := awaitGreeting(from, &loginOutput)
+	if rest, _ := io.ReadAll(from); !greeted || loginOutput.String() != "hello\x00\n" || string(rest) != "{}" {
+		t.Errorf("got %v, %q, %q", greeted, &loginOutput, rest)
 	}
 }
 

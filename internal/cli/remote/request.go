@@ -14,9 +14,9 @@ import (
 	"club/internal/remedy"
 )
 
-// entry is the first argument of the far club. Its number rises with any change
+// entryFlag is the first argument of the far club. Its number rises with any change
 // that an older club would misread.
-const entry = "--over-ssh=1"
+const entryFlag = "--over-ssh=1"
 
 // maxEncoded keeps below Linux's limit of 128 KiB for one argument.
 const maxEncoded = 100 << 10

@@ -12,17 +12,17 @@ import (
 	"club/internal/remedy"
 )
 
-// The exit codes of starter, and ssh's own.
+// The exit codes of startScript, and ssh's own.
 const (
 	exitTooOld  = 126
 	exitMissing = 127
 	exitSSH     = 255
 )
 
-// starter runs in the far sh. It has no quote, backslash, "!" or line break, so
+// startScript runs in the far sh. It has no quote, backslash, "!" or line break, so
 // every login shell leaves it alone between single quotes.
-const starter = `PATH=$HOME/.local/bin:$PATH:$HOME/go/bin; command -v club >/dev/null || exit 127; ` +
-	`club ` + entry + ` </dev/null >/dev/null 2>&1 || exit 126; exec club ` + entry + ` "$0"`
+const startScript = `PATH=$HOME/.local/bin:$PATH:$HOME/go/bin; command -v club >/dev/null || exit 127; ` +
+	`club ` + entryFlag + ` </dev/null >/dev/null 2>&1 || exit 126; exec club ` + entryFlag + ` "$0"`
 
 var (
 	// ErrLost is wrapped when the command began, and how it ended is not known.
@@ -49,7 +49,7 @@ func Run(ctx context.Context, r *Request, streams Streams) (int, error) {
 		return 0, err
 	}
 	s.wait()
-	if s.gaveUp && !s.began {
+	if s.cancelled && !s.began {
 		return 0, ErrInterrupted
 	}
 	code, err := r.outcome(ssh.ProcessState.ExitCode(), s.began)
@@ -73,7 +73,7 @@ func (r *Request) command(ctx context.Context) (*exec.Cmd, error) {
 	if r.Terminal {
 		args = []string{"-t", "-o", "LogLevel=ERROR"} // or it ends with "Connection closed"
 	}
-	args = append(args, "-o", "RemoteCommand=none", "--", r.Host, "exec sh -c '"+starter+"' "+word)
+	args = append(args, "-o", "RemoteCommand=none", "--", r.Host, "exec sh -c '"+startScript+"' "+word)
 	return exec.CommandContext(ctx, "ssh", args...), nil
 }
 

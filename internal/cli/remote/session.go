@@ -21,8 +21,8 @@ type session struct {
 	output  io.Reader
 	signals chan os.Signal
 	// messages is nil when there is a pty.
-	messages      *sender
-	began, gaveUp bool
+	messages         *sender
+	began, cancelled bool
 }
 
 func (s *session) start(ctx context.Context, terminal bool) (err error) {
@@ -81,7 +81,7 @@ func (s *session) wait() {
 
 // begin lets the far club go ahead. With a pty it has not waited.
 func (s *session) begin() {
-	s.began = s.messages == nil || !s.gaveUp
+	s.began = s.messages == nil || !s.cancelled
 	if s.began && s.messages != nil {
 		_ = s.messages.send(message{})
 		go s.messages.relay(s.streams.In)
@@ -93,7 +93,7 @@ func (s *session) interrupt() {
 		go func() { _ = s.messages.send(message{Interrupt: true}) }()
 		return
 	}
-	s.gaveUp = true
+	s.cancelled = true
 	s.hangUp()
 }
 

@@ -40,8 +40,8 @@ func (s *sender) relay(input io.Reader) {
 	_ = s.send(message{EndOfInput: true})
 }
 
-// awaitGreeting reads up to the greeting, and passes what precedes it to chatter.
-func awaitGreeting(from *bufio.Reader, chatter io.Writer) bool {
+// awaitGreeting reads up to the greeting, and passes what precedes it to loginOutput.
+func awaitGreeting(from *bufio.Reader, loginOutput io.Writer) bool {
 	for {
 		next, err := from.Peek(1)
 		if err != nil {
@@ -53,6 +53,6 @@ func awaitGreeting(from *bufio.Reader, chatter io.Writer) bool {
 				return true
 			}
 		}
-		_, _ = io.CopyN(chatter, from, 1)
+		_, _ = io.CopyN(loginOutput, from, 1)
 	}
 }

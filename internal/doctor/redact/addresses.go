@@ -29,7 +29,7 @@ func hideIPv6(_, match, _ string) string {
 	_, unlabelled, _ := strings.Cut(match, ":")
 	for _, text := range []string{match, strings.TrimSuffix(match, ":"), unlabelled} {
 		if addr, err := netip.ParseAddr(text); err == nil {
-			if isAnyones(addr) {
+			if isGeneric(addr) {
 				break
 			}
 			return strings.Replace(match, text, addressMark, 1)
@@ -40,13 +40,13 @@ func hideIPv6(_, match, _ string) string {
 
 func hideIPv4(before, match, after string) string {
 	addr, err := netip.ParseAddr(match)
-	if err != nil || isAnyones(addr) || isVersion(before, addr, after) {
+	if err != nil || isGeneric(addr) || isVersion(before, addr, after) {
 		return match
 	}
 	return addressMark
 }
 
-func isAnyones(addr netip.Addr) bool { return addr.IsLoopback() || addr.IsUnspecified() }
+func isGeneric(addr netip.Addr) bool { return addr.IsLoopback() || addr.IsUnspecified() }
 
 // isVersion tells 12.8.0.1 from an address by the words around it, and failing
 // that by its small numbers.

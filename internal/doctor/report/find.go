@@ -19,12 +19,12 @@ func (o *Observer) Current() Run {
 			return run
 		}
 	}
-	return o.recall(func(entry state.Switch) bool { return entry.Slot == o.Planner.Slot })
+	return o.fromHistory(func(entry state.Switch) bool { return entry.Slot == o.Planner.Slot })
 }
 
 // LastGated returns a variant's latest run through the gate, in any slot.
 func (o *Observer) LastGated(name string) Run {
-	last := o.recall(func(entry state.Switch) bool { return entry.Variant == name })
+	last := o.fromHistory(func(entry state.Switch) bool { return entry.Variant == name })
 	for _, c := range o.containers {
 		if run, _ := o.runOf(c); run.Variant.Name == name && run.Gated.After(last.Gated) {
 			last = run
@@ -41,7 +41,7 @@ func (o *Observer) runOf(c docker.Listing) (Run, bool) {
 	return run, ours
 }
 
-func (o *Observer) recall(matches func(state.Switch) bool) Run {
+func (o *Observer) fromHistory(matches func(state.Switch) bool) Run {
 	for entry, err := range o.State.History() {
 		if err != nil || len(entry.Checks) == 0 || !matches(entry) {
 			continue
@@ -49,7 +49,7 @@ func (o *Observer) recall(matches func(state.Switch) bool) Run {
 		v, err := o.Planner.Registry.Resolve(entry.Request.Variant, o.Planner.Settings, entry.Request.Overrides)
 		v.Name = entry.Variant
 		edited := err != nil || editedSince(v, entry.Time)
-		return Run{Variant: v, Checks: entry.Checks, Gated: entry.Time, Recalled: true, Edited: edited}
+		return Run{Variant: v, Checks: entry.Checks, Gated: entry.Time, FromHistory: true, Edited: edited}
 	}
 	return Run{}
 }

@@ -39,13 +39,13 @@ func (m Machine) system(w Writer) Section {
 	}
 	cpu := fmt.Sprintf("%s, %d threads, %s", cmp.Or(m.System.CPU, unknown), m.System.Threads, runtime.GOARCH)
 	return Section{"System", facts(
-		Row{"CPU", w.vendors(cpu)},
+		Row{"CPU", w.productName(cpu)},
 		Row{"RAM", size(m.System.Memory)},
-		Row{"OS", w.vendors(m.System.OS)},
+		Row{"OS", w.productName(m.System.OS)},
 		Row{"Kernel", w.Plain(m.System.Kernel)},
 		Row{"Runs in", guest},
-		Row{"NVIDIA driver", w.vendors(m.Rig.Driver)},
-		Row{"CUDA, at most", w.vendors(m.Rig.CUDA)},
+		Row{"NVIDIA driver", w.productName(m.Rig.Driver)},
+		Row{"CUDA, at most", w.productName(m.Rig.CUDA)},
 		Row{"Docker", w.Plain(engine)},
 	)}
 }
@@ -76,7 +76,7 @@ func cardTable(w Writer, cards []topology.Card) string {
 	var rows []Row
 	for _, c := range cards {
 		rows = append(rows, Row{
-			Markdown(strconv.Itoa(c.Index)), w.vendors(cmp.Or(c.Name, unknown)), size(c.Memory),
+			Markdown(strconv.Itoa(c.Index)), w.productName(cmp.Or(c.Name, unknown)), size(c.Memory),
 			figure("x%d", c.PCIe.Width), figure("x%d", c.PCIe.MaxWidth), figure("%d", c.PCIe.MaxGeneration),
 			figure("%d W", c.PowerLimitWatts),
 		})
@@ -96,7 +96,7 @@ func linkTable(w Writer, pairs []topology.Pair) string {
 			peer = "denied"
 		}
 		cards := Markdown(fmt.Sprintf("%d and %d", p.A, p.B))
-		rows = append(rows, Row{cards, Markdown(strconv.Itoa(p.NVLinks)), w.vendors(cmp.Or(p.Path, unknown)), peer})
+		rows = append(rows, Row{cards, Markdown(strconv.Itoa(p.NVLinks)), w.productName(cmp.Or(p.Path, unknown)), peer})
 	}
 	return Table(Row{"Cards", "NVLinks", "PCIe path", "Peer access"}, rows)
 }

@@ -12,9 +12,9 @@ type Markdown string
 // Plain redacts and escapes a text.
 func (w Writer) Plain(text string) Markdown { return Escape(w.Text(text)) }
 
-// vendors is for a maker's name of a product, which stays whole even on a
+// productName is for a maker's name of a product, which stays whole even on a
 // machine that is named after it.
-func (w Writer) vendors(text string) Markdown {
+func (w Writer) productName(text string) Markdown {
 	w.Names = nil
 	return w.Plain(text)
 }

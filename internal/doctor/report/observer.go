@@ -25,17 +25,17 @@ type Observer struct {
 }
 
 // A report is wanted most when Docker hangs.
-const dockerPatience = 5 * time.Second
+const dockerTimeout = 5 * time.Second
 
-// Look asks the system, the driver and Docker. Whichever fails is reported so.
-func (o *Observer) Look(ctx context.Context) {
+// Observe asks the system, the driver and Docker. Whichever fails is reported so.
+func (o *Observer) Observe(ctx context.Context) {
 	o.machine = Machine{System: ReadSystem(os.DirFS("/")), RigFromFile: o.RigFromFile}
 	o.machine.Rig, o.machine.RigErr = o.Planner.Rig(ctx)
 	o.machine.DockerErr = o.askDocker(ctx)
 }
 
 func (o *Observer) askDocker(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, dockerPatience)
+	ctx, cancel := context.WithTimeout(ctx, dockerTimeout)
 	defer cancel()
 	client, err := docker.Connect(ctx)
 	if err != nil {
@@ -50,7 +50,7 @@ func (o *Observer) askDocker(ctx context.Context) error {
 	return err
 }
 
-// Report describes what Look saw and a run, without what private knows. Both
+// Report describes what Observe saw and a run, without what private knows. Both
 // "club report" and "club share" use it.
 func (o *Observer) Report(run Run, private redact.Redactor) Report {
 	w := Writer{private.With(o.Private(run.Variant))}

@@ -20,9 +20,9 @@ type Run struct {
 	// Checks is empty if it has not been through the gate.
 	Checks []verify.Check
 	Gated  time.Time
-	// Recalled is whether its container is gone, so that Variant is what the
+	// FromHistory is whether its container is gone, so that Variant is what the
 	// same command would start today. Edited is whether that may have changed.
-	Recalled, Edited bool
+	FromHistory, Edited bool
 }
 
 // Passed reports whether it has been through the gate, and no check failed.
@@ -74,7 +74,7 @@ func (r Run) Verdict() string {
 	switch {
 	case r.Edited:
 		verdict += " Its files have changed since, so that may have been with other settings."
-	case r.Recalled:
+	case r.FromHistory:
 		verdict += " That container is gone, so its settings are taken from today's files."
 	}
 	return verdict

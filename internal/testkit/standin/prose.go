@@ -29,7 +29,7 @@ func (e *engine) essay(req *request) string {
 func prose(seed, n int) string {
 	const (
 		articles   = "the a every one another some that this no each"
-		adjectives = "quiet ancient narrow bright patient distant careful heavy modest curious " +
+		adjectives = "quiet ancient narrow bright sturdy distant careful heavy modest curious " +
 			"golden restless gentle stubborn hollow eager plain famous frozen crowded"
 		nouns = "harbour merchant river village engineer library bridge sailor orchard council " +
 			"market tower scholar valley workshop captain garden road festival island"
