@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/pkg/stdcopy"
@@ -29,7 +30,9 @@ func (c *Client) Ask(ctx context.Context, image string, command ...string) ([]by
 	defer c.Remove(context.WithoutCancel(ctx), created.ID) //nolint:errcheck // it has mostly removed itself
 
 	options := container.AttachOptions{Stream: true, Stdout: true, Stderr: true}
+	start := time.Now()
 	stream, err := c.api.ContainerAttach(ctx, created.ID, options)
+	logAttach("/containers/"+created.ID+"/attach", start, err)
 	if err != nil {
 		return nil, failed("attach to a container of "+image, err)
 	}
@@ -58,7 +61,9 @@ func (c *Client) Exec(ctx context.Context, id string, command ...string) ([]byte
 	if err != nil {
 		return nil, failed("run "+command[0], err)
 	}
+	start := time.Now()
 	stream, err := c.api.ContainerExecAttach(ctx, created.ID, container.ExecAttachOptions{})
+	logAttach("/exec/"+created.ID+"/start", start, err)
 	if err != nil {
 		return nil, failed("run "+command[0], err)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"os"
@@ -20,6 +21,7 @@ import (
 	"github.com/docker/cli/cli/context/store"
 	"github.com/docker/docker/client"
 
+	"club/internal/progress"
 	"club/internal/remedy"
 )
 
@@ -44,7 +46,7 @@ func Connect(ctx context.Context) (*Client, error) {
 		return nil, remedy.Attach(fmt.Errorf(problem, host),
 			"run club there with: club --host NAME …, or unset DOCKER_HOST and run: docker context use default")
 	}
-	api, err := client.NewClientWithOpts(client.FromEnv, client.WithHost(host), client.WithAPIVersionNegotiation())
+	api, err := newAPI(host)
 	if err != nil {
 		return nil, fmt.Errorf("use the Docker engine at %s: %w", host, err)
 	}
@@ -57,6 +59,26 @@ func Connect(ctx context.Context) (*Client, error) {
 	}
 	api.NegotiateAPIVersionPing(ping)
 	return &Client{api: api, config: configFile}, nil
+}
+
+func newAPI(host string) (*client.Client, error) {
+	api, err := client.NewClientWithOpts(client.FromEnv, client.WithHost(host), client.WithAPIVersionNegotiation())
+	if err != nil {
+		return nil, err
+	}
+	// Wrapped only now: the client had to see the bare transport, to learn how to dial and whether to use TLS.
+	logged := api.HTTPClient()
+	logged.Transport = progress.LoggedTransport{System: "docker", Next: logged.Transport}
+	return api, client.WithHTTPClient(logged)(api)
+}
+
+// logAttach logs a call that takes over its connection, and so bypasses the transport.
+func logAttach(path string, start time.Time, err error) {
+	var status any = http.StatusSwitchingProtocols
+	if err != nil {
+		status = "failed"
+	}
+	progress.LogCall("docker", http.MethodPost, path, status, start)
 }
 
 // Close frees the client's connections.

@@ -3,8 +3,11 @@
 package testkit
 
 import (
+	"bytes"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -64,4 +67,17 @@ func WriteFile[Text string | []byte](tb testing.TB, path string, content Text) s
 	Check(tb, os.MkdirAll(filepath.Dir(path), 0o755))
 	Check(tb, os.WriteFile(path, []byte(content), 0o644))
 	return path
+}
+
+// DebugLog turns --debug on for a test that is not parallel. The function that
+// it returns gives the lines so far, each from its message up to the time taken.
+func DebugLog(tb testing.TB) func() []string {
+	var log bytes.Buffer
+	before := slog.Default()
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	tb.Cleanup(func() { slog.SetDefault(before) })
+	return func() []string {
+		const frame = `(?m)^time=\S+ level=DEBUG msg=| took=\S+$`
+		return strings.Split(regexp.MustCompile(frame).ReplaceAllString(strings.TrimSpace(log.String()), ""), "\n")
+	}
 }

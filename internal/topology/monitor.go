@@ -45,6 +45,13 @@ func (m *Monitor) Read(ctx context.Context) ([]Usage, error) {
 	if m.child == nil || m.failure != nil {
 		return nil, m.failure
 	}
+	start := time.Now()
+	usage, err := m.ask(ctx)
+	logProbe("usage", start, err)
+	return usage, err
+}
+
+func (m *Monitor) ask(ctx context.Context) ([]Usage, error) {
 	if m.timeout == nil {
 		_, _ = m.questions.Write([]byte{'\n'}) // a dead child closes replies
 		m.timeout = time.After(m.deadline)

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/testkit"
+
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
 	"github.com/google/go-cmp/cmp"
 )
@@ -49,6 +51,18 @@ func TestMonitorKeepsOneChild(t *testing.T) {
 	if m.Close(); m.child.ProcessState == nil {
 		t.Error("the child outlived Close")
 	}
+}
+
+func TestEachProbeIsLogged(t *testing.T) {
+	log, desktop := testkit.DebugLog(t), files{firstCard: vga}
+	testkit.Must(probeFake(t, desktop, newFakeDriver(1)))(t)
+	_, _ = probeFake(t, desktop, newFakeDriver(0))
+	testkit.Must(monitorWith(t, "usage", ProbeDeadline).Read(t.Context()))(t)
+	testkit.Equal(t, []string{
+		"nvml probe=rig status=ok",
+		`nvml probe=rig status="count the cards: this machine has an NVIDIA card, but the driver lists none"`,
+		"nvml probe=usage status=ok",
+	}, log())
 }
 
 func TestMonitorFaultsAreFinal(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"os/exec"
 	"strings"
@@ -35,11 +36,21 @@ func probe(ctx context.Context, root fs.FS, askDriver func(context.Context) (Rig
 	if !machine.hasCards() {
 		return machine.complete(Rig{Cards: []Card{}, Pairs: []Pair{}}), nil
 	}
+	start := time.Now()
 	rig, err := askDriver(ctx)
+	logProbe("rig", start, err)
 	if err != nil {
 		return Rig{}, explain(err, machine)
 	}
 	return machine.complete(rig), nil
+}
+
+func logProbe(of string, start time.Time, err error) {
+	status := "ok"
+	if err != nil {
+		status = err.Error()
+	}
+	slog.Debug("nvml", "probe", of, "status", status, "took", time.Since(start).Round(time.Microsecond))
 }
 
 // NVML runs in a child process because a cgo call cannot be cancelled, and a

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"club/internal/progress"
 	"club/internal/remedy"
 )
 
@@ -61,7 +62,7 @@ func (h hub) RoundTrip(request *http.Request) (*http.Response, error) {
 		request = request.Clone(request.Context())
 		request.Header.Set("Authorization", "Bearer "+h.token)
 	}
-	return h.transport.RoundTrip(request)
+	return progress.LoggedTransport{System: "hub", Next: h.transport}.RoundTrip(request)
 }
 
 // open asks for a file from an offset, and reports whether the body starts there or at the file's start.

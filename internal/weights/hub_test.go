@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/weights"
 )
@@ -56,6 +57,18 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 	if redirected == 0 {
 		t.Error("nothing was redirected")
 	}
+}
+
+func TestEveryRequestIsLoggedWithoutItsSecrets(t *testing.T) {
+	w, log := newFixture(t, files{"q.gguf": hubtest.GGUF(2000)}), testkit.DebugLog(t)
+	w.Token, w.Endpoint = hubtest.Token, strings.Replace(w.Endpoint, "//", "//me:secret@", 1)
+	w.mustFetch(weights.Source{Repo: repo, File: "q.gguf"})
+	testkit.Equal(t, []string{
+		"hub method=GET path=/api/models/org/model/revision/main status=200",
+		"hub method=GET path=/api/models/org/model/tree/" + w.commit + " status=200",
+		"hub method=GET path=/org/model/resolve/" + w.commit + "/q.gguf status=302",
+		"hub method=GET path=/org/model/storage/" + w.commit + "/q.gguf status=200", // its query is signed
+	}, log())
 }
 
 func TestErrorsHoldNoSecret(t *testing.T) {
