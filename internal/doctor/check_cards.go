@@ -9,6 +9,7 @@ import (
 	"club/internal/launch"
 	"club/internal/switcher"
 	"club/internal/topology"
+	"club/internal/verify"
 )
 
 const (
@@ -22,18 +23,19 @@ func (m Machine) hasCards() bool { return m.RigErr == nil && len(m.Rig.Cards) > 
 
 func (m Machine) driver() []Check {
 	if m.RigErr != nil {
-		return problem(Fail, m.RigErr)
+		return problem(verify.Fail, m.RigErr)
 	}
 	major, _, _ := strings.Cut(m.Rig.Driver, ".")
-	checks := finding(Pass, "driver %s (CUDA %s) sees %d of NVIDIA's cards", m.Rig.Driver, m.Rig.CUDA, len(m.Rig.Cards))
+	checks := finding(verify.Pass, "driver %s (CUDA %s) sees %d of NVIDIA's cards",
+		m.Rig.Driver, m.Rig.CUDA, len(m.Rig.Cards))
 	if !m.hasCards() {
-		checks = finding(NotApplicable, "there is no NVIDIA card, so only the CPU variants run")
+		checks = finding(verify.NotApplicable, "there is no NVIDIA card, so only the CPU variants run")
 	} else if version, err := strconv.Atoi(major); err == nil && version < oldestDriver {
-		checks = advice(Warn, fmt.Sprintf("install driver %d or later, then reboot", oldestDriver),
+		checks = advice(verify.Warn, fmt.Sprintf("install driver %d or later, then reboot", oldestDriver),
 			"driver %s is too old for the built-in vLLM images", m.Rig.Driver)
 	}
 	for _, note := range m.Rig.Notes {
-		checks = append(checks, finding(Warn, "%s", note)...)
+		checks = append(checks, finding(verify.Warn, "%s", note)...)
 	}
 	return checks
 }
@@ -41,35 +43,35 @@ func (m Machine) driver() []Check {
 func (m Machine) toolkit() []Check {
 	switch {
 	case !m.hasCards():
-		return finding(NotApplicable, "no card to hand to containers")
+		return finding(verify.NotApplicable, "no card to hand to containers")
 	case m.DockerErr != nil:
-		return finding(NotApplicable, "not checked without Docker")
+		return finding(verify.NotApplicable, "not checked without Docker")
 	}
 	if err := launch.GPURuntimeProblem(m.Docker, m.CDI); err != nil {
-		return problem(Fail, err)
+		return problem(verify.Fail, err)
 	}
 	if m.CDI {
-		return finding(Pass, "Docker offers the cards through CDI")
+		return finding(verify.Pass, "Docker offers the cards through CDI")
 	}
-	return finding(Pass, "Docker offers the cards through the NVIDIA runtime")
+	return finding(verify.Pass, "Docker offers the cards through the NVIDIA runtime")
 }
 
 func (m Machine) links() []Check {
 	if !m.hasCards() {
-		return finding(NotApplicable, "no card")
+		return finding(verify.NotApplicable, "no card")
 	}
 	var checks []Check
 	m.Rig.Notes = nil // they are the driver's
 	for _, warning := range m.Rig.Warnings() {
 		fault, next, _ := strings.Cut(warning, ": ")
-		checks = append(checks, advice(Warn, next, "%s", fault)...)
+		checks = append(checks, advice(verify.Warn, next, "%s", fault)...)
 	}
-	return orElse(checks, Pass, "no fault in the cards' PCIe or NVLink connections")
+	return orElse(checks, verify.Pass, "no fault in the cards' PCIe or NVLink connections")
 }
 
 func (m Machine) vram() []Check {
 	if !m.hasCards() {
-		return finding(NotApplicable, "no card")
+		return finding(verify.NotApplicable, "no card")
 	}
 	var checks []Check
 	for _, card := range m.Rig.Cards {
@@ -77,7 +79,7 @@ func (m Machine) vram() []Check {
 			checks = append(checks, m.otherProgramsOn(card)...)
 		}
 	}
-	return orElse(checks, Pass, "no other program is seen to hold more than %s of a card", harmlessUse)
+	return orElse(checks, verify.Pass, "no other program is seen to hold more than %s of a card", harmlessUse)
 }
 
 func (m Machine) otherProgramsOn(card topology.Card) []Check {
@@ -97,11 +99,11 @@ func (m Machine) otherProgramsOn(card topology.Card) []Check {
 	case card.Used-own <= harmlessUse:
 		return nil
 	case serves && own == 0:
-		return finding(NotApplicable,
+		return finding(verify.NotApplicable,
 			"this system hides how much of the %s in use on card %d is club's", card.Used, card.Index)
 	case names == nil:
 		names = []string{"this system hides which"}
 	}
-	return advice(Warn, "stop them, or launch with a lower --set gpu-memory-utilization",
+	return advice(verify.Warn, "stop them, or launch with a lower --set gpu-memory-utilization",
 		"other programs hold %s of card %d: %s", card.Used-own, card.Index, strings.Join(names, ", "))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"club/internal/topology"
+	"club/internal/verify"
 )
 
 // About what one more variant needs: its weights, or its image and caches.
@@ -14,9 +15,9 @@ const (
 
 func (m Machine) docker() []Check {
 	if m.DockerErr != nil {
-		return problem(Fail, m.DockerErr)
+		return problem(verify.Fail, m.DockerErr)
 	}
-	return finding(Pass, "Docker %s answers", m.Docker.Version)
+	return finding(verify.Pass, "Docker %s answers", m.Docker.Version)
 }
 
 func (m Machine) disk() []Check {
@@ -26,7 +27,7 @@ func (m Machine) disk() []Check {
 		m.freeSpace(m.DockerDisk, "images and caches", "make room with: club prune, or: docker image prune -a"),
 	)
 	if m.ModelDirErr != nil {
-		checks = append(checks, advice(Warn, "mount its disk, or correct MODEL_DIR", "%v", m.ModelDirErr)...)
+		checks = append(checks, advice(verify.Warn, "mount its disk, or correct MODEL_DIR", "%v", m.ModelDirErr)...)
 	}
 	return checks
 }
@@ -34,25 +35,25 @@ func (m Machine) disk() []Check {
 func (m Machine) freeSpace(disk Disk, what, next string) []Check {
 	switch {
 	case !disk.Known:
-		return finding(NotApplicable, "cannot tell the room for %s", what)
+		return finding(verify.NotApplicable, "cannot tell the room for %s", what)
 	case disk.Free < roomForCPU:
-		return advice(Fail, next, "only %s is free for %s in %s", disk.Free, what, disk.Path)
+		return advice(verify.Fail, next, "only %s is free for %s in %s", disk.Free, what, disk.Path)
 	case disk.Free < roomForGPU && m.hasCards():
-		return advice(Warn, next, "%s is free for %s in %s, and a new variant can take %s",
+		return advice(verify.Warn, next, "%s is free for %s in %s, and a new variant can take %s",
 			disk.Free, what, disk.Path, roomForGPU)
 	}
-	return finding(Pass, "%s is free for %s in %s", disk.Free, what, disk.Path)
+	return finding(verify.Pass, "%s is free for %s in %s", disk.Free, what, disk.Path)
 }
 
 func (m Machine) variants() []Check {
 	var checks []Check
 	for _, err := range m.BrokenVariants {
 		// One bad setting breaks many variants in the same way.
-		if check := problem(Warn, err)[0]; !slices.Contains(checks, check) {
+		if check := problem(verify.Warn, err)[0]; !slices.Contains(checks, check) {
 			checks = append(checks, check)
 		}
 	}
-	return orElse(checks, Pass, "all %d can be read", m.Variants)
+	return orElse(checks, verify.Pass, "all %d can be read", m.Variants)
 }
 
 func (m Machine) server() []Check {
@@ -61,10 +62,10 @@ func (m Machine) server() []Check {
 		switch {
 		case s.Variant == "":
 		case s.Next == "":
-			checks = append(checks, finding(Pass, "%s is %s", s.Variant, s.State)...)
+			checks = append(checks, finding(verify.Pass, "%s is %s", s.Variant, s.State)...)
 		default:
-			checks = append(checks, advice(Warn, s.Next, "%s is %s: %s", s.Variant, s.State, s.Detail)...)
+			checks = append(checks, advice(verify.Warn, s.Next, "%s is %s: %s", s.Variant, s.State, s.Detail)...)
 		}
 	}
-	return orElse(checks, NotApplicable, "nothing is running")
+	return orElse(checks, verify.NotApplicable, "nothing is running")
 }

@@ -7,25 +7,15 @@ import (
 	"slices"
 
 	"club/internal/remedy"
+	"club/internal/verify"
 )
 
-// Result is the verdict of one check.
-type Result string
-
-// A Warn may get in the way of some variants, and a Fail does of all.
-const (
-	Pass          Result = "pass"
-	Warn          Result = "warn"
-	Fail          Result = "fail"
-	NotApplicable Result = "n/a"
-)
-
-// Check is one finding.
+// Check is one finding. A Warn may get in the way of some variants, and a Fail does of all.
 type Check struct {
-	Name   string `json:"name"`
-	Result Result `json:"result"`
-	Detail string `json:"detail"`
-	Remedy string `json:"remedy,omitempty"`
+	Name   string        `json:"name"`
+	Result verify.Result `json:"result"`
+	Detail string        `json:"detail"`
+	Remedy string        `json:"remedy,omitempty"`
 }
 
 // Report holds every finding. It is OK when none is a Fail.
@@ -55,24 +45,24 @@ func Examine(m Machine) Report {
 			report.Checks = append(report.Checks, check)
 		}
 	}
-	report.OK = !slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Result == Fail })
+	report.OK = !slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Result == verify.Fail })
 	return report
 }
 
-func finding(result Result, format string, args ...any) []Check {
+func finding(result verify.Result, format string, args ...any) []Check {
 	return []Check{{Result: result, Detail: fmt.Sprintf(format, args...)}}
 }
 
-func problem(result Result, err error) []Check {
+func problem(result verify.Result, err error) []Check {
 	return []Check{{Result: result, Detail: err.Error(), Remedy: remedy.Of(err)}}
 }
 
-func advice(result Result, next, format string, args ...any) []Check {
+func advice(result verify.Result, next, format string, args ...any) []Check {
 	return []Check{{Result: result, Detail: fmt.Sprintf(format, args...), Remedy: next}}
 }
 
 // orElse returns the checks, or one finding if there are none.
-func orElse(checks []Check, result Result, format string, args ...any) []Check {
+func orElse(checks []Check, result verify.Result, format string, args ...any) []Check {
 	if checks == nil {
 		return finding(result, format, args...)
 	}

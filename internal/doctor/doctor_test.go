@@ -10,6 +10,7 @@ import (
 	"club/internal/switcher"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
+	"club/internal/verify"
 )
 
 const enginePID = 7
@@ -31,7 +32,7 @@ func hold(m *Machine, holder topology.Holder) {
 
 func TestAHealthyMachinePassesEverything(t *testing.T) {
 	for _, check := range Examine(healthy()).Checks {
-		if check.Result != Pass {
+		if check.Result != verify.Pass {
 			t.Errorf("%+v", check)
 		}
 	}
@@ -41,34 +42,34 @@ func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 	broken := remedy.Attach(errors.New("it is broken"), "mend it")
 	for _, test := range []struct {
 		name   string
-		result Result
+		result verify.Result
 		detail string
 		fault  func(*Machine)
 	}{
-		{"driver", Fail, "broken", func(m *Machine) { m.RigErr = broken }},
-		{"driver", Warn, "550.1 is too old", func(m *Machine) { m.Rig.Driver = "550.1" }},
-		{"docker", Fail, "broken", func(m *Machine) { m.DockerErr = broken }},
-		{"toolkit", Fail, "toolkit", func(m *Machine) { m.Docker.ClassicGPUs = false }},
-		{"toolkit", Fail, "CDI", func(m *Machine) { m.CDI = true }},
-		{"disk", Warn, "for weights", func(m *Machine) { m.WeightsDisk.Free = 10 * topology.GiB }},
-		{"disk", Fail, "for images", func(m *Machine) { m.DockerDisk.Free = topology.MiB }},
-		{"disk", Warn, "broken", func(m *Machine) { m.ModelDirErr = broken }},
-		{"links", Warn, "2 of 4 links", func(m *Machine) { m.Rig.Pairs[0].NVLinks = 2 }},
-		{"vram", Warn, "Xorg", func(m *Machine) { hold(m, topology.Holder{PID: 1, Name: "Xorg", Memory: 1300 * topology.MiB}) }},
-		{"variants", Warn, "broken", func(m *Machine) { m.BrokenVariants = []error{broken, broken} }},
-		{"server", Warn, "cut off", func(m *Machine) { m.Slots[0].Detail, m.Slots[0].Next = "a switch was cut off", "club recover" }},
+		{"driver", verify.Fail, "broken", func(m *Machine) { m.RigErr = broken }},
+		{"driver", verify.Warn, "550.1 is too old", func(m *Machine) { m.Rig.Driver = "550.1" }},
+		{"docker", verify.Fail, "broken", func(m *Machine) { m.DockerErr = broken }},
+		{"toolkit", verify.Fail, "toolkit", func(m *Machine) { m.Docker.ClassicGPUs = false }},
+		{"toolkit", verify.Fail, "CDI", func(m *Machine) { m.CDI = true }},
+		{"disk", verify.Warn, "for weights", func(m *Machine) { m.WeightsDisk.Free = 10 * topology.GiB }},
+		{"disk", verify.Fail, "for images", func(m *Machine) { m.DockerDisk.Free = topology.MiB }},
+		{"disk", verify.Warn, "broken", func(m *Machine) { m.ModelDirErr = broken }},
+		{"links", verify.Warn, "2 of 4 links", func(m *Machine) { m.Rig.Pairs[0].NVLinks = 2 }},
+		{"vram", verify.Warn, "Xorg", func(m *Machine) { hold(m, topology.Holder{PID: 1, Name: "Xorg", Memory: 1300 * topology.MiB}) }},
+		{"variants", verify.Warn, "broken", func(m *Machine) { m.BrokenVariants = []error{broken, broken} }},
+		{"server", verify.Warn, "cut off", func(m *Machine) { m.Slots[0].Detail, m.Slots[0].Next = "a switch was cut off", "club recover" }},
 	} {
 		m := healthy()
 		test.fault(&m)
 		report := Examine(m)
 		var found []Check
 		for _, check := range report.Checks {
-			if check.Result == Warn || check.Result == Fail {
+			if check.Result == verify.Warn || check.Result == verify.Fail {
 				found = append(found, check)
 			}
 		}
 		if len(found) != 1 || found[0].Name != test.name || found[0].Result != test.result ||
-			!strings.Contains(found[0].Detail, test.detail) || found[0].Remedy == "" || report.OK != (test.result == Warn) {
+			!strings.Contains(found[0].Detail, test.detail) || found[0].Remedy == "" || report.OK != (test.result == verify.Warn) {
 			t.Errorf("want %s to %s with %q, got %+v", test.name, test.result, test.detail, found)
 		}
 	}
