@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"club/internal/engine"
+	"club/internal/testkit"
 )
 
 // reuse is the tokens that a prompt skips, and those that its cached attention blocks cover.
@@ -36,16 +35,16 @@ func judgeReuse(t *testing.T, release engine.Version, stock, patched json.RawMes
 		wantStock["fine later branch"], wantPatched["fine later branch"] = reuse{6400, 6400}, reuse{3200, 3200}
 		wantStock["fine next turn"], wantPatched["fine next turn"] = reuse{17600, 17600}, reuse{17600, 17600}
 	}
-	equal(t, "stock", wantStock, decode[map[string]reuse](t, stock))
-	equal(t, "patched", wantPatched, decode[map[string]reuse](t, patched))
+	testkit.Equal(t, wantStock, decode[map[string]reuse](t, stock))
+	testkit.Equal(t, wantPatched, decode[map[string]reuse](t, patched))
 }
 
 func judgeActivations(t *testing.T, _ engine.Version, stock, patched json.RawMessage) {
 	const wide = "torch.bfloat16"
 	want := map[string]string{"four bits": wide, "eight bits": wide, "ungrouped": wide, "switch off": wide}
-	equal(t, "stock", want, decode[map[string]string](t, stock))
+	testkit.Equal(t, want, decode[map[string]string](t, stock))
 	want["four bits"] = "torch.int8"
-	equal(t, "patched", want, decode[map[string]string](t, patched))
+	testkit.Equal(t, want, decode[map[string]string](t, patched))
 }
 
 // loaded counts what became of one layer in Marlin.
@@ -71,7 +70,7 @@ func judgeFold(t *testing.T, _ engine.Version, stock, patched json.RawMessage) {
 		if folded {
 			want.Clamped, want.Changed = lowest, lowest
 		}
-		equal(t, layer, want, after[layer])
+		t.Run(layer, func(t *testing.T) { testkit.Equal(t, want, after[layer]) })
 	}
 	if refusal := after["asymmetric"].Refusal; !strings.Contains(refusal, "need symmetric weights") {
 		t.Errorf("asymmetric weights got the refusal %q", refusal)
@@ -84,11 +83,4 @@ func decode[T any](t *testing.T, text []byte) (value T) {
 		t.Fatalf("%v in %q", err, text)
 	}
 	return value
-}
-
-func equal[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"club/internal/engine"
 	"club/internal/patch"
+	"club/internal/testkit"
 	"club/patches"
 )
 
@@ -39,10 +40,11 @@ func TestVLLMPatchesChangeEveryReleaseAsTheyClaim(t *testing.T) {
 	for _, release := range releases {
 		t.Run(release.String(), func(t *testing.T) {
 			t.Parallel()
-			claimed := slices.DeleteFunc(slices.Clone(all), func(p patch.Patch) bool { return !p.Versions.Holds(release) })
+			forOthers := func(p patch.Patch) bool { return !p.Versions.Holds(release) }
+			claimed := slices.DeleteFunc(slices.Clone(all), forOthers)
 			dir := source(t, release)
 			edited, err := patch.Apply(claimed, release, os.DirFS(dir).(fs.ReadFileFS).ReadFile)
-			must(t, err)
+			testkit.Check(t, err)
 
 			stock, patched := probe(t, release, claimed, nil), probe(t, release, claimed, edited)
 			for _, p := range claimed {
@@ -56,13 +58,14 @@ func TestVLLMPatchesChangeEveryReleaseAsTheyClaim(t *testing.T) {
 func builtIn(t *testing.T) (all []patch.Patch) {
 	t.Helper()
 	catalog, err := patch.Open(patches.FS, t.TempDir())
-	must(t, err)
+	testkit.Check(t, err)
 	manifests, err := fs.Glob(patches.FS, "*/patch.yaml")
-	must(t, err)
+	testkit.Check(t, err)
 	for _, manifest := range manifests {
 		p, err := catalog.Get(path.Dir(manifest))
-		must(t, err)
-		if judges[p.Name] == nil || !slices.Contains(releases, p.Versions.From) || !slices.Contains(releases, p.Versions.To) {
+		testkit.Check(t, err)
+		listed := slices.Contains(releases, p.Versions.From) && slices.Contains(releases, p.Versions.To)
+		if judges[p.Name] == nil || !listed {
 			t.Fatalf("%s needs a judge, and every release of %s in the list", p.Name, p.Versions)
 		}
 		all = append(all, p)
@@ -70,16 +73,20 @@ func builtIn(t *testing.T) (all []patch.Patch) {
 	return all
 }
 
+// observed is what each probe saw, by its patch's name.
+type observed = map[string]json.RawMessage
+
 // probe imports a release, with the edited files mounted over it, and runs each patch's probe.
-func probe(t *testing.T, release engine.Version, claimed []patch.Patch, edited map[string][]byte) map[string]json.RawMessage {
+func probe(t *testing.T, release engine.Version, claimed []patch.Patch, edited map[string][]byte) observed {
 	t.Helper()
 	probes, err := filepath.Abs("testdata/probe")
-	must(t, err)
+	testkit.Check(t, err)
 	args := []string{"run", "--rm", "--pull", "never", "--network", "none", "--entrypoint", "python",
-		"--env", "PYTHONPATH=/source", "--volume", source(t, release) + ":/source:ro", "--volume", probes + ":/probe:ro"}
+		"--env", "PYTHONPATH=/source", "--volume", source(t, release) + ":/source:ro",
+		"--volume", probes + ":/probe:ro"}
 	dir := t.TempDir()
 	for file, text := range edited {
-		write(t, filepath.Join(dir, file), text)
+		testkit.WriteFile(t, filepath.Join(dir, file), text)
 		args = append(args, "--volume", filepath.Join(dir, file)+":/source/"+file+":ro")
 	}
 	args = append(args, image, "/probe")
@@ -89,7 +96,7 @@ func probe(t *testing.T, release engine.Version, claimed []patch.Patch, edited m
 
 	// vLLM logs to stdout too.
 	lines := strings.Split(strings.TrimSpace(run(t, "docker", args...)), "\n")
-	seen := decode[map[string]json.RawMessage](t, []byte(lines[len(lines)-1]))
-	equal(t, "the release that Python imported", release, decode[engine.Version](t, seen["version"]))
+	seen := decode[observed](t, []byte(lines[len(lines)-1]))
+	testkit.Equal(t, release, decode[engine.Version](t, seen["version"]))
 	return seen
 }

@@ -1,10 +1,11 @@
 package docker
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 
 	"github.com/docker/docker/api/types/system"
 )
@@ -18,10 +19,9 @@ func TestAPullsProgressIsSummedOverItsLayers(t *testing.T) {
 {"status":"Extracting","progressDetail":{"current":1,"total":100},"id":"a"}
 `
 	var got [][2]int64
-	if err := followPull(strings.NewReader(stream), func(done, total int64) { got = append(got, [2]int64{done, total}) }); err != nil {
-		t.Fatal(err)
-	}
-	wantSame(t, [][2]int64{{10, 100}, {15, 150}, {105, 150}}, got)
+	record := func(done, total int64) { got = append(got, [2]int64{done, total}) }
+	testkit.Check(t, followPull(strings.NewReader(stream), record))
+	testkit.Equal(t, [][2]int64{{10, 100}, {15, 150}, {105, 150}}, got)
 }
 
 func TestAPullThatFailsMidwayIsAnError(t *testing.T) {
@@ -51,9 +51,7 @@ func TestOnlyAnEngineOnThisMachineIsLocal(t *testing.T) {
 func TestOffersCDI(t *testing.T) {
 	folderWith := func(name, kind string) system.Info {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, name), []byte("kind: "+kind), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		testkit.WriteFile(t, filepath.Join(dir, name), "kind: "+kind)
 		return system.Info{CDISpecDirs: []string{dir + "/none", dir}}
 	}
 	tests := map[string]struct {

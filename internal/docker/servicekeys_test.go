@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
+
 	"github.com/compose-spec/compose-go/v2/types"
 )
 
@@ -23,8 +25,9 @@ func TestEveryServiceKeyIsTranslatedOrRefusedByName(t *testing.T) {
 		after, err := spec(with.Interface().(types.ServiceConfig))
 		untranslated, isRefused := errors.AsType[*UntranslatedError](err)
 		top, _, _ := strings.Cut(key, ".")
+		isUnderTop := func(named string) bool { return strings.HasPrefix(named, top) }
 		switch {
-		case isRefused && slices.ContainsFunc(untranslated.Keys, func(named string) bool { return strings.HasPrefix(named, top) }):
+		case isRefused && slices.ContainsFunc(untranslated.Keys, isUnderTop):
 			refused++
 		case err == nil && before.Digest() != after.Digest():
 			passed++
@@ -38,7 +41,7 @@ func TestEveryServiceKeyIsTranslatedOrRefusedByName(t *testing.T) {
 }
 
 func TestNetworkPriorityChoosesTheFirstNetwork(t *testing.T) {
-	wantSame(t, "proxy", translated(t, "networks: {default: {}, proxy: {priority: 5}}").host.NetworkMode)
+	testkit.Equal(t, "proxy", translated(t, "networks: {default: {}, proxy: {priority: 5}}").host.NetworkMode)
 }
 
 // eachLeaf visits every scalar within a type, with two values of the type that
@@ -60,7 +63,8 @@ func eachLeaf(key string, of reflect.Type, visit func(key string, without, with 
 			if key == "" && name == "name" || name == "-" || name == "#extensions" {
 				continue
 			}
-			within(strings.Trim(key+"."+name, "."), field.Type, func(outer, inner reflect.Value) { outer.FieldByIndex(field.Index).Set(inner) })
+			setField := func(outer, inner reflect.Value) { outer.FieldByIndex(field.Index).Set(inner) }
+			within(strings.Trim(key+"."+name, "."), field.Type, setField)
 		}
 	case reflect.Pointer:
 		within(key, of.Elem(), func(outer, inner reflect.Value) {

@@ -3,11 +3,12 @@ package docker
 import (
 	"testing"
 
+	"club/internal/testkit"
+
 	"github.com/compose-spec/compose-go/v2/loader"
 	"github.com/compose-spec/compose-go/v2/types"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/mount"
-	"github.com/google/go-cmp/cmp"
 )
 
 // projectWith loads a project whose service has the given keys, in flow style.
@@ -15,29 +16,14 @@ func projectWith(t *testing.T, keys string) *types.Project {
 	t.Helper()
 	file := "name: club\nnetworks: {proxy: {external: true}}\nvolumes: {cache: {name: c1, labels: {k: v}}}\n" +
 		"services: {engine: {image: i, container_name: c1, " + keys + "}}"
-	project, err := loader.LoadWithContext(t.Context(), types.ConfigDetails{
-		WorkingDir: "/", ConfigFiles: []types.ConfigFile{{Filename: "compose.yaml", Content: []byte(file)}}, Environment: types.Mapping{},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return project
+	files := []types.ConfigFile{{Filename: "compose.yaml", Content: []byte(file)}}
+	details := types.ConfigDetails{WorkingDir: "/", ConfigFiles: files, Environment: types.Mapping{}}
+	return testkit.Must(loader.LoadWithContext(t.Context(), details))(t)
 }
 
 func translated(t *testing.T, keys string) Spec {
 	t.Helper()
-	spec, err := Translate(projectWith(t, keys), "engine")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return spec
-}
-
-func wantSame[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
+	return testkit.Must(Translate(projectWith(t, keys), "engine"))(t)
 }
 
 func TestDeviceRequests(t *testing.T) {
@@ -46,18 +32,22 @@ func TestDeviceRequests(t *testing.T) {
 	}
 	gpu := [][]string{{"gpu"}}
 	for keys, want := range map[string]container.DeviceRequest{
-		reserve("driver: nvidia, device_ids: [GPU-a, GPU-b]"):      {Driver: "nvidia", DeviceIDs: []string{"GPU-a", "GPU-b"}, Capabilities: gpu},
-		reserve("driver: cdi, device_ids: [nvidia.com/gpu=GPU-a]"): {Driver: "cdi", DeviceIDs: []string{"nvidia.com/gpu=GPU-a"}, Capabilities: gpu},
-		reserve("driver: nvidia, count: all"):                      {Driver: "nvidia", Count: -1, Capabilities: gpu},
-		"devices: [nvidia.com/gpu=all]":                            {Driver: "cdi", DeviceIDs: []string{"nvidia.com/gpu=all"}},
+		reserve("driver: nvidia, device_ids: [GPU-a, GPU-b]"): {
+			Driver: "nvidia", DeviceIDs: []string{"GPU-a", "GPU-b"}, Capabilities: gpu,
+		},
+		reserve("driver: cdi, device_ids: [nvidia.com/gpu=GPU-a]"): {
+			Driver: "cdi", DeviceIDs: []string{"nvidia.com/gpu=GPU-a"}, Capabilities: gpu,
+		},
+		reserve("driver: nvidia, count: all"): {Driver: "nvidia", Count: -1, Capabilities: gpu},
+		"devices: [nvidia.com/gpu=all]":       {Driver: "cdi", DeviceIDs: []string{"nvidia.com/gpu=all"}},
 	} {
-		wantSame(t, []container.DeviceRequest{want}, translated(t, keys).host.DeviceRequests)
+		testkit.Equal(t, []container.DeviceRequest{want}, translated(t, keys).host.DeviceRequests)
 	}
 }
 
 func TestComposeRecognisesWhatIsMade(t *testing.T) {
 	spec := translated(t, "labels: {a: b}, volumes: ['cache:/c']")
-	wantSame(t, map[string]string{
+	testkit.Equal(t, map[string]string{
 		"a":                                   "b",
 		"com.docker.compose.project":          "club",
 		"com.docker.compose.service":          "engine",
@@ -65,26 +55,29 @@ func TestComposeRecognisesWhatIsMade(t *testing.T) {
 		"com.docker.compose.oneoff":           "False",
 		"com.docker.compose.config-hash":      spec.Digest(),
 	}, spec.config.Labels)
-	wantSame(t, "club_default", spec.host.NetworkMode)
-	wantSame(t, map[string]string{"com.docker.compose.project": "club", "com.docker.compose.network": "default"}, spec.networks[0].labels)
-	wantSame(t, map[string]string{"com.docker.compose.project": "club", "com.docker.compose.volume": "cache", "k": "v"}, spec.volumes[0].labels)
+	testkit.Equal(t, "club_default", spec.host.NetworkMode)
+	const project, network = "com.docker.compose.project", "com.docker.compose.network"
+	testkit.Equal(t, map[string]string{project: "club", network: "default"}, spec.networks[0].labels)
+	testkit.Equal(t, map[string]string{project: "club", "com.docker.compose.volume": "cache", "k": "v"},
+		spec.volumes[0].labels)
 }
 
 func TestMounts(t *testing.T) {
 	spec := translated(t, `volumes: ["cache:/c", "/logs:/l:ro,z", "cache:/z:z",
   {type: bind, source: /m, target: /models, read_only: true, bind: {create_host_path: false}}]`)
-	wantSame(t, []mount.Mount{
+	testkit.Equal(t, []mount.Mount{
 		{Type: mount.TypeVolume, Source: "c1", Target: "/c"},
 		{Type: mount.TypeBind, Source: "/m", Target: "/models", ReadOnly: true, BindOptions: &mount.BindOptions{}},
 	}, spec.host.Mounts)
-	wantSame(t, []string{"/logs:/l:ro,z", "c1:/z:rw,z"}, spec.host.Binds)
-	wantSame(t, []Mount{{Target: "/c"}, {"/m", "/models", true}, {Source: "/logs", Target: "/l"}, {Target: "/z"}}, spec.Mounts())
+	testkit.Equal(t, []string{"/logs:/l:ro,z", "c1:/z:rw,z"}, spec.host.Binds)
+	want := []Mount{{Target: "/c"}, {"/m", "/models", true}, {Source: "/logs", Target: "/l"}, {Target: "/z"}}
+	testkit.Equal(t, want, spec.Mounts())
 }
 
 func TestTheRestartPolicyIsHeldBack(t *testing.T) {
 	spec := translated(t, "restart: unless-stopped")
-	wantSame(t, "unless-stopped", spec.Restart)
-	wantSame(t, container.RestartPolicy{}, spec.host.RestartPolicy)
+	testkit.Equal(t, "unless-stopped", spec.Restart)
+	testkit.Equal(t, container.RestartPolicy{}, spec.host.RestartPolicy)
 }
 
 func TestADigestIgnoresOnlyTheLabelsNamed(t *testing.T) {
@@ -95,10 +88,11 @@ func TestADigestIgnoresOnlyTheLabelsNamed(t *testing.T) {
 }
 
 func TestTranslatingLeavesTheProjectAsItWas(t *testing.T) {
-	const keys = "volumes: ['/a:/b'], healthcheck: {test: x}, networks: {proxy: {aliases: [a]}}, deploy: {resources: {limits: {memory: 1g}}}"
+	const keys = "volumes: ['/a:/b'], healthcheck: {test: x}, networks: {proxy: {aliases: [a]}}, " +
+		"deploy: {resources: {limits: {memory: 1g}}}"
 	project := projectWith(t, keys)
 	if _, err := Translate(project, "engine"); err != nil {
 		t.Fatal(err)
 	}
-	wantSame(t, projectWith(t, keys).Services, project.Services)
+	testkit.Equal(t, projectWith(t, keys).Services, project.Services)
 }

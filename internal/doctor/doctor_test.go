@@ -18,7 +18,8 @@ const enginePID = 7
 func healthy() Machine {
 	disk := Disk{Path: "/data", Free: 500 * topology.GiB, Known: true}
 	m := Machine{
-		Rig: rigtest.NVLink(), Docker: docker.Info{Version: "28.0", ClassicGPUs: true}, WeightsDisk: disk, DockerDisk: disk,
+		Rig: rigtest.NVLink(), Docker: docker.Info{Version: "28.0", ClassicGPUs: true},
+		WeightsDisk: disk, DockerDisk: disk,
 		OwnPIDs: []int{enginePID}, Slots: []switcher.Status{{Variant: "dual", State: switcher.Serving}},
 	}
 	hold(&m, topology.Holder{PID: enginePID, Name: "VLLM", Memory: 21 * topology.GiB})
@@ -40,6 +41,8 @@ func TestAHealthyMachinePassesEverything(t *testing.T) {
 
 func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 	broken := remedy.Attach(errors.New("it is broken"), "mend it")
+	xorg := topology.Holder{PID: 1, Name: "Xorg", Memory: 1300 * topology.MiB}
+	cutOff := func(m *Machine) { m.Slots[0].Detail, m.Slots[0].Next = "a switch was cut off", "club recover" }
 	for _, test := range []struct {
 		name   string
 		result verify.Result
@@ -55,9 +58,9 @@ func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 		{"disk", verify.Fail, "for images", func(m *Machine) { m.DockerDisk.Free = topology.MiB }},
 		{"disk", verify.Warn, "broken", func(m *Machine) { m.ModelDirErr = broken }},
 		{"links", verify.Warn, "2 of 4 links", func(m *Machine) { m.Rig.Pairs[0].NVLinks = 2 }},
-		{"vram", verify.Warn, "Xorg", func(m *Machine) { hold(m, topology.Holder{PID: 1, Name: "Xorg", Memory: 1300 * topology.MiB}) }},
+		{"vram", verify.Warn, "Xorg", func(m *Machine) { hold(m, xorg) }},
 		{"variants", verify.Warn, "broken", func(m *Machine) { m.BrokenVariants = []error{broken, broken} }},
-		{"server", verify.Warn, "cut off", func(m *Machine) { m.Slots[0].Detail, m.Slots[0].Next = "a switch was cut off", "club recover" }},
+		{"server", verify.Warn, "cut off", cutOff},
 	} {
 		m := healthy()
 		test.fault(&m)
@@ -69,7 +72,8 @@ func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 			}
 		}
 		if len(found) != 1 || found[0].Name != test.name || found[0].Result != test.result ||
-			!strings.Contains(found[0].Detail, test.detail) || found[0].Remedy == "" || report.OK != (test.result == verify.Warn) {
+			!strings.Contains(found[0].Detail, test.detail) || found[0].Remedy == "" ||
+			report.OK != (test.result == verify.Warn) {
 			t.Errorf("want %s to %s with %q, got %+v", test.name, test.result, test.detail, found)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"club/internal/host"
 )
 
-func TestFind(t *testing.T) {
+func TestFindFolders(t *testing.T) {
 	usual := host.Folders{Config: "/u/.config/club", State: "/u/.local/state/club", Cache: "/u/.cache/club"}
 	tests := map[string]struct {
 		env  map[string]string
@@ -16,22 +16,28 @@ func TestFind(t *testing.T) {
 		"a relative XDG path is void": {map[string]string{"XDG_CONFIG_HOME": "c"}, usual},
 		"XDG": {map[string]string{"XDG_CONFIG_HOME": "/c", "XDG_STATE_HOME": "/s", "XDG_CACHE_HOME": "/k"},
 			host.Folders{Config: "/c/club", State: "/s/club", Cache: "/k/club"}},
-		"CLUB_HOME":    {map[string]string{"CLUB_HOME": "/x/", "XDG_CONFIG_HOME": "/c"}, host.Folders{Config: "/x", State: "/x/state", Cache: "/x"}},
-		"with a tilde": {map[string]string{"CLUB_HOME": "~/x"}, host.Folders{Config: "/u/x", State: "/u/x/state", Cache: "/u/x"}},
+		"CLUB_HOME": {
+			map[string]string{"CLUB_HOME": "/x/", "XDG_CONFIG_HOME": "/c"},
+			host.Folders{Config: "/x", State: "/x/state", Cache: "/x"},
+		},
+		"with a tilde": {
+			map[string]string{"CLUB_HOME": "~/x"}, host.Folders{Config: "/u/x", State: "/u/x/state", Cache: "/u/x"},
+		},
 	}
 	for name, test := range tests {
 		test.env["HOME"] = "/u"
-		if got, err := host.FindFolders(func(name string) string { return test.env[name] }); got != test.want || err != nil {
+		got, err := host.FindFolders(func(name string) string { return test.env[name] })
+		if got != test.want || err != nil {
 			t.Errorf("%s: got %+v and %v, want %+v", name, got, err, test.want)
 		}
 	}
 }
 
-func TestAbs(t *testing.T) {
+func TestAbsPath(t *testing.T) {
 	t.Setenv("HOME", "/u")
 	for path, want := range map[string]string{"~": "/u", "~/m": "/u/m", "~m": "/a/b/~m", "../m": "/a/m", "/m": "/m"} {
 		if got := host.AbsPath(path, "/a/b"); got != want {
-			t.Errorf("Abs(%q) = %q, want %q", path, got, want)
+			t.Errorf("AbsPath(%q) = %q, want %q", path, got, want)
 		}
 	}
 }

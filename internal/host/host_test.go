@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"club/internal/host"
+	"club/internal/testkit"
 )
 
 func TestFreeDisk(t *testing.T) {
@@ -23,9 +24,7 @@ func TestFreeDisk(t *testing.T) {
 
 func TestPortHolderNamesTheListener(t *testing.T) {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	port := listener.Addr().(*net.TCPAddr).Port
 	if got, want := host.PortHolder(port), fmt.Sprintf("(process %d)", os.Getpid()); !strings.HasSuffix(got, want) {
 		t.Errorf("got %q, want this test %s", got, want)

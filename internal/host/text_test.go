@@ -3,15 +3,15 @@ package host_test
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"club/internal/host"
+	"club/internal/testkit"
 )
 
-func TestRead(t *testing.T) {
+func TestReadText(t *testing.T) {
 	full := strings.Repeat("x", host.MaxTextSize)
 	tests := map[string]struct{ saved, want, problem string }{
 		"empty":          {},
@@ -27,12 +27,10 @@ func TestRead(t *testing.T) {
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			path := filepath.Join(t.TempDir(), "file")
-			if err := os.WriteFile(path, []byte(test.saved), 0o644); err != nil {
-				t.Fatal(err)
-			}
+			path := testkit.WriteFile(t, filepath.Join(t.TempDir(), "file"), test.saved)
 			got, err := host.ReadText(path)
-			if string(got) != test.want || (err == nil) != (test.problem == "") || err != nil && err.Error() != path+": "+test.problem {
+			rightError := err == nil && test.problem == "" || err != nil && err.Error() == path+": "+test.problem
+			if string(got) != test.want || !rightError {
 				t.Errorf("got %.40q and %v, want %.40q and %q", got, err, test.want, test.problem)
 			}
 		})

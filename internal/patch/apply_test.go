@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"club/internal/engine"
+	"club/internal/testkit"
 )
 
 const (
@@ -25,24 +26,10 @@ edits:
 `
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got %v, want %q", err, text)
-	}
-}
-
 func writeFiles(t *testing.T, dir string, files map[string]string) string {
 	t.Helper()
 	for name, content := range files {
-		check(t, write(filepath.Join(dir, name), []byte(content)))
+		testkit.WriteFile(t, filepath.Join(dir, name), content)
 	}
 	return dir
 }
@@ -50,11 +37,12 @@ func writeFiles(t *testing.T, dir string, files map[string]string) string {
 // testCatalog has the patches count, more, which requires it, and the user's own.
 func testCatalog(t *testing.T, own map[string]string) *Catalog {
 	t.Helper()
+	const more = `{requires: [count], edits: [{file: vllm/first.py, find: "C = 1\n", replace: ""}]}`
 	catalog, err := Open(fstest.MapFS{
 		"count/patch.yaml": {Data: []byte(manifest)},
-		"more/patch.yaml":  {Data: []byte(`{requires: [count], edits: [{file: vllm/first.py, find: "C = 1\n", replace: ""}]}`)},
+		"more/patch.yaml":  {Data: []byte(more)},
 	}, writeFiles(t, t.TempDir(), own))
-	check(t, err)
+	testkit.Check(t, err)
 	return catalog
 }
 
@@ -69,7 +57,7 @@ func reading(files map[string]string) func(string) ([]byte, error) {
 
 func TestPatchesOfOneFileBuildOnEachOther(t *testing.T) {
 	both, err := testCatalog(t, nil).Select([]string{"count", "more", "count"})
-	check(t, err)
+	testkit.Check(t, err)
 	files, err := Apply(both, engine.Version{}, reading(map[string]string{first: "A = 1\nC = 1\n", second: "B = 1\n"}))
 	if err != nil || string(files[first]) != "A = 2\n" || string(files[second]) != "# why\nB = 1\nB += 1\n" {
 		t.Errorf("got %q, %v", files, err)
@@ -94,7 +82,8 @@ func TestAnAnchorMustOccurExactlyOnce(t *testing.T) {
 		}
 		p := Patch{Edits: []Edit{{File: first, Find: anchor, After: "!"}}}
 		files, err := Apply([]Patch{p}, engine.Version{}, reading(map[string]string{first: source}))
-		if (err == nil) != (places == 1) || err == nil && string(files[first]) != strings.Replace(source, anchor, anchor+"!", 1) {
+		want := strings.Replace(source, anchor, anchor+"!", 1)
+		if (err == nil) != (places == 1) || err == nil && string(files[first]) != want {
 			t.Fatalf("%q in %q: got %q, %v", anchor, source, files, err)
 		}
 	}
@@ -102,10 +91,10 @@ func TestAnAnchorMustOccurExactlyOnce(t *testing.T) {
 
 func TestAPatchKnowsItsVersions(t *testing.T) {
 	p, err := testCatalog(t, nil).Get("count")
-	check(t, err)
-	check(t, p.Suits(engine.Version{0, 27, 1}))
-	wantError(t, p.Suits(engine.Version{0, 24, 0}), "is for vLLM 0.25.0 to 0.27.1")
-	wantError(t, p.Suits(engine.Version{0, 31, 0}), "has the fix")
+	testkit.Check(t, err)
+	testkit.Check(t, p.Suits(engine.Version{0, 27, 1}))
+	testkit.ErrorContains(t, p.Suits(engine.Version{0, 24, 0}), "is for vLLM 0.25.0 to 0.27.1")
+	testkit.ErrorContains(t, p.Suits(engine.Version{0, 31, 0}), "has the fix")
 }
 
 func TestBadManifestsAndNames(t *testing.T) {
@@ -120,15 +109,15 @@ func TestBadManifestsAndNames(t *testing.T) {
 	} {
 		catalog := testCatalog(t, map[string]string{"patches/mine/patch.yaml": content})
 		_, err := catalog.Get("mine")
-		wantError(t, err, want)
+		testkit.ErrorContains(t, err, want)
 		if all, broken := catalog.All(); len(all) != 2 || len(broken) != 1 {
 			t.Errorf("%q leaves %d patches", content, len(all))
 		}
 	}
 	_, err := testCatalog(t, nil).Select([]string{"more"})
-	wantError(t, err, "must go with count")
+	testkit.ErrorContains(t, err, "must go with count")
 	_, err = testCatalog(t, nil).Get("cuont")
-	wantError(t, err, `did you mean "count"`)
+	testkit.ErrorContains(t, err, `did you mean "count"`)
 }
 
 func TestAMangledManifestIsReadOrNamed(t *testing.T) {
@@ -138,8 +127,9 @@ func TestAMangledManifestIsReadOrNamed(t *testing.T) {
 		for range 1 + random.IntN(3) {
 			data[random.IntN(len(data))] = manifest[random.IntN(len(manifest))]
 		}
-		if p, err := parse("x/patch.yaml", data); err != nil {
-			wantError(t, err, "x/patch.yaml: ")
+		p, err := parse("x/patch.yaml", data)
+		if err != nil {
+			testkit.ErrorContains(t, err, "x/patch.yaml: ")
 		} else if len(p.Edits) == 0 {
 			t.Fatalf("no edits in %s", data)
 		}

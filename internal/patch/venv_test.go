@@ -5,28 +5,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
+
+	"club/internal/testkit"
 
 	"github.com/google/go-cmp/cmp"
 )
 
 var release = map[string]string{
-	"vllm/__init__.py": "raise SystemExit('importing vllm takes too long')\n", first: "A = 1\nC = 1\n", second: "B = 1\n",
+	"vllm/__init__.py": "raise SystemExit('importing vllm takes too long')\n",
+	first:              "A = 1\nC = 1\n", second: "B = 1\n",
 	"vllm-0.25.1.dist-info/METADATA": "Name: vllm\nVersion: 0.25.1+cpu\n",
 }
 
 func open(t *testing.T, dir string) *Venv {
 	t.Helper()
-	v, err := OpenVenv(dir)
-	check(t, err)
-	return v
+	return testkit.Must(OpenVenv(dir))(t)
 }
 
 func contents(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	check(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+	testkit.Check(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			data, _ := os.ReadFile(path)
 			files[path[len(dir)+1:]] = string(data)
@@ -45,14 +45,11 @@ func TestApplyingTwiceAndRevertingLeavesNoTrace(t *testing.T) {
 		}
 	}
 	_, err := open(t, dir).Revert(catalog, []string{"count"})
-	wantError(t, err, "must go with count")
-	if _, err = open(t, dir).Revert(catalog, []string{"more"}); err != nil || contents(t, dir)[first] != "A = 2\nC = 1\n" {
-		t.Errorf("got %q, %v", contents(t, dir)[first], err)
-	}
-	_, err = open(t, dir).Revert(catalog, nil)
-	if diff := cmp.Diff(release, contents(t, dir)); diff != "" || err != nil {
-		t.Error(diff, err)
-	}
+	testkit.ErrorContains(t, err, "must go with count")
+	testkit.Must(open(t, dir).Revert(catalog, []string{"more"}))(t)
+	testkit.Equal(t, "A = 2\nC = 1\n", contents(t, dir)[first])
+	testkit.Must(open(t, dir).Revert(catalog, nil))(t)
+	testkit.Equal(t, release, contents(t, dir))
 }
 
 func TestApplyingIsAllOrNothing(t *testing.T) {
@@ -63,7 +60,8 @@ func TestApplyingIsAllOrNothing(t *testing.T) {
 	} {
 		dir := writeFiles(t, writeFiles(t, t.TempDir(), release), files)
 		_, err := open(t, dir).Apply(testCatalog(t, nil), []string{"count"}, false)
-		if wantError(t, err, why); contents(t, dir)[first] != release[first] {
+		testkit.ErrorContains(t, err, why)
+		if contents(t, dir)[first] != release[first] {
 			t.Errorf("%s: the first file stays patched", why)
 		}
 	}
@@ -79,15 +77,13 @@ func TestAnUpgradeIsNoticedAndNeverUndone(t *testing.T) {
 	}
 	wantState(Applies)
 	_, err := open(t, dir).Apply(catalog, []string{"count"}, false)
-	check(t, err)
+	testkit.Check(t, err)
 	wantState(Applied)
 
 	const upgraded = "# new\nB = 1\n"
 	writeFiles(t, dir, map[string]string{second: upgraded})
 	wantState(Dropped)
-	if change, err := open(t, dir).Apply(catalog, nil, false); err != nil || !slices.Equal(change.Dropped, []string{"count"}) {
-		t.Errorf("got %+v, %v", change, err)
-	}
+	testkit.Equal(t, []string{"count"}, testkit.Must(open(t, dir).Apply(catalog, nil, false))(t).Dropped)
 	wantState(Applied)
 	if _, err := open(t, dir).Revert(catalog, nil); err != nil || contents(t, dir)[second] != upgraded {
 		t.Errorf("got %q, %v", contents(t, dir)[second], err)
@@ -106,25 +102,25 @@ func python(dir string) Runner {
 func TestConfirmGoesByWhatPythonWouldRun(t *testing.T) {
 	dir, store := writeFiles(t, t.TempDir(), release), Store{Dir: t.TempDir()}
 	count, err := testCatalog(t, nil).Select([]string{"count"})
-	check(t, err)
+	testkit.Check(t, err)
 	made, err := Prepare(t.Context(), python(dir), "id", count)
-	check(t, err)
-	check(t, store.Save("image", made))
+	testkit.Check(t, err)
+	testkit.Check(t, store.Save("image", made))
 	prepared := made.Prepared
 	if found, _ := store.Find("image", count); prepared.Version.String() != "0.25.1" || !cmp.Equal(found, prepared) {
 		t.Errorf("prepared %+v, found %+v", prepared, found)
 	}
-	wantError(t, Confirm(t.Context(), python(dir), prepared.Files), "not the patched file")
+	testkit.ErrorContains(t, Confirm(t.Context(), python(dir), prepared.Files), "not the patched file")
 
 	_, err = python(dir)(t.Context(), "python3", "-m", "compileall", "--invalidation-mode", "unchecked-hash", dir)
-	check(t, err)
+	testkit.Check(t, err)
 	for _, file := range prepared.Files {
-		check(t, os.Rename(store.Path(file), file.Target))
+		testkit.Check(t, os.Rename(store.Path(file), file.Target))
 	}
-	wantError(t, Confirm(t.Context(), python(dir), prepared.Files), "stale bytecode")
-	check(t, os.RemoveAll(filepath.Join(dir, "vllm/__pycache__")))
-	check(t, os.RemoveAll(filepath.Join(dir, "vllm/sub/__pycache__")))
-	check(t, Confirm(t.Context(), python(dir), prepared.Files))
+	testkit.ErrorContains(t, Confirm(t.Context(), python(dir), prepared.Files), "stale bytecode")
+	testkit.Check(t, os.RemoveAll(filepath.Join(dir, "vllm/__pycache__")))
+	testkit.Check(t, os.RemoveAll(filepath.Join(dir, "vllm/sub/__pycache__")))
+	testkit.Check(t, Confirm(t.Context(), python(dir), prepared.Files))
 
 	if _, found := store.Find("image", count); found {
 		t.Error("a record without its files still counts")

@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/testkit"
+
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
-	"github.com/google/go-cmp/cmp"
 )
 
 const (
@@ -27,6 +28,8 @@ func TestMain(m *testing.M) {
 		os.Exit(0)
 	}
 	ServeProbe()
+	// Under -race, each child would otherwise idle for a second as it exits.
+	_ = os.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
 	os.Exit(m.Run())
 }
 
@@ -53,12 +56,8 @@ func simulate(fault string) {
 func TestChildAnswersDespiteChatter(t *testing.T) {
 	t.Setenv(childFault, "chatter")
 	got, err := askChild(t.Context(), ProbeDeadline)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(queried(t, newFakeDriver(2).bridge(0, 1)), got); diff != "" {
-		t.Errorf("rig (-want +got):\n%s", diff)
-	}
+	testkit.Check(t, err)
+	testkit.Equal(t, queried(t, newFakeDriver(2).bridge(0, 1)), got)
 }
 
 func TestChildServesTheRealLibrary(t *testing.T) {
@@ -88,9 +87,7 @@ func TestChildFaultsAreErrors(t *testing.T) {
 
 func TestCancellingEndsAHungChild(t *testing.T) {
 	fifo := filepath.Join(t.TempDir(), "alive")
-	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, syscall.Mkfifo(fifo, 0o600))
 	t.Setenv(childFault, "hang")
 	t.Setenv(childFIFO, fifo)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -101,10 +98,11 @@ func TestCancellingEndsAHungChild(t *testing.T) {
 		result <- err
 	}()
 
+	// Opening waits for the child. If none comes, this writer lets the test go on to fail.
+	noChild := time.AfterFunc(ProbeDeadline, func() { _ = os.WriteFile(fifo, nil, 0) })
+	defer noChild.Stop()
 	alive, err := os.Open(fifo)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	defer alive.Close()
 	cancel()
 	if err := <-result; !errors.Is(err, context.Canceled) {

@@ -62,7 +62,9 @@ func (d *fakeDriver) refusing(code nvml.Return, questions ...string) *fakeDriver
 }
 
 func (d *fakeDriver) old() *fakeDriver {
-	d.lacks = []string{"nvmlDeviceGetMemoryInfo_v2", "nvmlDeviceGetMemoryAffinity", "nvmlDeviceGetNvLinkRemoteDeviceType"}
+	d.lacks = []string{
+		"nvmlDeviceGetMemoryInfo_v2", "nvmlDeviceGetMemoryAffinity", "nvmlDeviceGetNvLinkRemoteDeviceType",
+	}
 	return d
 }
 

@@ -15,16 +15,10 @@ import (
 
 	"club/internal/host"
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func readText(dir, text string) (topology.Rig, error) {
 	path := filepath.Join(dir, "rig")
@@ -37,17 +31,14 @@ func readText(dir, text string) (topology.Rig, error) {
 func expectRig(t *testing.T, text string, want topology.Rig) {
 	t.Helper()
 	got, err := readText(t.TempDir(), text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("rig (-want +got):\n%s", diff)
-	}
+	testkit.Check(t, err)
+	testkit.Equal(t, want, got)
 }
 
-func savedForms() map[string]func(string) string {
+func savedForms(t *testing.T) map[string]func(string) string {
 	utf16 := func(order unicode.Endianness) func(string) string {
-		return func(s string) string { return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(s)) }
+		encoding := unicode.UTF16(order, unicode.UseBOM)
+		return func(s string) string { return testkit.Must(encoding.NewEncoder().String(s))(t) }
 	}
 	return map[string]func(string) string{
 		"as printed":     strings.Clone,
@@ -75,7 +66,7 @@ func TestReadPastedMatrices(t *testing.T) {
 			{A: 1, B: 2, Path: "SYS", PeerAccess: new(false)},
 		},
 	}
-	forms := savedForms()
+	forms := savedForms(t)
 	forms["spaces"] = strings.NewReplacer("\t", "    ").Replace
 	forms["no leading tab"] = func(s string) string { return strings.TrimLeft(s, "\t") }
 	forms["no escape byte"] = strings.NewReplacer("\x1b", "").Replace
@@ -85,7 +76,7 @@ func TestReadPastedMatrices(t *testing.T) {
 	forms["Markdown table"] = strings.NewReplacer("\t", " | ", "\x1b[0m\n", "\n|:--|---|\n").Replace
 	forms["old names"] = strings.NewReplacer("NIC0", "mlx5_0", "SYS", "SOC").Replace
 	forms["pasted twice"] = func(s string) string { return s + s }
-	text := string(must(os.ReadFile("testdata/three-cards.txt")))
+	text := string(testkit.Must(os.ReadFile("testdata/three-cards.txt"))(t))
 	for name, form := range forms {
 		t.Run(name, func(t *testing.T) { expectRig(t, form(text), want) })
 	}
@@ -93,14 +84,15 @@ func TestReadPastedMatrices(t *testing.T) {
 
 func TestWhatAMatrixDoesNotSayIsLeftOut(t *testing.T) {
 	const two = `{"format":1,"cards":[{"index":0},{"index":1}],"pairs":[{"a":0,"b":1,"nvlinks":0,"path":"PHB"}]}`
+	const one = `{"format":1,"cards":[{"index":0,"cpu_affinity":"0-3"}],"pairs":[]}`
 	for text, want := range map[string]string{
 		"GPU0 GPU1\nGPU0 X PHB\nGPU1 PHB X":                                                    two,
 		"GPU0 GPU1 CPU Affinity NUMA Affinity GPU NUMA ID\nGPU0 X PHB N/A\nGPU1 PHB X":         two,
 		"GPU0 GPU1\nGPU0 X U\nGPU1 OK X\nGPU0 GPU1\nGPU0 X PHB\nGPU1 PHB X":                    two,
-		"GPU0 CPU Affinity NUMA Affinity\nGPU0 X 0-3 N/A\nGPU0\nGPU0 X\nLegend:\n  X = Self\n": `{"format":1,"cards":[{"index":0,"cpu_affinity":"0-3"}],"pairs":[]}`,
+		"GPU0 CPU Affinity NUMA Affinity\nGPU0 X 0-3 N/A\nGPU0\nGPU0 X\nLegend:\n  X = Self\n": one,
 	} {
 		rig, err := readText(t.TempDir(), text)
-		if got := string(must(json.Marshal(rig))); err != nil || got != want {
+		if got := string(testkit.Must(json.Marshal(rig))(t)); err != nil || got != want {
 			t.Errorf("%q gave %s, %v", text, got, err)
 		}
 	}
@@ -108,8 +100,8 @@ func TestWhatAMatrixDoesNotSayIsLeftOut(t *testing.T) {
 
 func TestReadSavedJSON(t *testing.T) {
 	want := rigtest.CrossedPairs()
-	text := strings.Replace(string(must(json.MarshalIndent(want, "", "\t"))), "{", `{"added_later": [1],`, 1)
-	for name, form := range savedForms() {
+	text := strings.Replace(string(testkit.Must(json.MarshalIndent(want, "", "\t"))(t)), "{", `{"added_later": [1],`, 1)
+	for name, form := range savedForms(t) {
 		t.Run(name, func(t *testing.T) { expectRig(t, form(text), want) })
 	}
 }
@@ -118,7 +110,7 @@ func TestRandomRigsSurviveSaving(t *testing.T) {
 	r := rand.New(rand.NewPCG(3090, 3))
 	for range 100 {
 		rig := rigtest.Random(r)
-		expectRig(t, string(must(json.Marshal(rig))), rig)
+		expectRig(t, string(testkit.Must(json.Marshal(rig))(t)), rig)
 	}
 }
 
@@ -130,7 +122,8 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 	}
 	var manyTitles, manyCards []string
 	for i := range topology.MaxCards + 1 {
-		manyTitles, manyCards = append(manyTitles, fmt.Sprint("GPU", i)), append(manyCards, fmt.Sprintf(`{"index": %d}`, i))
+		manyTitles = append(manyTitles, fmt.Sprint("GPU", i))
+		manyCards = append(manyCards, fmt.Sprintf(`{"index": %d}`, i))
 	}
 	tests := []struct{ text, want string }{
 		{"", "rig:1: found neither JSON nor the matrix"},
@@ -182,7 +175,10 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 
 func TestDamagedFilesAreUsableOrRefusedWithALine(t *testing.T) {
 	r := rand.New(rand.NewPCG(3090, 4))
-	samples := []string{string(must(os.ReadFile("testdata/three-cards.txt"))), string(must(json.MarshalIndent(rigtest.NVLink(), "", " ")))}
+	samples := []string{
+		string(testkit.Must(os.ReadFile("testdata/three-cards.txt"))(t)),
+		string(testkit.Must(json.MarshalIndent(rigtest.NVLink(), "", " "))(t)),
+	}
 	scraps := []string{"", "", "\n", " X ", "GPU1", "GPU7 ", "NV", "OK", "-", "9", "{", "}", `"`, ",", "null", "\xff"}
 	located := regexp.MustCompile(`rig:[1-9][0-9]*: `)
 	dir, accepted := t.TempDir(), 0
@@ -200,7 +196,8 @@ func TestDamagedFilesAreUsableOrRefusedWithALine(t *testing.T) {
 			continue
 		}
 		accepted++
-		if again, err := readText(dir, string(must(json.Marshal(rig)))); err != nil || !cmp.Equal(rig, again) {
+		again, err := readText(dir, string(testkit.Must(json.Marshal(rig))(t)))
+		if err != nil || !cmp.Equal(rig, again) {
 			t.Fatalf("%q gave a rig that cannot be saved: %v\n%s", text, err, cmp.Diff(rig, again))
 		}
 	}

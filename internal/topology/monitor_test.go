@@ -10,7 +10,6 @@ import (
 	"club/internal/testkit"
 
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
-	"github.com/google/go-cmp/cmp"
 )
 
 func (c *fakeCard) GetPowerUsage() (uint32, nvml.Return) { return 230_400, c.answer("draw") }
@@ -33,22 +32,24 @@ func monitorWith(t *testing.T, fault string, deadline time.Duration) *Monitor {
 
 func TestMonitorKeepsOneChild(t *testing.T) {
 	m := monitorWith(t, "usage", ProbeDeadline)
-	want := Usage{Index: 1, UUID: "GPU-f1", Name: "RTX 3090", LoadPercent: new(97), Memory: 24 * GiB, Used: GiB, PowerLimitWatts: 265, Celsius: new(71)}
+	want := Usage{
+		Index: 1, UUID: "GPU-f1", Name: "RTX 3090", LoadPercent: new(97),
+		Memory: 24 * GiB, Used: GiB, PowerLimitWatts: 265, Celsius: new(71),
+	}
 	children := map[int]bool{}
 	for range 3 {
 		cards, err := m.Read(t.Context())
 		if err != nil || len(cards) != 2 {
 			t.Fatalf("got %v, %v", cards, err)
 		}
-		if diff := cmp.Diff(want, cards[1]); diff != "" {
-			t.Errorf("usage (-want +got):\n%s", diff)
-		}
+		testkit.Equal(t, want, cards[1])
 		children[m.child.Process.Pid] = true
 	}
 	if len(children) != 1 {
 		t.Errorf("%d children were started", len(children))
 	}
-	if m.Close(); m.child.ProcessState == nil {
+	m.Close()
+	if m.child.ProcessState == nil {
 		t.Error("the child outlived Close")
 	}
 }
@@ -66,7 +67,8 @@ func TestEachProbeIsLogged(t *testing.T) {
 }
 
 func TestMonitorFaultsAreFinal(t *testing.T) {
-	for fault, want := range map[string]string{"hang": "did not answer", "crash": "crashed", "lost": "fallen off the bus"} {
+	faults := map[string]string{"hang": "did not answer", "crash": "crashed", "lost": "fallen off the bus"}
+	for fault, want := range faults {
 		t.Run(fault, func(t *testing.T) {
 			m := monitorWith(t, fault, ProbeDeadline)
 			if fault == "hang" {

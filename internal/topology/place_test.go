@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 )
@@ -44,7 +43,8 @@ func card(index int, change func(*topology.Card)) edit {
 
 func pair(replacement topology.Pair) edit {
 	return func(r *topology.Rig) {
-		r.Pairs[slices.IndexFunc(r.Pairs, func(p topology.Pair) bool { return p.A == replacement.A && p.B == replacement.B })] = replacement
+		sameCards := func(p topology.Pair) bool { return p.A == replacement.A && p.B == replacement.B }
+		r.Pairs[slices.IndexFunc(r.Pairs, sameCards)] = replacement
 	}
 }
 
@@ -56,11 +56,7 @@ func rtx4090(c *topology.Card) {
 
 func place(t *testing.T, rig topology.Rig, need topology.Need) topology.Placement {
 	t.Helper()
-	placement, err := topology.Place(rig, need)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return placement
+	return testkit.Must(topology.Place(rig, need))(t)
 }
 
 func indexes(cards []topology.Card) []int {
@@ -88,8 +84,11 @@ func TestPlaceChoosesTheBestCards(t *testing.T) {
 		"matched chips when models differ": {
 			with(pcieMesh(3), card(0, rtx4090), card(1, rtx3060)), need{Count: 2}, []int{1, 2}},
 		"matched cards before a close path": {
-			with(pcieMesh(3), card(1, rtx4090), pair(topology.Pair{A: 0, B: 1, Path: "PIX"})), need{Count: 2}, []int{0, 2}},
-		"the closest path": {with(pcieMesh(3), pair(topology.Pair{A: 1, B: 2, Path: "PIX"})), need{Count: 2}, []int{1, 2}},
+			with(pcieMesh(3), card(1, rtx4090), pair(topology.Pair{A: 0, B: 1, Path: "PIX"})),
+			need{Count: 2}, []int{0, 2}},
+		"the closest path": {
+			with(pcieMesh(3), pair(topology.Pair{A: 1, B: 2, Path: "PIX"})), need{Count: 2}, []int{1, 2},
+		},
 		"a known path":     {with(pcieMesh(3), pair(topology.Pair{A: 0, B: 1})), need{Count: 2}, []int{0, 2}},
 		"the widest links": {with(pcieMesh(3), card(1, narrow)), need{Count: 2}, []int{0, 2}},
 		"the larger pair":  {with(pcieMesh(4), card(0, rtx3060), card(1, rtx3060)), need{Count: 2}, []int{2, 3}},
@@ -105,7 +104,8 @@ func TestPlaceChoosesTheBestCards(t *testing.T) {
 		"the best of the user's cards":     {crossed, need{Count: 2, Cards: []string{"0", "1", "3"}}, []int{1, 3}},
 		"all of them":                      {crossed, need{Count: 2, Cards: []string{"all"}}, []int{0, 2}},
 		"UUIDs, prefixes and labels": {
-			crossed, need{Count: 4, Cards: []string{crossed.Cards[3].UUID, "gpu-A2", "a1c0", "GPU0"}}, []int{3, 2, 1, 0}},
+			crossed, need{Count: 4, Cards: []string{crossed.Cards[3].UUID, "gpu-A2", "a1c0", "GPU0"}},
+			[]int{3, 2, 1, 0}},
 		"the close half of sixteen": {
 			with(pcieMesh(16), func(r *topology.Rig) {
 				for i, p := range r.Pairs {
@@ -117,9 +117,7 @@ func TestPlaceChoosesTheBestCards(t *testing.T) {
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(test.want, indexes(place(t, test.rig, test.need).Cards)); diff != "" {
-				t.Errorf("cards (-want +got):\n%s", diff)
-			}
+			testkit.Equal(t, test.want, indexes(place(t, test.rig, test.need).Cards))
 		})
 	}
 }
@@ -136,18 +134,27 @@ func TestPlaceRefuses(t *testing.T) {
 		{with(rigtest.CPU(), func(r *topology.Rig) { r.Notes = []string{"100% held by vfio-pci"} }),
 			need{Count: 2}, "needs 2 cards, this rig has none", "100% held by vfio-pci"},
 		{rigtest.OneCard(), need{Count: 2}, "needs 2 cards, this rig has 1", "club list"},
-		{with(pcieMesh(2), card(1, rtx3060)), need{Count: 2, MinMemory: 20 * topology.GiB}, "needs 20 GiB a card, card 1 has 12 GiB", "club list"},
-		{pcieMesh(3), need{Count: 2, Busy: []string{"0", "2"}}, "needs 2 cards, another slot holds cards 0 and 2", "club down"},
+		{with(pcieMesh(2), card(1, rtx3060)), need{Count: 2, MinMemory: 20 * topology.GiB},
+			"needs 20 GiB a card, card 1 has 12 GiB", "club list"},
+		{pcieMesh(3), need{Count: 2, Busy: []string{"0", "2"}},
+			"needs 2 cards, another slot holds cards 0 and 2", "club down"},
 		{rigtest.PCIePeer(), need{Count: 2, NVLink: true}, "needs NVLink, this rig has no bridge", "variant"},
-		{rigtest.PCIePeer(), need{Count: 2, NVLink: true, Link: topology.LinkP2P}, "needs NVLink, this rig has no bridge", "variant"},
-		{rigtest.PCIe(), need{Count: 2, Link: topology.LinkNVLink}, "needs NVLink, this rig has no bridge", "drop --link"},
-		{crossed, need{Count: 2, NVLink: true, Cards: []string{"2", "3"}}, "needs NVLink, cards 2 and 3 are not bridged", "club topology"},
+		{rigtest.PCIePeer(), need{Count: 2, NVLink: true, Link: topology.LinkP2P},
+			"needs NVLink, this rig has no bridge", "variant"},
+		{rigtest.PCIe(), need{Count: 2, Link: topology.LinkNVLink},
+			"needs NVLink, this rig has no bridge", "drop --link"},
+		{crossed, need{Count: 2, NVLink: true, Cards: []string{"2", "3"}},
+			"needs NVLink, cards 2 and 3 are not bridged", "club topology"},
 		{crossed, need{Count: 4, NVLink: true}, "needs NVLink, cards 0 and 1 are not bridged", "club topology"},
-		{rigtest.NVLink(), need{Count: 2, NVLink: true, Link: topology.LinkPCIe}, "needs NVLink, which --link pcie turns off", "drop --link"},
-		{rigtest.PCIe(), need{Count: 2, Link: topology.LinkP2P}, "the driver denies peer access between cards 0 and 1", "drop --link"},
+		{rigtest.NVLink(), need{Count: 2, NVLink: true, Link: topology.LinkPCIe},
+			"needs NVLink, which --link pcie turns off", "drop --link"},
+		{rigtest.PCIe(), need{Count: 2, Link: topology.LinkP2P},
+			"the driver denies peer access between cards 0 and 1", "drop --link"},
 		{crossed, need{Count: 2, Cards: []string{"0"}}, "needs 2 cards, --gpus names 1", "--gpus"},
-		{crossed, need{Count: 1, Cards: []string{"4"}}, `unknown card "4": this rig has cards 0, 1, 2 and 3`, "club topology"},
-		{rigtest.OneCard(), need{Count: 1, Cards: []string{""}}, `unknown card "": this rig has card 0`, "club topology"},
+		{crossed, need{Count: 1, Cards: []string{"4"}},
+			`unknown card "4": this rig has cards 0, 1, 2 and 3`, "club topology"},
+		{rigtest.OneCard(), need{Count: 1, Cards: []string{""}},
+			`unknown card "": this rig has card 0`, "club topology"},
 		{with(rigtest.OneCard(), card(0, func(c *topology.Card) { c.UUID = "GPU-1f" })),
 			need{Count: 1, Cards: []string{"1"}}, `unknown card "1": this rig has card 0`, "club topology"},
 		{rigtest.PCIe(), need{Count: 1, Cards: []string{"GPU-a"}}, `"GPU-a" could mean cards 0 and 1`, "club topology"},

@@ -11,6 +11,7 @@ import (
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
 
 	"club/internal/remedy"
+	"club/internal/testkit"
 )
 
 // files maps paths under a machine's root to their text.
@@ -41,6 +42,8 @@ func failingInit(code nvml.Return) *fakeDriver { return &fakeDriver{initError: c
 
 func TestProbeFindsWhatTheMachineOffers(t *testing.T) {
 	noDriver := failingInit(nvml.ERROR_LIBRARY_NOT_FOUND)
+	wslDriver := newFakeDriver(2).refusing(nvml.ERROR_UNKNOWN, "path", "peer", "cpus").
+		refusing(nvml.ERROR_NOT_SUPPORTED, "link", "processes")
 	tests := map[string]struct {
 		machine  files
 		driver   *fakeDriver
@@ -48,37 +51,57 @@ func TestProbeFindsWhatTheMachineOffers(t *testing.T) {
 		note     string
 		vm, wsl2 bool
 	}{
-		"nothing":               {machine: files{}, driver: noDriver},
-		"a VM":                  {machine: files{"proc/cpuinfo": "processor\t: 0\nflags\t\t: fpu hypervisor avx\n"}, driver: noDriver, vm: true},
-		"other makers' cards":   {machine: files{firstCard: "PCI_CLASS=30000\nPCI_ID=1002:744C\n"}, driver: noDriver},
-		"an NVIDIA audio chip":  {machine: files{firstCard: "PCI_CLASS=40300\nPCI_ID=10DE:1AEF\n"}, driver: noDriver},
-		"a leftover driver":     {machine: files{"dev/nvidiactl": ""}, driver: failingInit(nvml.ERROR_DRIVER_NOT_LOADED)},
+		"nothing": {machine: files{}, driver: noDriver},
+		"a VM": {
+			machine: files{"proc/cpuinfo": "processor\t: 0\nflags\t\t: fpu hypervisor avx\n"},
+			driver:  noDriver, vm: true,
+		},
+		"other makers' cards":  {machine: files{firstCard: "PCI_CLASS=30000\nPCI_ID=1002:744C\n"}, driver: noDriver},
+		"an NVIDIA audio chip": {machine: files{firstCard: "PCI_CLASS=40300\nPCI_ID=10DE:1AEF\n"}, driver: noDriver},
+		"a leftover driver": {
+			machine: files{"dev/nvidiactl": ""}, driver: failingInit(nvml.ERROR_DRIVER_NOT_LOADED),
+		},
 		"WSL2 on other makers'": {machine: files{"dev/dxg": ""}, driver: noDriver, vm: true, wsl2: true},
-		"a card kept for a VM":  {machine: files{firstCard: "DRIVER=vfio-pci\n" + vga}, driver: noDriver, note: "0000:0a:00.0 is set aside"},
-		"a container without":   {machine: files{firstCard: vga, ".dockerenv": ""}, driver: noDriver, note: "not passed into this container"},
-		"LXC without":           {machine: files{firstCard: vga, "run/systemd/container": "lxc\n"}, driver: noDriver, note: "not passed into this container"},
+		"a card kept for a VM": {
+			machine: files{firstCard: "DRIVER=vfio-pci\n" + vga}, driver: noDriver, note: "0000:0a:00.0 is set aside",
+		},
+		"a container without": {
+			machine: files{firstCard: vga, ".dockerenv": ""}, driver: noDriver, note: "not passed into this container",
+		},
+		"LXC without": {
+			machine: files{firstCard: vga, "run/systemd/container": "lxc\n"},
+			driver:  noDriver, note: "not passed into this container",
+		},
 
-		"two cards":                {machine: files{firstCard: vga, secondCard: vga}, driver: newFakeDriver(2), cards: 2},
-		"a 3D controller":          {machine: files{firstCard: "PCI_CLASS=30200\nPCI_ID=10DE:2330\n"}, driver: newFakeDriver(1), cards: 1},
-		"device nodes and no bus":  {machine: files{"dev/nvidia0": ""}, driver: newFakeDriver(1), cards: 1},
-		"a container given one":    {machine: files{firstCard: vga, secondCard: vga, ".dockerenv": "", "dev/nvidia0": ""}, driver: newFakeDriver(1), cards: 1},
-		"one of two does not show": {machine: files{firstCard: vga, secondCard: vga}, driver: newFakeDriver(1), cards: 1, note: "0000:0b:00.0 is not listed"},
+		"two cards": {machine: files{firstCard: vga, secondCard: vga}, driver: newFakeDriver(2), cards: 2},
+		"a 3D controller": {
+			machine: files{firstCard: "PCI_CLASS=30200\nPCI_ID=10DE:2330\n"}, driver: newFakeDriver(1), cards: 1,
+		},
+		"device nodes and no bus": {machine: files{"dev/nvidia0": ""}, driver: newFakeDriver(1), cards: 1},
+		"a container given one": {
+			machine: files{firstCard: vga, secondCard: vga, ".dockerenv": "", "dev/nvidia0": ""},
+			driver:  newFakeDriver(1), cards: 1,
+		},
+		"one of two does not show": {
+			machine: files{firstCard: vga, secondCard: vga},
+			driver:  newFakeDriver(1), cards: 1, note: "0000:0b:00.0 is not listed",
+		},
 		"WSL2": {
-			machine: files{"dev/dxg": "", wslNVML: "", "proc/sys/kernel/osrelease": wslKernel, "run/systemd/container": "wsl\n"},
-			driver:  newFakeDriver(2).refusing(nvml.ERROR_UNKNOWN, "path", "peer", "cpus").refusing(nvml.ERROR_NOT_SUPPORTED, "link", "processes"),
-			cards:   2, vm: true, wsl2: true,
+			machine: files{
+				"dev/dxg": "", wslNVML: "", "proc/sys/kernel/osrelease": wslKernel, "run/systemd/container": "wsl\n",
+			},
+			driver: wslDriver, cards: 2, vm: true, wsl2: true,
 		},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			rig, err := probeFake(t, test.machine, test.driver)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testkit.Check(t, err)
 			if rig.Format != Format || len(rig.Cards) != test.cards || *rig.VM != test.vm || *rig.WSL2 != test.wsl2 {
 				t.Errorf("got format %d, %d cards, VM %t, WSL2 %t", rig.Format, len(rig.Cards), *rig.VM, *rig.WSL2)
 			}
-			if notes := strings.Join(rig.Notes, "\n"); !strings.Contains(notes, test.note) || test.note == "" && notes != "" {
+			notes := strings.Join(rig.Notes, "\n")
+			if !strings.Contains(notes, test.note) || test.note == "" && notes != "" {
 				t.Errorf("notes = %q, want %q", notes, test.note)
 			}
 		})
@@ -86,35 +109,40 @@ func TestProbeFindsWhatTheMachineOffers(t *testing.T) {
 }
 
 func TestUnifiedMemoryIsTheHosts(t *testing.T) {
-	spark := files{"dev/nvidia0": "", "proc/meminfo": "MemTotal:   125829120 kB\nMemFree:  1024 kB\nMemAvailable:   104857600 kB\n"}
-	rig, err := probeFake(t, spark, newFakeDriver(1).refusing(nvml.ERROR_NOT_SUPPORTED, "nvmlDeviceGetMemoryInfo_v2", "memory"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	const meminfo = "MemTotal:   125829120 kB\nMemFree:  1024 kB\nMemAvailable:   104857600 kB\n"
+	driver := newFakeDriver(1).refusing(nvml.ERROR_NOT_SUPPORTED, "nvmlDeviceGetMemoryInfo_v2", "memory")
+	rig, err := probeFake(t, files{"dev/nvidia0": "", "proc/meminfo": meminfo}, driver)
+	testkit.Check(t, err)
 	if card := rig.Cards[0]; !card.UnifiedMemory || card.Memory != 120*GiB || card.Free() != 100*GiB {
 		t.Errorf("got %+v", card)
 	}
 }
 
 func TestASickDriverIsAnErrorWithARemedy(t *testing.T) {
-	desktop := files{firstCard: vga}
+	desktop, nouveau := files{firstCard: vga}, files{firstCard: "DRIVER=nouveau\n" + vga}
+	container, wsl2 := files{"dev/nvidia0": "", ".dockerenv": ""}, files{"dev/dxg": "", wslNVML: ""}
+	missing, notLoaded := failingInit(nvml.ERROR_LIBRARY_NOT_FOUND), failingInit(nvml.ERROR_DRIVER_NOT_LOADED)
+	upgraded, forbidden := failingInit(nvml.ERROR_LIB_RM_VERSION_MISMATCH), failingInit(nvml.ERROR_NO_PERMISSION)
+	lostAt := func(question string) *fakeDriver { return newFakeDriver(2).refusing(nvml.ERROR_GPU_IS_LOST, question) }
+	badMemory := newFakeDriver(1).old().refusing(nvml.ERROR_UNKNOWN, "memory")
+	badBridge := newFakeDriver(2).bridge(0, 1).refusing(nvml.ERROR_TIMEOUT, "link")
 	tests := map[string]struct {
 		machine      files
 		driver       *fakeDriver
 		want, remedy string
 		sentinel     error
 	}{
-		"not installed":      {desktop, failingInit(nvml.ERROR_LIBRARY_NOT_FOUND), "libnvidia-ml.so.1", "install the NVIDIA driver", nil},
-		"not in a container": {files{"dev/nvidia0": "", ".dockerenv": ""}, failingInit(nvml.ERROR_LIBRARY_NOT_FOUND), "libnvidia-ml.so.1", "--gpus all", nil},
-		"nouveau":            {files{firstCard: "DRIVER=nouveau\n" + vga}, failingInit(nvml.ERROR_DRIVER_NOT_LOADED), "not loaded", "modprobe", nil},
-		"not loaded in WSL2": {files{"dev/dxg": "", wslNVML: ""}, failingInit(nvml.ERROR_DRIVER_NOT_LOADED), "not loaded", "Windows", nil},
-		"upgraded":           {desktop, failingInit(nvml.ERROR_LIB_RM_VERSION_MISMATCH), "version mismatch", "reboot", ErrDriverMismatch},
-		"no permission":      {desktop, failingInit(nvml.ERROR_NO_PERMISSION), "open the NVIDIA driver", "video group", nil},
+		"not installed":      {desktop, missing, "libnvidia-ml.so.1", "install the NVIDIA driver", nil},
+		"not in a container": {container, missing, "libnvidia-ml.so.1", "--gpus all", nil},
+		"nouveau":            {nouveau, notLoaded, "not loaded", "modprobe", nil},
+		"not loaded in WSL2": {wsl2, notLoaded, "not loaded", "Windows", nil},
+		"upgraded":           {desktop, upgraded, "version mismatch", "reboot", ErrDriverMismatch},
+		"no permission":      {desktop, forbidden, "open the NVIDIA driver", "video group", nil},
 		"lists no card":      {desktop, newFakeDriver(0), "lists none", "dmesg", nil},
-		"lost before":        {desktop, newFakeDriver(2).refusing(nvml.ERROR_GPU_IS_LOST, "handle"), "open card 0", "off and on", ErrGPULost},
-		"lost meanwhile":     {desktop, newFakeDriver(2).refusing(nvml.ERROR_GPU_IS_LOST, "peer"), "read card 0", "off and on", ErrGPULost},
-		"unreadable memory":  {desktop, newFakeDriver(1).old().refusing(nvml.ERROR_UNKNOWN, "memory"), "memory of card 0", "dmesg", nil},
-		"unreadable bridge":  {desktop, newFakeDriver(2).bridge(0, 1).refusing(nvml.ERROR_TIMEOUT, "link"), "NVLink 0 of card 0", "dmesg", nil},
+		"lost before":        {desktop, lostAt("handle"), "open card 0", "off and on", ErrGPULost},
+		"lost meanwhile":     {desktop, lostAt("peer"), "read card 0", "off and on", ErrGPULost},
+		"unreadable memory":  {desktop, badMemory, "memory of card 0", "dmesg", nil},
+		"unreadable bridge":  {desktop, badBridge, "NVLink 0 of card 0", "dmesg", nil},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {

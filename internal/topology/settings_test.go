@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 )
@@ -31,9 +32,11 @@ func TestTheLinkDecidesTheSettings(t *testing.T) {
 		"bridge turned off":       {rigtest.NVLink(), 2, pcie, "pcie NCCL_P2P_DISABLE=1 off segments=True cap=0"},
 		"bridge without peer access": {mesh(2, topology.Pair{NVLinks: 4, PeerAccess: new(false)}), 2, auto,
 			"nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0"},
-		"NVSwitch":              {nvswitch, 8, auto, "nvlink NCCL_P2P_LEVEL=NVL on segments= cap=0"},
-		"NVSwitch, odd count":   {nvswitch, 3, auto, "nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0"},
-		"crossed pairs":         {rigtest.CrossedPairs(), 4, auto, "partial-nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0"},
+		"NVSwitch":            {nvswitch, 8, auto, "nvlink NCCL_P2P_LEVEL=NVL on segments= cap=0"},
+		"NVSwitch, odd count": {nvswitch, 3, auto, "nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0"},
+		"crossed pairs": {
+			rigtest.CrossedPairs(), 4, auto, "partial-nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0",
+		},
 		"PCIe":                  {rigtest.PCIe(), 2, "", "pcie NCCL_P2P_DISABLE=1 off segments=True cap=0"},
 		"a grant is not enough": {rigtest.PCIePeer(), 2, auto, "pcie NCCL_P2P_DISABLE=1 off segments=True cap=0"},
 		"p2p":                   {rigtest.PCIePeer(), 2, p2p, "p2p NCCL_P2P_LEVEL=PHB on segments= cap=0"},
@@ -55,7 +58,9 @@ func TestTheLinkDecidesTheSettings(t *testing.T) {
 
 func TestPlacementsOnRandomRigs(t *testing.T) {
 	r := rand.New(rand.NewPCG(3090, 2))
-	modes := []topology.LinkMode{topology.LinkAuto, topology.LinkAuto, topology.LinkNVLink, topology.LinkP2P, topology.LinkPCIe}
+	modes := []topology.LinkMode{
+		topology.LinkAuto, topology.LinkAuto, topology.LinkNVLink, topology.LinkP2P, topology.LinkPCIe,
+	}
 	seen := make(map[topology.Link]bool)
 	for round := range 3000 {
 		rig := rigtest.Random(r)
@@ -90,17 +95,20 @@ func TestPlacementsOnRandomRigs(t *testing.T) {
 
 func brokenRules(rig topology.Rig, need topology.Need, p topology.Placement) []string {
 	mayReduce := p.AllReduce.Mode == topology.AllReduceOn || p.AllReduce.Mode == topology.AllReduceEngineDisables
-	several := need.Count > 1
+	needsNVLink := need.Count > 1 && (need.NVLink || need.Link == topology.LinkNVLink)
+	onWSL2, distinct := need.Count > 0 && rig.InWSL2(), slices.Compact(slices.Sorted(slices.Values(indexes(p.Cards))))
+	tooSmall := func(c topology.Card) bool { return c.Memory > 0 && c.Memory < need.MinMemory }
+	reasons := []string{p.NCCL.Reason, p.AllReduce.Reason, p.Allocator.Reason}
 	var broken []string
 	for rule, isBroken := range map[string]bool{
 		"custom all-reduce with expandable segments": mayReduce && p.Allocator.ExpandableSegments == "True",
 		"custom all-reduce with peer access off":     mayReduce && p.NCCL.Name == "NCCL_P2P_DISABLE",
 		"p2p chosen unasked":                         p.Link == topology.LinkKindP2P && need.Link != topology.LinkP2P,
-		"NVLink required but not used":               several && (need.NVLink || need.Link == topology.LinkNVLink) && p.Link != topology.LinkKindNVLink,
-		"expandable segments on WSL2":                need.Count > 0 && rig.InWSL2() && p.Allocator.ExpandableSegments != "False",
-		"wrong number of distinct cards":             len(slices.Compact(slices.Sorted(slices.Values(indexes(p.Cards))))) != need.Count,
-		"a card too small":                           slices.ContainsFunc(p.Cards, func(c topology.Card) bool { return c.Memory > 0 && c.Memory < need.MinMemory }),
-		"a setting without a reason":                 p.NCCL.Reason == "" || p.AllReduce.Reason == "" || p.Allocator.Reason == "",
+		"NVLink required but not used":               needsNVLink && p.Link != topology.LinkKindNVLink,
+		"expandable segments on WSL2":                onWSL2 && p.Allocator.ExpandableSegments != "False",
+		"wrong number of distinct cards":             len(distinct) != need.Count,
+		"a card too small":                           slices.ContainsFunc(p.Cards, tooSmall),
+		"a setting without a reason":                 slices.Contains(reasons, ""),
 	} {
 		if isBroken {
 			broken = append(broken, rule)
@@ -120,7 +128,6 @@ func TestParseLinkMode(t *testing.T) {
 			t.Errorf("ParseLinkMode(%q) = %q, %v; want %q", text, got, err, want)
 		}
 	}
-	if _, err := topology.ParseLinkMode("nvlnk"); err == nil || !strings.Contains(err.Error(), `did you mean "nvlink"`) {
-		t.Errorf("a typo gave %v", err)
-	}
+	_, err := topology.ParseLinkMode("nvlnk")
+	testkit.ErrorContains(t, err, `did you mean "nvlink"`)
 }

@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/weights"
 )
@@ -30,14 +31,16 @@ func TestDiskCountsWhatIsStillToCome(t *testing.T) {
 }
 
 func TestTooSmallADiskIsRefusedBeforeAnythingIsWritten(t *testing.T) {
-	wantError(t, weights.Disk{Path: "/hub", Needed: 17.5e9, Free: 10e9}.Check(), "needs 17.5GB", "/hub has 10GB free", "free 7.77GB", "HF_HOME")
-	must(t, weights.Disk{Needed: 17.5e9, Free: -1}.Check())
-	must(t, weights.Disk{}.Check())
+	wantError(t, weights.Disk{Path: "/hub", Needed: 17.5e9, Free: 10e9}.Check(),
+		"needs 17.5GB", "/hub has 10GB free", "free 7.77GB", "HF_HOME")
+	testkit.Check(t, weights.Disk{Needed: 17.5e9, Free: -1}.Check())
+	testkit.Check(t, weights.Disk{}.Check())
 
 	w := newFixture(t, nil)
 	var entries []string
 	for _, digit := range "0123456789" {
-		entries = append(entries, strings.Trim(entry(string(digit)+".safetensors", strings.Repeat(string(digit), 40), 17e12), "[]"))
+		huge := entry(string(digit)+".safetensors", strings.Repeat(string(digit), 40), 17e12)
+		entries = append(entries, strings.Trim(huge, "[]"))
 	}
 	w.answer("tree", "", "["+strings.Join(entries, ",")+","+entry("config.json", strings.Repeat("c", 40), 2)[1:])
 	_, err := w.fetch(weights.Source{Repo: repo})
@@ -50,14 +53,14 @@ func TestTooSmallADiskIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 func TestUnwritableCache(t *testing.T) {
 	w := newFixture(t, hubtest.Model())
 	for _, dir := range []string{w.cached("blobs"), w.cached("refs"), w.cached("snapshots", w.commit)} {
-		must(t, os.MkdirAll(dir, 0o755))
+		testkit.Check(t, os.MkdirAll(dir, 0o755))
 	}
-	must(t, os.Chmod(w.cached("blobs"), 0o555))
+	testkit.Check(t, os.Chmod(w.cached("blobs"), 0o555))
 	if os.Geteuid() == 0 {
 		const nobody = 65534
-		must(t, os.Chmod(filepath.Dir(w.ModelDir), 0o755))
-		must(t, syscall.Seteuid(nobody))
-		defer func() { must(t, syscall.Seteuid(0)) }()
+		testkit.Check(t, os.Chmod(filepath.Dir(w.ModelDir), 0o755))
+		testkit.Check(t, syscall.Seteuid(nobody))
+		defer func() { testkit.Check(t, syscall.Seteuid(0)) }()
 	}
 	w.ModelDir = ""
 	_, err := w.fetch(weights.Source{Repo: repo})
@@ -69,7 +72,7 @@ func TestUnwritableCache(t *testing.T) {
 
 func TestCacheThatIsNoFolder(t *testing.T) {
 	w := newFixture(t, hubtest.Model())
-	must(t, os.WriteFile(w.Cache, nil, 0o666))
+	testkit.Check(t, os.WriteFile(w.Cache, nil, 0o666))
 	_, err := w.fetch(weights.Source{Repo: repo})
 	wantError(t, err, "not a directory", "HF_HOME")
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/weights"
 )
@@ -22,11 +22,11 @@ import (
 func TestFaultsThatPass(t *testing.T) {
 	type fault func(attempt int32, w http.ResponseWriter, r *http.Request, hub http.Handler) (answered bool)
 	for name, fault := range map[string]fault{
-		"cut more often than the attempts allowed": func(_ int32, w http.ResponseWriter, r *http.Request, hub http.Handler) bool {
+		"cut more often than allowed": func(_ int32, w http.ResponseWriter, r *http.Request, hub http.Handler) bool {
 			sendOnly(10_000, w, r, hub)
 			return true
 		},
-		"cut, and ranges are ignored": func(attempt int32, w http.ResponseWriter, r *http.Request, hub http.Handler) bool {
+		"cut, with ranges ignored": func(attempt int32, w http.ResponseWriter, r *http.Request, hub http.Handler) bool {
 			r.Header.Del("Range")
 			sendOnly(int(attempt)*70_000, w, r, hub)
 			return true
@@ -59,7 +59,9 @@ func TestFaultsThatPass(t *testing.T) {
 
 func TestFaultsThatLast(t *testing.T) {
 	for want, fault := range map[string]hubtest.Interceptor{
-		"checksum": func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { _, _ = w.Write(make([]byte, 300_000)) },
+		"checksum": func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			_, _ = w.Write(make([]byte, 300_000))
+		},
 		"503": func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		},
@@ -85,6 +87,8 @@ func TestFaultsThatLast(t *testing.T) {
 }
 
 func TestAStallIsRetried(t *testing.T) {
+	ctx, cancel := bounded(t)
+	defer cancel()
 	for _, midway := range []bool{false, true} {
 		w := newFixture(t, hubtest.Model())
 		var stalled atomic.Bool
@@ -98,15 +102,15 @@ func TestAStallIsRetried(t *testing.T) {
 			}
 			<-r.Context().Done()
 		})
-		location, err := w.FetchWithoutBackOff(t.Context(), weights.Source{Repo: repo}, time.Second)
-		must(t, err)
+		location, err := w.FetchWithoutBackOff(ctx, weights.Source{Repo: repo}, 400*time.Millisecond)
+		testkit.Check(t, err)
 		wantFiles(t, location, hubtest.Model())
 	}
 }
 
 func TestCancelledFetchResumes(t *testing.T) {
 	w, source := newFixture(t, hubtest.Model()), weights.Source{Repo: repo}
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := bounded(t)
 	defer cancel()
 	w.onShard1(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 		if r.Header.Get("Range") == "" {
@@ -116,7 +120,8 @@ func TestCancelledFetchResumes(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := w.FetchWithoutBackOff(ctx, source, time.Minute); !errors.Is(err, context.Canceled) || errors.Is(err, weights.ErrUnavailable) {
+	_, err := w.FetchWithoutBackOff(ctx, source, time.Minute)
+	if !errors.Is(err, context.Canceled) || errors.Is(err, weights.ErrUnavailable) {
 		t.Fatalf("got %v, want only a cancellation", err)
 	}
 	wantLocation(t, w.mustLocate(source), w.cached(), "snapshots/main", false)
@@ -155,12 +160,15 @@ func TestLeftovers(t *testing.T) {
 
 func TestShardsArriveSideBySide(t *testing.T) {
 	w := newFixture(t, hubtest.Model())
-	var both sync.WaitGroup
-	both.Add(2)
+	both := make(chan struct{})
 	w.hub.Intercept(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 		if strings.Contains(r.URL.Path, "/storage/") {
-			both.Done()
-			both.Wait()
+			select {
+			case both <- struct{}{}:
+			case <-both:
+			case <-r.Context().Done():
+				t.Errorf("%s was asked for alone", r.URL.Path)
+			}
 		}
 		hub.ServeHTTP(rw, r)
 	})
@@ -176,7 +184,7 @@ func TestFetchesAtOnceDownloadEachShardOnce(t *testing.T) {
 			return err
 		})
 	}
-	must(t, group.Wait())
+	testkit.Check(t, group.Wait())
 	if got := w.downloads(); len(got) != 2 {
 		t.Errorf("downloaded %q", got)
 	}
@@ -186,14 +194,15 @@ func TestTheLockOfHuggingfaceHubIsHonoured(t *testing.T) {
 	gguf := hubtest.GGUF(2000)
 	w, name := newFixture(t, files{"q.gguf": gguf}), "/.locks/"+folder+"/"+hubtest.Blob(gguf)+".lock"
 	lock := flock.New(write(t, w.Cache, files{name: nil}) + name)
-	must(t, lock.Lock())
+	testkit.Check(t, lock.Lock())
 	defer lock.Close()
 
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := bounded(t)
 	defer cancel()
 	reports := 0
 	_, err := w.Fetch(ctx, weights.Source{Repo: repo, File: "q.gguf"}, func(weights.Progress) {
-		if reports++; reports == 2 { // the first comes before the lock is tried
+		reports++
+		if reports == 2 { // the first comes before the lock is tried
 			cancel()
 		}
 	})

@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/weights"
 )
@@ -34,7 +34,7 @@ func TestFetchWritesWhatAnEngineNeedsInTheStandardLayout(t *testing.T) {
 		}
 		last = p
 	})
-	must(t, err)
+	testkit.Check(t, err)
 	wantFiles(t, location, needed)
 
 	want, got, total := map[string]string{}, map[string]string{}, int64(-len(needed["twin.json"]))
@@ -42,15 +42,14 @@ func TestFetchWritesWhatAnEngineNeedsInTheStandardLayout(t *testing.T) {
 		want[name] = strings.Repeat("../", strings.Count(name, "/")) + "../../blobs/" + hubtest.Blob(content)
 		total += int64(len(content))
 	}
-	must(t, fs.WalkDir(os.DirFS(w.cached("snapshots", w.commit)), ".", func(name string, entry fs.DirEntry, err error) error {
+	snapshot := w.cached("snapshots", w.commit)
+	testkit.Check(t, fs.WalkDir(os.DirFS(snapshot), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			got[name], err = os.Readlink(w.cached("snapshots", w.commit, name))
+			got[name], err = os.Readlink(filepath.Join(snapshot, name))
 		}
 		return err
 	}))
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("snapshot links (-want +got):\n%s", diff)
-	}
+	testkit.Equal(t, want, got)
 	if ref, _ := os.ReadFile(w.cached("refs", "main")); string(ref) != w.commit {
 		t.Errorf("refs/main holds %q, want %q", ref, w.commit)
 	}
@@ -74,17 +73,17 @@ func TestFetchRevisions(t *testing.T) {
 }
 
 func TestFetchOneFile(t *testing.T) {
+	const part1, part2 = "m-00001-of-00002.gguf", "m-00002-of-00002.gguf"
 	template := []byte("{{ messages }}")
 	w := newFixture(t, files{
-		"Q8/m-00001-of-00002.gguf": hubtest.GGUF(2000), "Q8/m-00002-of-00002.gguf": hubtest.GGUF(3000), "m-Q4.gguf": hubtest.GGUF(4000),
+		"Q8/" + part1: hubtest.GGUF(2000), "Q8/" + part2: hubtest.GGUF(3000), "m-Q4.gguf": hubtest.GGUF(4000),
 		"v2/chat_template.jinja": template, "a/twice": {1}, "b/twice": {2}, "lone-00001-of-00002.gguf": {1},
 	})
 	snapshot := "snapshots/" + w.commit
-	wantLocation(t, w.mustFetch(weights.Source{Repo: repo, File: "m-00001-of-00002.gguf"}), w.cached(), snapshot+"/Q8/m-00001-of-00002.gguf", true)
-	if got := slices.Sorted(slices.Values(w.downloads())); !slices.Equal(got, []string{"m-00001-of-00002.gguf", "m-00002-of-00002.gguf"}) {
-		t.Errorf("downloaded %q, want the two parts", got)
-	}
-	pinned := weights.Source{Repo: repo, File: "chat_template.jinja", SHA256: fmt.Sprintf("%x", sha256.Sum256(template))}
+	wantLocation(t, w.mustFetch(weights.Source{Repo: repo, File: part1}), w.cached(), snapshot+"/Q8/"+part1, true)
+	testkit.Equal(t, []string{part1, part2}, slices.Sorted(slices.Values(w.downloads())))
+	pin := fmt.Sprintf("%x", sha256.Sum256(template))
+	pinned := weights.Source{Repo: repo, File: "chat_template.jinja", SHA256: pin}
 	wantLocation(t, w.mustFetch(pinned), w.cached(), snapshot+"/v2/chat_template.jinja", true)
 	w.mustFetch(weights.Source{Repo: repo, File: "a/twice"})
 
@@ -110,19 +109,23 @@ func TestFetchRepairsWhatCheckReports(t *testing.T) {
 		damage    func(w *fixture) error
 		downloads []string
 	}{
-		"truncated shard": {func(w *fixture) error { return os.Truncate(w.blob(model[shard1]), 5000) }, []string{shard1}},
+		"truncated shard": {
+			func(w *fixture) error { return os.Truncate(w.blob(model[shard1]), 5000) }, []string{shard1},
+		},
 		"zeroed shard": {func(w *fixture) error {
 			return os.WriteFile(w.blob(model[shard1]), make([]byte, len(model[shard1])), 0)
 		}, []string{shard1}},
-		"deleted blob":        {func(w *fixture) error { return os.Remove(w.blob(model[shard2])) }, []string{shard2}},
-		"deleted link":        {func(w *fixture) error { return os.Remove(w.cached("snapshots", w.commit, shard2)) }, nil},
+		"deleted blob": {func(w *fixture) error { return os.Remove(w.blob(model[shard2])) }, []string{shard2}},
+		"deleted link": {
+			func(w *fixture) error { return os.Remove(w.cached("snapshots", w.commit, shard2)) }, nil,
+		},
 		"truncated tokenizer": {func(w *fixture) error { return os.Truncate(w.blob(model["tokenizer.json"]), 5) }, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newFixture(t, model)
 			w.mustFetch(source)
 			w.downloads()
-			must(t, test.damage(w))
+			testkit.Check(t, test.damage(w))
 
 			damaged := w.mustLocate(source)
 			wantLocation(t, damaged, w.cached(), "snapshots/"+w.commit, false)

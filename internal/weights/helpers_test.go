@@ -2,6 +2,7 @@ package weights_test
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/weights"
 )
@@ -39,22 +41,25 @@ func newFixture(t *testing.T, content files) *fixture {
 	return &fixture{store, t, hub, hub.Add(repo, hubtest.Repo{Files: content})}
 }
 
+// bounded ends a fetch that would hang, so that its test fails with a message.
+func bounded(t *testing.T) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(t.Context(), 30*time.Second)
+}
+
 func (w *fixture) fetch(source weights.Source) (weights.Location, error) {
-	return w.FetchWithoutBackOff(w.t.Context(), source, time.Minute)
+	ctx, cancel := bounded(w.t)
+	defer cancel()
+	return w.FetchWithoutBackOff(ctx, source, time.Minute)
 }
 
 func (w *fixture) mustFetch(source weights.Source) weights.Location {
 	w.t.Helper()
-	location, err := w.fetch(source)
-	must(w.t, err)
-	return location
+	return testkit.Must(w.fetch(source))(w.t)
 }
 
 func (w *fixture) mustLocate(source weights.Source) weights.Location {
 	w.t.Helper()
-	location, err := w.Locate(source)
-	must(w.t, err)
-	return location
+	return testkit.Must(w.Locate(source))(w.t)
 }
 
 func (w *fixture) cached(parts ...string) string {
@@ -95,27 +100,19 @@ func sendOnly(limit int, w http.ResponseWriter, r *http.Request, hub http.Handle
 	_ = http.NewResponseController(w).Flush()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func write(t *testing.T, dir string, content files) string {
 	t.Helper()
 	for name, data := range content {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
-		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+		testkit.WriteFile(t, filepath.Join(dir, name), data)
 	}
 	return dir
 }
 
 func link(t *testing.T, target, name string) {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(name), 0o777))
-	must(t, os.RemoveAll(name))
-	must(t, os.Symlink(target, name))
+	testkit.Check(t, os.MkdirAll(filepath.Dir(name), 0o777))
+	testkit.Check(t, os.RemoveAll(name))
+	testkit.Check(t, os.Symlink(target, name))
 }
 
 func wantFiles(t *testing.T, location weights.Location, want files) {
@@ -134,9 +131,5 @@ func wantError(t *testing.T, err error, phrases ...string) {
 	if err == nil || remedy.Of(err) == "" {
 		t.Fatalf("got %v, want an error with a next step, saying %q", err, phrases)
 	}
-	for _, phrase := range phrases {
-		if said := err.Error() + " | " + remedy.Of(err); !strings.Contains(said, phrase) {
-			t.Errorf("got %q, want it to say %q", said, phrase)
-		}
-	}
+	testkit.Contains(t, err.Error()+" | "+remedy.Of(err), phrases...)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/weights"
 )
@@ -18,7 +19,7 @@ func wantLocation(t *testing.T, got weights.Location, root, rel string, present 
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
 	if present {
-		must(t, got.Check())
+		testkit.Check(t, got.Check())
 	}
 }
 
@@ -27,14 +28,14 @@ func TestLookupOrder(t *testing.T) {
 	snapshot := "snapshots/" + w.commit
 
 	// An empty folder, and one that only shares the name, are passed over.
-	must(t, os.Mkdir(filepath.Join(w.ModelDir, "mine"), 0o777))
+	testkit.Check(t, os.Mkdir(filepath.Join(w.ModelDir, "mine"), 0o777))
 	write(t, w.ModelDir, files{"model/notes.txt": {1}})
 	wantLocation(t, w.mustLocate(source), w.cached(), "snapshots/main", false)
 	wantLocation(t, w.mustFetch(source), w.cached(), snapshot, true)
 	w.hub.TakeRequests()
 
 	for _, name := range []string{"hub/" + folder, folder} {
-		must(t, os.CopyFS(filepath.Join(w.ModelDir, name), os.DirFS(w.cached())))
+		testkit.Check(t, os.CopyFS(filepath.Join(w.ModelDir, name), os.DirFS(w.cached())))
 		wantLocation(t, w.mustFetch(source), filepath.Join(w.ModelDir, name), snapshot, true)
 	}
 	for _, name := range []string{"model", "org/model", "mine"} {
@@ -49,7 +50,8 @@ func TestLookupOrder(t *testing.T) {
 
 func TestDamageInTheUsersFolderIsReportedNotReplaced(t *testing.T) {
 	w := newFixture(t, hubtest.Model())
-	must(t, os.Truncate(filepath.Join(write(t, filepath.Join(w.ModelDir, "model"), hubtest.Model()), shard1), 500))
+	own := write(t, filepath.Join(w.ModelDir, "model"), hubtest.Model())
+	testkit.Check(t, os.Truncate(filepath.Join(own, shard1), 500))
 	location, err := w.fetch(weights.Source{Repo: repo})
 	wantError(t, err, shard1, "move them away")
 	if !location.Present || len(w.hub.TakeRequests()) > 0 {
@@ -67,7 +69,7 @@ func TestLinksInModelDir(t *testing.T) {
 
 	link(t, w.cached("snapshots", w.commit), mine)
 	wantLocation(t, w.mustLocate(source), w.cached(), "snapshots/"+w.commit, true)
-	must(t, os.Truncate(w.blob(hubtest.Model()[shard1]), 9))
+	testkit.Check(t, os.Truncate(w.blob(hubtest.Model()[shard1]), 9))
 	wantLocation(t, w.mustFetch(source), w.cached(), "snapshots/"+w.commit, true)
 
 	link(t, elsewhere+"/unmounted", mine)
@@ -79,7 +81,7 @@ func TestModelDirThatHoldsNothing(t *testing.T) {
 	w := newFixture(t, hubtest.Model())
 	wantError(t, w.CheckModelDir(), "is empty", "mount")
 	write(t, w.ModelDir, files{"file": {1}})
-	must(t, w.CheckModelDir())
+	testkit.Check(t, w.CheckModelDir())
 
 	w.ModelDir += "/absent"
 	wantError(t, w.CheckModelDir(), "does not exist")
@@ -90,14 +92,16 @@ func TestHostPaths(t *testing.T) {
 	gguf := hubtest.GGUF(2000)
 	w := newFixture(t, files{"q4.gguf": gguf})
 	w.mustFetch(weights.Source{Repo: repo, File: "q4.gguf"})
-	dir := write(t, t.TempDir(), files{"one.gguf": gguf, "q8/s-00001-of-00002.gguf": gguf, "q8/s-00002-of-00002.gguf": gguf})
+	const part1, part2 = "s-00001-of-00002.gguf", "s-00002-of-00002.gguf"
+	dir := write(t, t.TempDir(), files{"one.gguf": gguf, "q8/" + part1: gguf, "q8/" + part2: gguf})
+	cached := "snapshots/" + w.commit + "/q4.gguf"
 	link(t, "../one.gguf", dir+"/q8/near.gguf")
 	link(t, w.cached("snapshots", w.commit, "q4.gguf"), dir+"/cached.gguf")
 
 	wantLocation(t, w.mustFetch(weights.Source{Path: dir + "/one.gguf"}), dir+"/one.gguf", "", true)
 	wantLocation(t, w.mustFetch(weights.Source{Path: dir, File: "near.gguf"}), dir+"/one.gguf", "", true)
-	wantLocation(t, w.mustFetch(weights.Source{Path: dir, File: "s-00001-of-00002.gguf"}), dir+"/q8", "s-00001-of-00002.gguf", true)
-	wantLocation(t, w.mustFetch(weights.Source{Path: dir + "/cached.gguf"}), w.cached(), "snapshots/"+w.commit+"/q4.gguf", true)
+	wantLocation(t, w.mustFetch(weights.Source{Path: dir, File: part1}), dir+"/q8", part1, true)
+	wantLocation(t, w.mustFetch(weights.Source{Path: dir + "/cached.gguf"}), w.cached(), cached, true)
 	wantLocation(t, w.mustLocate(weights.Source{Path: dir + "/absent"}), dir+"/absent", "", false)
 	w.mustFetch(weights.Source{Path: dir + "/one.gguf", SHA256: fmt.Sprintf("%X", sha256.Sum256(gguf))})
 
@@ -129,14 +133,15 @@ func TestCachesOfHuggingfaceHub(t *testing.T) {
 	}
 	t.Run("cut off before the tokenizer", func(t *testing.T) {
 		w := theirs(t)
-		must(t, os.Remove(w.cached("snapshots", w.commit, "tokenizer.json")))
+		testkit.Check(t, os.Remove(w.cached("snapshots", w.commit, "tokenizer.json")))
 		wantLocation(t, w.mustLocate(source), w.cached(), "snapshots/"+w.commit, false)
 		wantFiles(t, w.mustFetch(source), model)
 	})
 	t.Run("its listing names a missing file", func(t *testing.T) {
 		w := theirs(t)
 		for missing, present := range map[string]bool{"README.md": true, "chat_template.jinja": false} {
-			write(t, w.cached("trees"), files{w.commit + ".json": fmt.Appendf(nil, `{"format_version": 1, "files": {%q: {"size": 5}}}`, missing)})
+			listing := fmt.Sprintf(`{"format_version": 1, "files": {%q: {"size": 5}}}`, missing)
+			testkit.WriteFile(t, w.cached("trees", w.commit+".json"), listing)
 			wantLocation(t, w.mustLocate(source), w.cached(), "snapshots/"+w.commit, present)
 		}
 	})

@@ -44,7 +44,9 @@ func TestParse(t *testing.T) {
 
 func TestWhatParsesRoundTripsAndStaysInTheCache(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", "a/b", "a/b@", "B9", "/", "@", ".", "..", "-", "_", " ", "%2F", "\x00", "é", "hf.co/", "/tree/"}
+	pieces := []string{
+		"a", "a/b", "a/b@", "B9", "/", "@", ".", "..", "-", "_", " ", "%2F", "\x00", "é", "hf.co/", "/tree/",
+	}
 	store, parsed := weights.Store{Cache: t.TempDir()}, 0
 	for range 20_000 {
 		var text strings.Builder

@@ -5,10 +5,11 @@ import (
 	"bytes"
 	"io"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -22,9 +23,7 @@ func TestAnyArgumentsArriveWhole(t *testing.T) {
 		var sent Request
 		sent.Add(want...)
 		encoded, err := sent.encode()
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Check(t, err)
 		received, err := decode(encoded)
 		got, _ := received.Unpack(t.TempDir())
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
@@ -66,9 +65,7 @@ func TestAddVariant(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		for name, content := range map[string]string{"v.yaml": text, "own.yaml": "extends: own"} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-				t.Fatal(err)
-			}
+			testkit.WriteFile(t, filepath.Join(dir, name), content)
 		}
 		r := Request{Host: "rig"}
 		err := r.AddVariant(filepath.Join(dir, "v.yaml"), dir)

@@ -9,7 +9,8 @@ func TestDescribe(t *testing.T) {
 	tests := []struct{ name, release, module, commit, want string }{
 		{"release wins", "1.2.0", "v1.1.0+dirty", "0123abc", "1.2.0"},
 		{"tagged checkout", "", "v1.2.0", "0123abc", "1.2.0"},
-		{"edited checkout", "", "v0.0.0-20260105093000-0123456789ab+dirty", "0123abc", "0.0.0-20260105093000-0123456789ab-dirty"},
+		{"edited checkout", "", "v0.0.0-20260105093000-0123456789ab+dirty",
+			"0123abc", "0.0.0-20260105093000-0123456789ab-dirty"},
 		{"no checkout", "", "(devel)", "", "dev"},
 		{"no build information", "", "", "", "dev"},
 	}

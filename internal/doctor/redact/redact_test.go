@@ -11,7 +11,10 @@ import (
 	"club/internal/doctor/redact"
 )
 
-var alice = redact.Redactor{Names: []string{"alice", "attic-box", ""}, Secrets: []string{"open sesame", "k9"}, Folders: []string{"/big disk/", "/"}}
+var alice = redact.Redactor{
+	Names:   []string{"alice", "attic-box", ""},
+	Secrets: []string{"open sesame", "k9"}, Folders: []string{"/big disk/", "/"},
+}
 
 func TestPrivatePartsGo(t *testing.T) {
 	for text, want := range map[string]string{
@@ -38,10 +41,11 @@ func TestPrivatePartsGo(t *testing.T) {
 }
 
 var harmless = []string{
-	"580.178.04", "12.8.0.1", "cuDNN 10.3.0.26", "5.15.167.4-microsoft-standard-WSL2", "1.2.3.4.5", "00000000:01:00.0", "12:30:45",
-	"http://127.0.0.1:8010/v1/models", "[::1]:8000", "0.0.0.0", "std::bad_alloc", "/v1/chat/completions", "/health", "70/90", "n/a",
-	"org/name@23a40b0b", "vllm/vllm-openai:v0.25.1", "ghcr.io/ggml-org/llama.cpp:server", "hf_transfer", "max_tokens=5", "${HF_TOKEN:?}",
-	"dual", "dual-nvlink", "a", "root", "AI", "chain", "max-model-len", "malice", "GPU-aware", "llama.cpp", "https://example.org/a/b",
+	"580.178.04", "12.8.0.1", "cuDNN 10.3.0.26", "5.15.167.4-microsoft-standard-WSL2", "1.2.3.4.5",
+	"00000000:01:00.0", "12:30:45", "http://127.0.0.1:8010/v1/models", "[::1]:8000", "0.0.0.0", "std::bad_alloc",
+	"/v1/chat/completions", "/health", "70/90", "n/a", "org/name@23a40b0b", "vllm/vllm-openai:v0.25.1",
+	"ghcr.io/ggml-org/llama.cpp:server", "hf_transfer", "max_tokens=5", "${HF_TOKEN:?}", "dual", "dual-nvlink", "a",
+	"root", "AI", "chain", "max-model-len", "malice", "GPU-aware", "llama.cpp", "https://example.org/a/b",
 }
 
 func TestOrdinaryNamesGoOnlyWhereTheyAreNames(t *testing.T) {
@@ -68,7 +72,8 @@ func TestInRandomTextsThePrivatePartsGoAndNothingElse(t *testing.T) {
 		}
 		name, secret := fmt.Sprintf("u%x", bytes(3)), fmt.Sprintf("%x!", bytes(8))
 		private := [][2]string{
-			{name, "[name]"}, {secret, "[hidden]"}, {"/home/" + name + "/x", "[path]"}, {name + "@example.org", "[address]"},
+			{name, "[name]"}, {secret, "[hidden]"},
+			{"/home/" + name + "/x", "[path]"}, {name + "@example.org", "[address]"},
 			{fmt.Sprintf("hf_%x", bytes(17)), "[hidden]"}, {fmt.Sprintf("GPU-%x-%x", bytes(4), bytes(2)), "GPU-[uuid]"},
 			{net.HardwareAddr(bytes(6)).String(), "[address]"},
 			{netip.AddrFrom16([16]byte(bytes(16))).String(), "[address]"},

@@ -8,6 +8,7 @@ import (
 
 	"club/internal/doctor/redact"
 	"club/internal/doctor/report"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -15,15 +16,6 @@ import (
 )
 
 var writer = report.Writer{Redactor: redact.Redactor{Names: []string{"alice", "ryzen"}}}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-}
 
 func TestAReportTellsOfTheRigAndNotOfItsOwner(t *testing.T) {
 	m := report.Machine{Rig: rigtest.NVLink(), System: report.ReadSystem(fstest.MapFS{
@@ -34,12 +26,14 @@ func TestAReportTellsOfTheRigAndNotOfItsOwner(t *testing.T) {
 	})}
 	m.Rig.Driver, m.Docker.Version = "580.178.04", "28.5.2"
 	m.Rig.Cards[1].PCIe, m.Rig.Cards[1].PowerLimitWatts = topology.PCIe{Width: 4, MaxWidth: 16, MaxGeneration: 4}, 265
+	detail := "alice | hf_abcdefghijklmnopqrst\non " + m.Rig.Cards[0].UUID
 	run := report.Run{
 		Variant: variant.Variant{Name: "dual", Model: "/home/alice/qwen"},
-		Checks:  []verify.Check{{Name: "tools", Result: verify.Fail, Detail: "alice | hf_abcdefghijklmnopqrst\non " + m.Rig.Cards[0].UUID}},
+		Checks:  []verify.Check{{Name: "tools", Result: verify.Fail, Detail: detail}},
 	}
 	page := report.New(writer, m, run, report.Section{Title: "Further", Markdown: "More."}).Markdown()
-	contains(t, page, "AMD Ryzen 9 5950X", "64", "5.15.167.4-microsoft", "Debian 13", "580.178.04", "28.5.2", "| x4 | x16 | 4 | 265 W |", "| 0 and 1 | 4 |",
+	testkit.Contains(t, page, "AMD Ryzen 9 5950X", "64", "5.15.167.4-microsoft", "Debian 13", "580.178.04", "28.5.2",
+		"| x4 | x16 | 4 | 265 W |", "| 0 and 1 | 4 |",
 		"Failed on", `| tools | fail | \[name\] \| \[hidden\] on GPU-\[uuid\] |`, "## Further\n\nMore.\n")
 	if strings.Contains(page, "alice") {
 		t.Errorf("it leaks:\n%s", page)
@@ -47,8 +41,11 @@ func TestAReportTellsOfTheRigAndNotOfItsOwner(t *testing.T) {
 }
 
 func TestAReportNeedsNeitherDockerNorADriver(t *testing.T) {
-	m := report.Machine{RigErr: errors.New("the driver hangs"), DockerErr: errors.New("no socket at /home/alice/docker.sock")}
-	contains(t, report.New(writer, m, report.Run{}).Markdown(), "the driver hangs", `no socket at \[path\]`, "There is no gate result")
+	m := report.Machine{
+		RigErr: errors.New("the driver hangs"), DockerErr: errors.New("no socket at /home/alice/docker.sock"),
+	}
+	page := report.New(writer, m, report.Run{}).Markdown()
+	testkit.Contains(t, page, "the driver hangs", `no socket at \[path\]`, "There is no gate result")
 }
 
 func TestTextStaysText(t *testing.T) {

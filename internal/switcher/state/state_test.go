@@ -13,6 +13,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 	"club/internal/topology"
 	"club/internal/variant"
 	"club/internal/verify"
@@ -22,22 +23,16 @@ var noon = time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC)
 
 func newStore(t *testing.T) state.Store { return state.Store{Dir: filepath.Join(t.TempDir(), "state")} }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestAGateRecordLastsUntilItIsForgotten(t *testing.T) {
 	store := newStore(t)
-	want := state.Gate{Time: noon, Proven: noon, Report: verify.Report{OK: true}, Held: map[string]topology.Bytes{"GPU-a": topology.GiB}}
-	must(t, store.SaveGate("c1", want))
+	want := state.Gate{
+		Time: noon, Proven: noon, Report: verify.Report{OK: true},
+		Held: map[string]topology.Bytes{"GPU-a": topology.GiB},
+	}
+	testkit.Check(t, store.SaveGate("c1", want))
 	want.Format = state.Format
 	got, _ := store.Gate("c1")
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Equal(t, want, got)
 	store.ForgetGate("c1")
 	if _, found := store.Gate("c1"); found {
 		t.Error("the record is still there")
@@ -47,26 +42,30 @@ func TestAGateRecordLastsUntilItIsForgotten(t *testing.T) {
 func TestHistoryIsNewestFirstAndAnEntryReplacesItself(t *testing.T) {
 	store := newStore(t)
 	first := state.Switch{
-		Format: state.Format, Time: noon.In(time.FixedZone("east", 5*3600)), Slot: "default", Variant: "a", Outcome: state.Verified,
+		Format: state.Format, Time: noon.In(time.FixedZone("east", 5*3600)),
+		Slot: "default", Variant: "a", Outcome: state.Verified,
 		Request: launch.Request{Variant: "a", Overrides: variant.Overrides{Set: []string{"x=1"}}},
 		Phases:  []state.Phase{{Name: "boot", Seconds: 1.5}},
 	}
-	second := state.Switch{Format: state.Format, Time: noon.Add(time.Millisecond), Slot: "default", Variant: "b", Outcome: state.Unfinished}
-	third := state.Switch{Format: state.Format, Time: noon.Add(time.Hour), Slot: "other", Variant: "c", Outcome: state.Unverified}
+	second := state.Switch{
+		Format: state.Format, Time: noon.Add(time.Millisecond),
+		Slot: "default", Variant: "b", Outcome: state.Unfinished,
+	}
+	third := state.Switch{
+		Format: state.Format, Time: noon.Add(time.Hour), Slot: "other", Variant: "c", Outcome: state.Unverified,
+	}
 	for _, entry := range []state.Switch{third, first, second} {
-		must(t, store.SaveSwitch(entry))
+		testkit.Check(t, store.SaveSwitch(entry))
 	}
 	second.Outcome = state.RolledBack
-	must(t, store.SaveSwitch(second))
+	testkit.Check(t, store.SaveSwitch(second))
 
 	var got []state.Switch
 	for entry, err := range store.History() {
-		must(t, err)
+		testkit.Check(t, err)
 		got = append(got, entry)
 	}
-	if diff := cmp.Diff([]state.Switch{third, second, first}, got); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Equal(t, []state.Switch{third, second, first}, got)
 	if last, _ := store.Last("default", state.Switch.Committed); last.Took("boot") != 1500*time.Millisecond {
 		t.Errorf("the slot's last good switch is %+v", last)
 	}
@@ -84,10 +83,10 @@ func TestAnUnreadableRecordProvesNothingAndLosesNothingElse(t *testing.T) {
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			store := newStore(t)
-			must(t, store.SaveGate("c1", state.Gate{}))
-			must(t, store.SaveSwitch(state.Switch{Time: noon, Slot: "default", Outcome: state.Verified}))
+			testkit.Check(t, store.SaveGate("c1", state.Gate{}))
+			testkit.Check(t, store.SaveSwitch(state.Switch{Time: noon, Slot: "default", Outcome: state.Verified}))
 			for _, file := range []string{"gates/c1.json", "history/3000.json"} {
-				must(t, os.WriteFile(filepath.Join(store.Dir, file), []byte(test.content), 0o644))
+				testkit.Check(t, os.WriteFile(filepath.Join(store.Dir, file), []byte(test.content), 0o644))
 			}
 			if _, found := store.Gate("c1"); found {
 				t.Error("the gate record counts")
@@ -107,11 +106,11 @@ func TestAnUnreadableRecordProvesNothingAndLosesNothingElse(t *testing.T) {
 
 func TestAReaderKeepsAWholeRecordWhileItIsReplaced(t *testing.T) {
 	store := newStore(t)
-	must(t, store.SaveGate("c1", state.Gate{Report: verify.Report{Model: "old"}}))
+	testkit.Check(t, store.SaveGate("c1", state.Gate{Report: verify.Report{Model: "old"}}))
 	open, err := os.Open(filepath.Join(store.Dir, "gates/c1.json"))
-	must(t, err)
+	testkit.Check(t, err)
 	defer open.Close()
-	must(t, store.SaveGate("c1", state.Gate{Report: verify.Report{Model: "new"}}))
+	testkit.Check(t, store.SaveGate("c1", state.Gate{Report: verify.Report{Model: "new"}}))
 
 	if data, _ := io.ReadAll(open); !strings.Contains(string(data), `"old"`) {
 		t.Errorf("the record was overwritten in place: %s", data)
@@ -133,14 +132,14 @@ func TestALogIsKeptWholeAndPrivateOrNotAtAll(t *testing.T) {
 		t.Errorf("a failed copy gives %v", err)
 	}
 	path, err := keep(nil)
-	must(t, err)
+	testkit.Check(t, err)
 
 	files, _ := os.ReadDir(filepath.Dir(path))
 	if kept := store.KeptLogs(); len(files) != 1 || !cmp.Equal(kept, []string{path}) {
 		t.Errorf("the folder holds %v and the kept logs are %q", files, kept)
 	}
 	info, err := os.Stat(path)
-	must(t, err)
+	testkit.Check(t, err)
 	if data, _ := os.ReadFile(path); string(data) != "boot" || info.Mode().Perm() != 0o600 {
 		t.Errorf("the log holds %q with mode %v", data, info.Mode())
 	}

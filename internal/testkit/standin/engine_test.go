@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"club/internal/testkit"
 )
 
 const question = `{"messages": [{"role": "user", "content": "What is the capital of France?"}]}`
@@ -20,11 +22,7 @@ func call(ctx context.Context, engine http.Handler, method, path, body string) *
 
 func mustNew(t *testing.T, config Config) http.Handler {
 	t.Helper()
-	engine, err := New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine
+	return testkit.Must(New(config))(t)
 }
 
 func TestGaugesFollowRequestsAndHealthLies(t *testing.T) {
@@ -34,9 +32,7 @@ func TestGaugesFollowRequestsAndHealthLies(t *testing.T) {
 			synctest.Wait()
 			metrics := call(t.Context(), engine, "GET", "/metrics", "").Body.String()
 			const labels = `{engine="0",model_name="standin"} `
-			if !strings.Contains(metrics, "running"+labels+running) || !strings.Contains(metrics, "waiting"+labels+waiting) {
-				t.Errorf("want %s running and %s waiting:\n%s", running, waiting, metrics)
-			}
+			testkit.Contains(t, metrics, "running"+labels+running, "waiting"+labels+waiting)
 		}
 		clients, hangUp := context.WithCancel(t.Context())
 		for range 5 {
@@ -79,10 +75,12 @@ func TestRefusals(t *testing.T) {
 
 // An oddity that never reached the wire would pass the gate for nothing.
 func TestOdditiesShowInTheStream(t *testing.T) {
-	const request = `{"stream": true, "stream_options": {"include_usage": true}, "chat_template_kwargs": {"enable_thinking": true},
+	const request = `{"stream": true, "stream_options": {"include_usage": true},
+		"chat_template_kwargs": {"enable_thinking": true},
 		"messages": [{"content": "What is the capital of France?"}]}`
 	stream := func(mode string) string {
-		return call(t.Context(), mustNew(t, Config{Reasoning: true, Mode: mode}), "POST", "/v1/chat/completions", request).Body.String()
+		engine := mustNew(t, Config{Reasoning: true, Mode: mode})
+		return call(t.Context(), engine, "POST", "/v1/chat/completions", request).Body.String()
 	}
 	for mode, mark := range map[string]string{
 		reasoningContent: `"reasoning_content"`,
@@ -102,7 +100,5 @@ func TestOdditiesShowInTheStream(t *testing.T) {
 
 func TestUnknownModeIsRefused(t *testing.T) {
 	_, err := New(Config{Mode: "frozn"})
-	if err == nil || !strings.Contains(err.Error(), `did you mean "frozen"`) {
-		t.Errorf("got %v", err)
-	}
+	testkit.ErrorContains(t, err, `did you mean "frozen"`)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"club/internal/cli"
+	"club/internal/testkit"
 )
 
 func TestPagesKeepHelpAsWritten(t *testing.T) {
@@ -17,17 +18,9 @@ func TestPagesKeepHelpAsWritten(t *testing.T) {
 	sample := &cobra.Command{Use: "sample", Long: "It " + help, Run: func(*cobra.Command, []string) {}}
 	sample.Flags().String("in", "", "this `file` "+help)
 	root.AddCommand(sample)
-	if err := writePages(root, share); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, writePages(root, share))
 	page, err := os.ReadFile(filepath.Join(share, "man/man1/club-sample.1"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, err)
 	text := strings.ReplaceAll(string(page), `\&`, "") // roff prints nothing for it
-	for _, want := range []string{"It " + help, "this file " + help} {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is not in:\n%s", want, page)
-		}
-	}
+	testkit.Contains(t, text, "It "+help, "this file "+help)
 }

@@ -11,11 +11,13 @@ import (
 )
 
 func TestParseOptions(t *testing.T) {
-	args := strings.Fields(`/models/qwen --served-model-name a b --host 0.0.0.0 --port=8001 --trust-remote-code --max_model_len 4096
+	args := strings.Fields(`/models/qwen --served-model-name a b --host 0.0.0.0 --port=8001
+		--trust-remote-code --max_model_len 4096
 		--max-num-seqs 2 --tool-call-parser qwen3_coder --reasoning-parser qwen3 --no-enable-prefix-caching
 		--speculative-config {"method":"mtp","num_speculative_tokens":3} --dtype float16`)
 	env := map[string]string{
-		"STANDIN_MODE": "crlf", "STANDIN_BOOT": "2s", "STANDIN_TOKEN_DELAY": "1ms", "STANDIN_LOG": "hello", "STANDIN_EXIT": "0", "VLLM_API_KEY": "k",
+		"STANDIN_MODE": "crlf", "STANDIN_BOOT": "2s", "STANDIN_TOKEN_DELAY": "1ms",
+		"STANDIN_LOG": "hello", "STANDIN_EXIT": "0", "VLLM_API_KEY": "k",
 	}
 	want := options{
 		Config: standin.Config{
@@ -31,7 +33,8 @@ func TestParseOptions(t *testing.T) {
 }
 
 func TestModelIsTheDefaultNameAndBadValuesAreNamed(t *testing.T) {
-	got, err := parseOptions([]string{"serve", "org/model", "--max-num-seqs", "many"}, func(string) string { return "" })
+	args := []string{"serve", "org/model", "--max-num-seqs", "many"}
+	got, err := parseOptions(args, func(string) string { return "" })
 	if !cmp.Equal(got.Models, []string{"org/model"}) || err == nil || !strings.Contains(err.Error(), "--max-num-seqs") {
 		t.Errorf("got %q, %v", got.Models, err)
 	}
