@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"club/internal/testkit"
-
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
+
+	"club/internal/testkit"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"club/internal/testkit"
-
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
+
+	"club/internal/testkit"
 )
 
 func (c *fakeCard) GetPowerUsage() (uint32, nvml.Return) { return 230_400, c.answer("draw") }

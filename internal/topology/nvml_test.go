@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
 	"github.com/google/go-cmp/cmp"
+
+	"club/internal/testkit"
 )
 
 func queried(t *testing.T, driver *fakeDriver) Rig {

@@ -36,11 +36,11 @@ func New(w Writer, m Machine, run Run, further ...Section) Report {
 
 // Markdown returns the whole page.
 func (r Report) Markdown() string {
-	page := title
-	for _, section := range r.Sections {
-		page += "\n" + section.String()
-	}
-	return page
+	var page strings.Builder
+for _, section := range r.Sections {
+page.WriteString("\n" + section.String())
+}
+return title + page.String()
 }
 
 func (s Section) String() string {
