@@ -6,6 +6,29 @@ import (
 	"strings"
 )
 
+// knownToken matches the tokens of Hugging Face, GitHub and OpenAI.
+const knownToken = `\b(?:hf_[A-Za-z0-9]{16,}|gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,})`
+
+const secretAssigned = `(?i)((?:\b|_)(?:token|api[_-]?key|secret|password|passwd)=["']?)[^\s"'&$][^\s"'&]*`
+
+var credentials = []struct {
+	pattern *regexp.Regexp
+	mark    string
+}{
+	{regexp.MustCompile(knownToken), secretMark},
+	{regexp.MustCompile(`(?i)\b(Bearer +)[\w.~+/=-]{6,}`), "${1}" + secretMark},
+	{regexp.MustCompile(secretAssigned), "${1}" + secretMark},
+	{regexp.MustCompile(`(://)[^\s/@]+@`), "${1}" + secretMark + "@"},
+	{regexp.MustCompile(`\b(GPU-|MIG-)[0-9a-fA-F]{8}[0-9a-fA-F-]*`), "${1}" + uuidMark},
+}
+
+func hideCredentials(text string) string {
+	for _, credential := range credentials {
+		text = credential.pattern.ReplaceAllString(text, credential.mark)
+	}
+	return text
+}
+
 var (
 	email       = regexp.MustCompile(`[\pL\pN_.%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)*\.\pL{2,}\b`)
 	mac         = regexp.MustCompile(`(?i)\b[0-9a-f]{2}(?:(?::[0-9a-f]{2}){5}|(?:-[0-9a-f]{2}){5})\b`)
@@ -62,4 +85,34 @@ func isVersion(before string, addr netip.Addr, after string) bool {
 		return false
 	}
 	return parts[0] < 20 && (versionAfter.MatchString(after) || parts[1] < 20 && parts[2] < 10)
+}
+
+// pathTail runs to the end of a path, short of a full stop after it.
+const pathTail = `(?:[^\s"'` + "`" + `,;:()<>\[\]{}|]*[^\s"'` + "`" + `,;:()<>\[\]{}|.])?`
+
+var (
+	unixPath    = regexp.MustCompile(`(?:~[\w.-]*|/[\pL\pN_.-]+)/` + pathTail)
+	windowsPath = regexp.MustCompile(`\b[A-Za-z]:\\` + pathTail)
+	// publicPath is the same on every machine, or is a route of the server.
+	publicPath = regexp.MustCompile(`^/(?:v1|usr|dev|proc|sys|etc|bin|lib|var/run|var/lib/docker)(?:/|$)`)
+	homeFolder = regexp.MustCompile(`/(?:home|Users)/` + pathTail)
+)
+
+func hidePaths(text string, folders []string) string {
+	for _, folder := range longestFirst(folders) {
+		folder = strings.TrimRight(folder, "/")
+		if folder == "" {
+			continue
+		}
+		below := regexp.MustCompile(literal(folder).String() + `(?:/` + pathTail + `)?`)
+		text = hideTokens(text, below, pathMark)
+	}
+	text = replace(text, unixPath, func(before, match, _ string) string {
+		inURL := strings.HasSuffix(before, ":/") || strings.HasSuffix(before, "]")
+		if !isToken(before, "") || inURL || publicPath.MatchString(match) {
+			return homeFolder.ReplaceAllString(match, "/"+pathMark)
+		}
+		return pathMark
+	})
+	return windowsPath.ReplaceAllString(text, pathMark)
 }
