@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/system"
+
+	"club/internal/testkit"
 )
 
 func TestAPullsProgressIsSummedOverItsLayers(t *testing.T) {

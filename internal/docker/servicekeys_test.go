@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/compose-spec/compose-go/v2/types"
+
+	"club/internal/testkit"
 )
 
 // The keys come from compose-go's own type, so one that it gains is tested too.

@@ -134,27 +134,21 @@ func resources(s *types.ServiceConfig) container.Resources {
 		soft, hard := cmp.Or(u.Soft, u.Single), cmp.Or(u.Hard, u.Single)
 		r.Ulimits = append(r.Ulimits, &container.Ulimit{Name: name, Soft: int64(soft), Hard: int64(hard)})
 	}
-	r.Devices, r.DeviceRequests = devices(take(&s.Devices), take(&reservations.Devices))
-	return r
-}
-
-func devices(listed []types.DeviceMapping, reserved []types.DeviceRequest) (
-	mappings []container.DeviceMapping, requests []container.DeviceRequest,
-) {
-	for _, d := range listed {
+	for _, d := range take(&s.Devices) {
 		if isCDIName := !strings.HasPrefix(d.Source, "/") && strings.Contains(d.Source, "="); isCDIName {
-			requests = append(requests, container.DeviceRequest{Driver: "cdi", DeviceIDs: []string{d.Source}})
+			request := container.DeviceRequest{Driver: "cdi", DeviceIDs: []string{d.Source}}
+			r.DeviceRequests = append(r.DeviceRequests, request)
 			continue
 		}
-		mappings = append(mappings, container.DeviceMapping{
+		r.Devices = append(r.Devices, container.DeviceMapping{
 			PathOnHost: d.Source, PathInContainer: d.Target, CgroupPermissions: d.Permissions,
 		})
 	}
-	for _, d := range reserved {
-		requests = append(requests, container.DeviceRequest{
+	for _, d := range take(&reservations.Devices) {
+		r.DeviceRequests = append(r.DeviceRequests, container.DeviceRequest{
 			Driver: d.Driver, Count: int(d.Count), DeviceIDs: d.IDs,
 			Capabilities: [][]string{d.Capabilities}, Options: d.Options,
 		})
 	}
-	return mappings, requests
+	return r
 }

@@ -3,12 +3,12 @@ package docker
 import (
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/compose-spec/compose-go/v2/loader"
 	"github.com/compose-spec/compose-go/v2/types"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/mount"
+
+	"club/internal/testkit"
 )
 
 // projectWith loads a project whose service has the given keys, in flow style.

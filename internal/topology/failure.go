@@ -33,10 +33,6 @@ type driverError struct {
 
 func (e *driverError) Error() string { return e.Step + ": " + e.Text }
 
-func failed(code nvml.Return, step string, args ...any) *driverError {
-	return &driverError{Step: fmt.Sprintf(step, args...), Code: code, Text: code.Error()}
-}
-
 // explain puts a driver's failure in its owner's words, with the next step.
 func explain(err error, machine system) error {
 	failure, ok := errors.AsType[*driverError](err)

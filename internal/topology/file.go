@@ -1,7 +1,6 @@
 package topology
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -17,37 +16,30 @@ var jsonStart = regexp.MustCompile(`(?m)^[ \t]*\{`)
 // ReadFile reads a rig from saved `club topology --json`, or from the output of
 // `nvidia-smi topo -m`, with or without that of `nvidia-smi topo -p2p r`.
 func ReadFile(path string) (Rig, error) {
-	rig, err := readFile(path)
-	if located, ok := errors.AsType[*lineError](err); ok {
-		err = fmt.Errorf("%s:%w", path, located)
-	}
-	return rig, remedy.Attach(err,
-		"on that machine, run club topology --json > rig.json, or nvidia-smi topo -m > rig.txt")
-}
-
-func readFile(path string) (Rig, error) {
+	const next = "on that machine, run club topology --json > rig.json, or nvidia-smi topo -m > rig.txt"
 	data, err := host.ReadText(path)
 	if err != nil {
-		return Rig{}, err
+		return Rig{}, remedy.Attach(err, next)
 	}
+	rig, err := parse(string(data))
+	if err != nil {
+		return Rig{}, remedy.Attach(fmt.Errorf("%s:%w", path, err), next)
+	}
+	return rig, nil
+}
+
+func parse(text string) (Rig, error) {
 	// Web pages and chats leave invisible characters in what is copied from them.
-	text := strings.NewReplacer("\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(string(data))
+	text = strings.NewReplacer("\u00a0", " ", "\u200b", "", "\ufeff", "").Replace(text)
 	if start := jsonStart.FindStringIndex(text); start != nil {
 		return parseJSON(text, start[0])
 	}
 	return parseMatrices(text)
 }
 
-// lineError is a problem at a line. Its text follows the file's name.
-type lineError struct {
-	line    int
-	problem string
-}
-
-func (e *lineError) Error() string { return fmt.Sprintf("%d: %s", e.line, e.problem) }
-
+// errorAt is a problem at a line. Its text follows the file's name.
 func errorAt(line int, format string, args ...any) error {
-	return &lineError{line, fmt.Sprintf(format, args...)}
+	return fmt.Errorf("%d: %s", line, fmt.Sprintf(format, args...))
 }
 
 // Example is a kind of rig, for planning where there is no such machine.

@@ -83,6 +83,6 @@ func pathDistance(path string) int {
 	return 1 + slices.Index([]string{"PIX", "PXB", "PHB", "NODE", "SYS"}, path)
 }
 
-func every(pairs []Pair, holds func(Pair) bool) bool {
-	return !slices.ContainsFunc(pairs, func(p Pair) bool { return !holds(p) })
+func every(pairs []Pair, test func(Pair) bool) bool {
+	return !slices.ContainsFunc(pairs, func(p Pair) bool { return !test(p) })
 }

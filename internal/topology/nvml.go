@@ -19,12 +19,11 @@ func openNVML() nvml.Interface {
 
 // queryRig asks the driver for all that it knows of the rig.
 func queryRig(lib nvml.Interface) reply {
-	if code := lib.Init(); code != nvml.SUCCESS {
-		return reply{Failure: failed(code, "open the NVIDIA driver")}
+	q := query{lib: lib}
+	if !q.require(lib.Init(), "open the NVIDIA driver") {
+		return reply{Failure: q.failure}
 	}
 	defer func() { _ = lib.Shutdown() }()
-
-	q := query{lib: lib}
 	rig := q.rig()
 	if q.failure != nil {
 		return reply{Failure: q.failure}
@@ -96,7 +95,7 @@ func (q *query) gpus() []gpu {
 // require fails the query unless the call succeeded.
 func (q *query) require(code nvml.Return, step string, args ...any) bool {
 	if code != nvml.SUCCESS && q.failure == nil {
-		q.failure = failed(code, step, args...)
+		q.failure = &driverError{fmt.Sprintf(step, args...), code, code.Error()}
 	}
 	return code == nvml.SUCCESS
 }

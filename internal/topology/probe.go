@@ -78,7 +78,7 @@ func ServeProbe() {
 		os.Exit(0)
 	}
 	startWatchdog()
-	if err := writeReply(os.Stdout, queryRig(openNVML())); err != nil {
+	if writeReply(os.Stdout, queryRig(openNVML())) != nil {
 		os.Exit(1)
 	}
 	os.Exit(0)

@@ -4,6 +4,7 @@
 package topology
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -112,10 +113,7 @@ func (r Rig) pairsAmong(cards []Card) []Pair {
 
 // ID names the card to Docker and CUDA: its UUID, or its index if it has none.
 func (c Card) ID() string {
-	if c.UUID != "" {
-		return c.UUID
-	}
-	return strconv.Itoa(c.Index)
+	return cmp.Or(c.UUID, strconv.Itoa(c.Index))
 }
 
 // Free is the memory that a new process could take. It means nothing when

@@ -69,7 +69,7 @@ func (l Location) repairAdvice(bad faults) string {
 type faults map[string]error
 
 func (f faults) has(kind error) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(f)), func(err error) bool { return errors.Is(err, kind) })
+	return errors.Is(errors.Join(slices.Collect(maps.Values(f))...), kind)
 }
 
 func (f faults) String() string {

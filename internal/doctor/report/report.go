@@ -37,10 +37,10 @@ func New(w Writer, m Machine, run Run, further ...Section) Report {
 // Markdown returns the whole page.
 func (r Report) Markdown() string {
 	var page strings.Builder
-for _, section := range r.Sections {
-page.WriteString("\n" + section.String())
-}
-return title + page.String()
+	for _, section := range r.Sections {
+		page.WriteString("\n" + section.String())
+	}
+	return title + page.String()
 }
 
 func (s Section) String() string {

@@ -42,14 +42,14 @@ func (r Run) variant(w Writer) Section {
 		state = "running"
 	}
 	var shape []string
-	for _, part := range []struct {
-		n    int
-		noun string
-	}{{v.GPUs.Count, "cards"}, {traits.Context, "context"}, {traits.Streams, "streams"}} {
-		if part.n > 0 {
-			shape = append(shape, fmt.Sprintf("%s %d", part.noun, part.n))
+	add := func(noun string, n int) {
+		if n > 0 {
+			shape = append(shape, fmt.Sprintf("%s %d", noun, n))
 		}
 	}
+	add("cards", v.GPUs.Count)
+	add("context", traits.Context)
+	add("streams", traits.Streams)
 	return Section{"Variant", facts(
 		Row{"Name", w.Plain(v.Name + ", " + state)},
 		Row{"Extends", w.Plain(v.Extends)},
