@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/google/go-cmp/cmp"
+
+	"club/internal/testkit"
 )
 
 var release = map[string]string{

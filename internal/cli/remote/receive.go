@@ -9,9 +9,9 @@ import (
 	"slices"
 	"syscall"
 
-	"club/internal/host"
-
 	"golang.org/x/sys/unix"
+
+	"club/internal/host"
 )
 
 // IsCall reports whether a process's arguments came from Run.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/google/go-cmp/cmp"
+
+	"club/internal/testkit"
 )
 
 func TestAnyArgumentsArriveWhole(t *testing.T) {
