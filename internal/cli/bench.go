@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -110,4 +111,41 @@ func benchExit(ctx context.Context, runs ...results.Run) error {
 	}
 	failed := func(run results.Run) bool { return len(run.Failures) > 0 || run.ID == "" }
 	return failedUnless(!slices.ContainsFunc(runs, failed))
+}
+
+// sweep is "club bench --sweep".
+func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Options, sweeps []string) error {
+	switch {
+	case flags.url != "":
+		err := errors.New("--sweep restarts the server, which it cannot do to one at --url")
+		return remedy.Attach(err, "leave --url out to sweep the running variant")
+	case len(sweeps) > 1:
+		return remedy.Attach(errors.New("a sweep varies one thing at a time"), "give --sweep once")
+	}
+	axis, err := bench.ParseAxis(sweeps[0])
+	if err != nil {
+		return err
+	}
+	store, err := a.resultFolder()
+	if err != nil {
+		return err
+	}
+	s, err := a.launcher(ctx)
+	if err != nil {
+		return err
+	}
+	sweep := bench.Sweep{
+		Axis: axis, Switcher: s, Options: options, APIKey: flags.apiKey, Model: flags.model,
+		Keep: func(run *results.Run) { a.keepRun(store, run) },
+	}
+	if err := sweep.Prepare(ctx); err != nil {
+		return err
+	}
+	a.signals.shield()
+	runs, err := sweep.Run(ctx)
+	a.ui.Swept(runs, err)
+	if err != nil {
+		return exitCode(exitNotServing)
+	}
+	return benchExit(ctx, runs...)
 }

@@ -27,24 +27,23 @@ const (
 	ProcessStart // in seconds since 1970
 )
 
-// Metrics names what an engine counts, and reads its own routes. The server that
-// is asked may be another engine, so each function takes a refusal for "not mine".
+// Metrics names what an engine counts, and reads its own routes.
 type Metrics struct {
 	// Names gives the meaning of each name in /metrics.
 	Names map[string]Figure
 	// AcceptedByPosition counts the accepted tokens at each place in a draft, told by PositionLabel.
 	AcceptedByPosition, PositionLabel string
 
-	// Version returns the engine's name and release, or "".
-	Version func(context.Context, *openai.Client) string
-	// Props is nil if the engine says no more of itself than /v1/models does.
-	Props func(context.Context, *openai.Client) (props Props, known bool)
+	// Props is required. It asks a server about itself, and gives the zero value for another engine.
+	Props func(context.Context, *openai.Client) Props
 	// Unfinished is nil unless GeneratedTokens leaves a reply out until it ends.
 	Unfinished func(context.Context, *openai.Client) (work Unfinished, known bool)
 }
 
 // Props is what a server says about itself. The zero value says nothing.
 type Props struct {
+	// Version is the engine's name and release.
+	Version string
 	// Context, of one request, may have been rounded up by as much as ContextPadding.
 	Context, ContextPadding int
 	Streams                 int

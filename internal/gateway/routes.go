@@ -1,10 +1,11 @@
 package gateway
 
 import (
-	"cmp"
-	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
 	"net/http"
-	"path"
 )
 
 // inferenceRoutes are all of the engine that is exposed.
@@ -34,14 +35,49 @@ func (g *Gateway) routes() http.Handler {
 	return mux
 }
 
-//go:embed assets
-var assets embed.FS
+// retryAfter is in seconds.
+const retryAfter = "15"
 
-func servePage(w http.ResponseWriter, r *http.Request) {
-	// No outside assets, and no framing, by which another page could have the switch button clicked.
-	w.Header().Set("Content-Security-Policy",
-		"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+// apiError is an answer in OpenAI's error shape.
+type apiError struct {
+	status        int
+	code, message string
+}
+
+func (e apiError) Error() string { return e.message }
+
+func unavailable(code, format string, args ...any) apiError {
+	return apiError{http.StatusServiceUnavailable, code, fmt.Sprintf(format, args...)}
+}
+
+func modelNotFound(message string) apiError {
+	return apiError{http.StatusNotFound, "model_not_found", message}
+}
+
+var errShuttingDown = unavailable("shutting_down", "club serve is shutting down")
+
+func (g *Gateway) fail(w http.ResponseWriter, err error) {
+	answer, ok := errors.AsType[apiError](err)
+	if !ok {
+		answer = apiError{http.StatusBadGateway, "engine_failed", err.Error()}
+	}
+	kind := "invalid_request_error"
+	if answer.status >= http.StatusInternalServerError {
+		kind = "server_error"
+	}
+	if answer.status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", retryAfter)
+	}
+	slog.Debug("gateway refused a request", "status", answer.status, "code", answer.code, "why", answer.message)
+	g.countAnswer(answer.status)
+	body := map[string]any{"message": answer.message, "type": kind, "param": nil, "code": answer.code}
+	writeJSON(w, answer.status, map[string]any{"error": body})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "no-cache")
-	http.ServeFileFS(w, r, assets, path.Join("assets", path.Base(cmp.Or(r.PathValue("file"), "index.html"))))
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // fails only when the client has gone
 }

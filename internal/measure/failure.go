@@ -2,6 +2,7 @@ package measure
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -31,6 +32,11 @@ type FailureError struct {
 	Err   error
 }
 
+// Errorf returns a failure with this cause.
+func (c Cause) Errorf(format string, args ...any) error {
+	return FailureError{c, fmt.Errorf(format, args...)}
+}
+
 func (f FailureError) Error() string { return string(f.Cause) + ": " + f.Err.Error() }
 
 func (f FailureError) Unwrap() error { return f.Err }
@@ -51,12 +57,17 @@ var (
 	engineDied = regexp.MustCompile(`EngineDeadError|EngineCore encountered|ended without \[DONE\]`)
 )
 
+// Disconnected reports whether err is that of a connection that failed or broke off.
+func Disconnected(err error) bool {
+	_, broken := errors.AsType[net.Error](err)
+	return broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
 func classify(err error) error {
 	refusal, refused := errors.AsType[*openai.StatusError](err)
-	_, broken := errors.AsType[net.Error](err)
 	cause := BadReply
 	switch {
-	case broken, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), engineDied.MatchString(err.Error()):
+	case Disconnected(err), engineDied.MatchString(err.Error()):
 		cause = Died
 	case tooLong.MatchString(err.Error()), refused && refusal.Code == http.StatusRequestEntityTooLarge:
 		cause = ContextRefused

@@ -1,3 +1,4 @@
+// Package measure times requests to a running engine. The folders below it build on that.
 package measure
 
 import (
@@ -10,15 +11,17 @@ import (
 	"sync/atomic"
 	"time"
 
+	"club/internal/engine"
 	"club/internal/engine/monitor"
 	"club/internal/launch"
 	"club/internal/openai"
 	"club/internal/remedy"
+	"club/internal/switcher"
 	"club/internal/topology"
 )
 
 const (
-	defaultFreezeAfter = 3 * time.Minute
+	freezeAfter = 3 * time.Minute
 	// Listing models takes the engine no work.
 	listingTimeout = 30 * time.Second
 )
@@ -27,10 +30,8 @@ const (
 type Server struct {
 	Client     *openai.Client
 	URL, Model string
-	// Context, of one request, and Streams are 0 if they are not known.
-	Context, Streams int
-	// NoTools is set when the chat template is known to have no place for tools.
-	NoTools bool
+	// Props holds what the server, or the variant, says. Context and Streams are 0 if they are not known.
+	engine.Props
 	// FreezeAfter is how long the engine may do nothing for anybody.
 	FreezeAfter time.Duration
 
@@ -71,12 +72,29 @@ func Open(ctx context.Context, url, apiKey, model string) (*Server, error) {
 		names = slices.Concat(names, []string{listed.ID}, listed.Aliases)
 		if model == "" || slices.Contains(names, model) {
 			props := monitor.Props(ctx, client)
-			return &Server{
-				Client: client, URL: client.URL(), Model: cmp.Or(model, listed.ID), FreezeAfter: defaultFreezeAfter,
-				Context: cmp.Or(props.Context, listed.Context), Streams: props.Streams, NoTools: props.NoTools,
-			}, nil
+			props.Context, model = cmp.Or(props.Context, listed.Context), cmp.Or(model, listed.ID)
+			return &Server{Client: client, URL: client.URL(), Model: model, Props: props, FreezeAfter: freezeAfter}, nil
 		}
 	}
 	err = fmt.Errorf("the server does not list %.60q%s", model, remedy.DidYouMean(model, names))
 	return nil, remedy.Attach(err, "leave --model out")
+}
+
+// OpenSlot is Open for the variant that runs in a slot.
+func OpenSlot(ctx context.Context, slot *switcher.Switcher, apiKey, model string) (*Server, error) {
+	running, err := slot.Running(ctx)
+	if err != nil {
+		return nil, err
+	}
+	server, err := Open(ctx, running.URL, cmp.Or(apiKey, running.APIKey), model)
+	if err != nil {
+		return nil, err
+	}
+	server.Context = cmp.Or(server.Context, running.Context)
+	server.Streams = cmp.Or(server.Streams, running.Streams)
+	server.Launch, server.Started = running.Launch, running.Started
+	if running.Launch != nil && len(running.Launch.Cards) > 0 {
+		server.Probe = slot.Probe
+	}
+	return server, nil
 }

@@ -2,8 +2,6 @@ package measure
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -33,7 +31,7 @@ func (s *Server) Time(ctx context.Context, request openai.Request) (Timing, erro
 	}
 	go func() {
 		if watchdog.Wait(watched) != monitor.Ended {
-			stop(FailureError{Hung, fmt.Errorf("the request made no progress for %s", s.FreezeAfter)})
+			stop(Hung.Errorf("the request made no progress for %s", s.FreezeAfter))
 		}
 	}()
 
@@ -51,7 +49,7 @@ func (s *Server) Time(ctx context.Context, request openai.Request) (Timing, erro
 	case err != nil:
 		return timing, classify(err)
 	case reply.Usage.CompletionTokens <= 0 && timing.TTFT > 0:
-		return timing, FailureError{NoUsage, errors.New("the server does not say how many tokens it sent")}
+		return timing, NoUsage.Errorf("the server does not say how many tokens it sent")
 	}
 	return timing, nil
 }

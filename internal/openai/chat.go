@@ -3,6 +3,7 @@ package openai
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 )
@@ -69,8 +70,8 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	if err := c.fetchJSON(ctx, chatPath, request.wire(false), &body); err != nil {
 		return Reply{}, err
 	}
-	if message, failed := body.failure(); failed {
-		return Reply{}, fmt.Errorf("the reply is an error: %s", c.Quote(message))
+	if body.Error != nil {
+		return Reply{}, fmt.Errorf("the reply is an error: %s", c.Quote(errorMessage(*body.Error)))
 	}
 	if len(body.Choices) == 0 {
 		return Reply{}, errors.New("the reply has no choices")
@@ -96,19 +97,9 @@ type wireReply struct {
 		Delta        wireMessage `json:"delta"`
 		FinishReason string      `json:"finish_reason"`
 	} `json:"choices"`
-	Usage   Usage    `json:"usage"`
-	Timings *Timings `json:"timings"`
-	Error   any      `json:"error"`
-}
-
-func (r *wireReply) failure() (message string, failed bool) {
-	if fields, ok := r.Error.(map[string]any); ok && fields["message"] != nil {
-		return fmt.Sprint(fields["message"]), true
-	}
-	if r.Error != nil {
-		return fmt.Sprint(r.Error), true
-	}
-	return "", false
+	Usage   Usage            `json:"usage"`
+	Timings *Timings         `json:"timings"`
+	Error   *json.RawMessage `json:"error"`
 }
 
 type wireMessage struct {

@@ -6,6 +6,7 @@ package openai
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,9 +31,8 @@ var errTooLarge = fmt.Errorf("the reply is larger than %d MiB", maxReplyBytes>>2
 
 // Client talks to one server. It is safe for concurrent use.
 type Client struct {
-	root   string
-	apiKey string
-	http   *http.Client
+	root, host, apiKey string
+	http               *http.Client
 }
 
 // New returns a client for the server at baseURL, which may be a bare host:port
@@ -55,17 +55,14 @@ func New(baseURL, apiKey string) (*Client, error) {
 	}
 	// A redirect would answer for another server than the one that was named.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{root.String(), apiKey, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+	return &Client{root.String(), root.Hostname(), apiKey, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
 }
 
 // URL is the server's address, without /v1.
 func (c *Client) URL() string { return c.root }
 
 // IsLoopback reports whether the address is this machine's.
-func (c *Client) IsLoopback() bool {
-	root, _ := url.Parse(c.root) // New has parsed it
-	return root.Hostname() == "localhost" || net.ParseIP(root.Hostname()).IsLoopback()
-}
+func (c *Client) IsLoopback() bool { return c.host == "localhost" || net.ParseIP(c.host).IsLoopback() }
 
 // Healthy reports whether /health answers well, which a frozen engine's does too.
 func (c *Client) Healthy(ctx context.Context) bool {
@@ -154,4 +151,37 @@ func (c *Client) fetchJSON(ctx context.Context, path string, body, into any) err
 		return fmt.Errorf("%s did not answer with the expected JSON: %s", path, c.Quote(string(data)))
 	}
 	return nil
+}
+
+const modelsPath = "/v1/models"
+
+// Model is one entry of /v1/models.
+type Model struct {
+	ID string
+	// Aliases are further names: llama.cpp lists them here, vLLM as models of their own.
+	Aliases []string
+	// Context is the most tokens one request may hold, or 0 if the list does not say.
+	Context int
+}
+
+// Models lists what the server serves.
+func (c *Client) Models(ctx context.Context) ([]Model, error) {
+	var list struct {
+		Data []struct {
+			ID          string   `json:"id"`
+			Aliases     []string `json:"aliases"`
+			MaxModelLen int      `json:"max_model_len"`
+			Meta        struct {
+				Context int `json:"n_ctx"`
+			} `json:"meta"`
+		} `json:"data"`
+	}
+	if err := c.GetJSON(ctx, modelsPath, &list); err != nil {
+		return nil, err
+	}
+	models := make([]Model, len(list.Data))
+	for i, entry := range list.Data {
+		models[i] = Model{entry.ID, entry.Aliases, cmp.Or(entry.MaxModelLen, entry.Meta.Context)}
+	}
+	return models, nil
 }

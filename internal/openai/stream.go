@@ -1,6 +1,9 @@
 package openai
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,7 +41,7 @@ func (c *Client) readStream(body io.Reader, onDelta func(Delta)) (Reply, error) 
 		case err != nil:
 			return Reply{}, fmt.Errorf("the stream broke off after %d deltas: %w", parts.deltas, err)
 		case isError:
-			return Reply{}, c.errorEvent(errorMessage(data))
+			return Reply{}, c.errorEvent(data)
 		case string(data) == "[DONE]":
 			return parts.finish()
 		}
@@ -46,8 +49,8 @@ func (c *Client) readStream(body io.Reader, onDelta func(Delta)) (Reply, error) 
 		if json.Unmarshal(data, &chunk) != nil {
 			return Reply{}, fmt.Errorf("an event of the stream is not the expected JSON: %s", c.Quote(string(data)))
 		}
-		if message, failed := chunk.failure(); failed {
-			return Reply{}, c.errorEvent(message)
+		if chunk.Error != nil {
+			return Reply{}, c.errorEvent(*chunk.Error)
 		}
 		if err := parts.add(&chunk, onDelta); err != nil {
 			return Reply{}, err
@@ -55,8 +58,8 @@ func (c *Client) readStream(body io.Reader, onDelta func(Delta)) (Reply, error) 
 	}
 }
 
-func (c *Client) errorEvent(message string) error {
-	return fmt.Errorf("the stream carried an error: %s", c.Quote(message))
+func (c *Client) errorEvent(event []byte) error {
+	return fmt.Errorf("the stream carried an error: %s", c.Quote(errorMessage(event)))
 }
 
 // assembly puts a reply together from the events of its stream.
@@ -118,4 +121,53 @@ func (a *assembly) finish() (Reply, error) {
 		a.reply.ToolCalls = append(a.reply.ToolCalls, ToolCall{string(call.name), string(call.arguments)})
 	}
 	return a.reply, nil
+}
+
+// eventReader splits a stream of server-sent events.
+type eventReader struct {
+	lines *bufio.Scanner
+	data  []byte
+}
+
+func newEventReader(r io.Reader) *eventReader {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxReplyBytes)
+	return &eventReader{lines: lines}
+}
+
+// next returns the data of the next event, valid until the following call, and
+// whether the event is marked as an error. After the last one it returns io.EOF.
+func (r *eventReader) next() (data []byte, isError bool, err error) {
+	r.data = r.data[:0]
+	for r.lines.Scan() {
+		line := bytes.TrimPrefix(r.lines.Bytes(), []byte("\ufeff"))
+		if len(line) == 0 && len(r.data) > 0 {
+			return r.data, isError, nil
+		}
+		field, value, _ := bytes.Cut(line, []byte(":"))
+		value = bytes.TrimSpace(value)
+		switch string(field) {
+		case "event":
+			isError = string(value) == "error"
+		case "error": // older llama.cpp
+			isError = true
+			fallthrough
+		case "data":
+			if len(r.data) > 0 {
+				r.data = append(r.data, '\n')
+			}
+			r.data = append(r.data, value...)
+		}
+		if len(r.data) > maxReplyBytes {
+			return nil, false, errTooLarge
+		}
+	}
+	err = r.lines.Err()
+	if errors.Is(err, bufio.ErrTooLong) {
+		return nil, false, errTooLarge
+	}
+	if err == nil && len(r.data) > 0 {
+		return r.data, isError, nil
+	}
+	return nil, false, cmp.Or(err, io.EOF)
 }

@@ -45,10 +45,11 @@ func (g *gate) reachable(ctx context.Context) (string, error) {
 	}
 	g.Streams = cmp.Or(g.Streams, g.props.Streams, defaultStreams)
 	g.Context = max(0, cmp.Or(g.Context, model.Context))
-	if g.Context == 0 {
-		return fmt.Sprintf("serves %s", g.client.Quote(g.model)), nil
+	detail := "serves " + g.client.Quote(g.model)
+	if g.Context > 0 {
+		detail += fmt.Sprintf(" with a context of %d tokens", model.Context)
 	}
-	return fmt.Sprintf("serves %s with a context of %d tokens", g.client.Quote(g.model), model.Context), nil
+	return detail, nil
 }
 
 func (g *gate) chooseModel(models []openai.Model) (openai.Model, error) {
@@ -83,4 +84,24 @@ func (g *gate) confirmContext(served int) error {
 			g.Context)
 	}
 	return fmt.Errorf("the server's context is %d tokens a request, not the planned %d", served, g.Context)
+}
+
+// patches is check 2. Only the owner of the container can look inside it.
+func (g *gate) patches() check {
+	if g.Inspect == nil {
+		return check{name: namePatches, exempt: "there is no container to inspect"}
+	}
+	return check{name: namePatches, parts: []part{g.inspect}}
+}
+
+func (g *gate) inspect(ctx context.Context) (string, error) {
+	result, detail := g.Inspect(ctx)
+	switch result {
+	case Pass:
+		return detail, nil
+	case NotApplicable:
+		return "", NotApplicableError(detail)
+	default:
+		return "", errors.New(detail)
+	}
 }

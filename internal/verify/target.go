@@ -2,7 +2,11 @@ package verify
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
+
+	"club/internal/remedy"
 )
 
 const (
@@ -42,4 +46,29 @@ type Target struct {
 	// Inspect is the patches check, supplied by whoever owns the container.
 	// Without it that check does not apply.
 	Inspect func(context.Context) (Result, string)
+}
+
+// Features are what a server is meant to do beyond plain chat.
+type Features struct{ Tools, Reasoning, Speculative bool }
+
+// ParseFeatures reads the values of --expect, each a name or a list with commas.
+func ParseFeatures(names []string) (Features, error) {
+	var features Features
+	for name := range strings.SplitSeq(strings.Join(names, ","), ",") {
+		name = strings.TrimSpace(name)
+		switch strings.ToLower(name) {
+		case "":
+		case "tools":
+			features.Tools = true
+		case "reasoning":
+			features.Reasoning = true
+		case "speculative":
+			features.Speculative = true
+		default:
+			known := []string{"tools", "reasoning", "speculative"}
+			err := fmt.Errorf("unknown feature %.100q%s", name, remedy.DidYouMean(name, known))
+			return Features{}, remedy.Attach(err, "give --expect any of %s", strings.Join(known, ","))
+		}
+	}
+	return features, nil
 }

@@ -27,10 +27,6 @@ func (p *progress) note(gap time.Duration) {
 	}
 }
 
-func (p *progress) timePerToken() time.Duration {
-	return time.Duration(p.gapTime.Load() / max(1, p.gaps.Load()))
-}
-
 // watch halts the gate if the engine freezes during one request, or loses it.
 // Call feed for each delta, and stop at the end.
 func (g *gate) watch(ctx context.Context, firstToken time.Duration) (feed, stop func()) {
@@ -72,7 +68,8 @@ func (g *gate) wholeReplyLimit(tokens int) time.Duration {
 	if g.hasCounters {
 		return g.FirstToken
 	}
-	return g.FirstToken + 2*time.Duration(tokens)*g.progress.timePerToken()
+	perToken := time.Duration(g.progress.gapTime.Load() / max(1, g.progress.gaps.Load()))
+	return g.FirstToken + 2*time.Duration(tokens)*perToken
 }
 
 // read returns a reading that knows nothing if there is none to be had in time.

@@ -17,23 +17,13 @@ var metrics = engine.Metrics{
 		"llamacpp:prompt_tokens_total":    engine.PromptTokens,
 		"llamacpp:n_decode_total":         engine.Steps,
 	},
-	Version:    askVersion,
 	Props:      askProps,
 	Unfinished: askSlots,
 }
 
-func askVersion(ctx context.Context, client *openai.Client) string {
+func askProps(ctx context.Context, client *openai.Client) (props engine.Props) {
 	var answer struct {
-		Build string `json:"build_info"`
-	}
-	if client.GetJSON(ctx, "/props", &answer) != nil || answer.Build == "" {
-		return ""
-	}
-	return "llama.cpp " + answer.Build
-}
-
-func askProps(ctx context.Context, client *openai.Client) (engine.Props, bool) {
-	var answer struct {
+		Build    string `json:"build_info"`
 		Settings struct {
 			Context int `json:"n_ctx"` // of one slot, so it may be a fraction of --ctx-size
 		} `json:"default_generation_settings"`
@@ -42,14 +32,19 @@ func askProps(ctx context.Context, client *openai.Client) (engine.Props, bool) {
 			Tools *bool `json:"supports_tools"`
 		} `json:"chat_template_caps"`
 	}
-	err := client.GetJSON(ctx, "/props", &answer)
-	return engine.Props{
-		Context:        answer.Settings.Context,
-		ContextPadding: 256,
-		Streams:        answer.Slots,
-		NoTools:        answer.Template.Tools != nil && !*answer.Template.Tools,
-		DraftsInReply:  true,
-	}, err == nil && answer.Slots > 0
+	if client.GetJSON(ctx, "/props", &answer) != nil {
+		return props
+	}
+	if answer.Slots > 0 {
+		props = engine.Props{
+			Context: answer.Settings.Context, ContextPadding: 256, Streams: answer.Slots, DraftsInReply: true,
+			NoTools: answer.Template.Tools != nil && !*answer.Template.Tools,
+		}
+	}
+	if answer.Build != "" {
+		props.Version = "llama.cpp " + answer.Build
+	}
+	return props
 }
 
 func askSlots(ctx context.Context, client *openai.Client) (work engine.Unfinished, known bool) {

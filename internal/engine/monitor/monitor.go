@@ -32,26 +32,10 @@ func Read(ctx context.Context, client *openai.Client, timeout time.Duration) (Re
 	return newReading(families), nil
 }
 
-// Version returns a server's engine and release, or "" if it does not say.
-func Version(ctx context.Context, client *openai.Client) string {
-	for _, e := range engines.All {
-		if e.Metrics.Version == nil {
-			continue
-		}
-		if version := e.Metrics.Version(ctx, client); version != "" {
-			return version
-		}
-	}
-	return ""
-}
-
 // Props returns what a server says about itself, which may be nothing.
 func Props(ctx context.Context, client *openai.Client) engine.Props {
 	for _, e := range engines.All {
-		if e.Metrics.Props == nil {
-			continue
-		}
-		if props, known := e.Metrics.Props(ctx, client); known {
+		if props := e.Metrics.Props(ctx, client); props != (engine.Props{}) {
 			return props
 		}
 	}

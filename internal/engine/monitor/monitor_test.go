@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/openai"
 	"club/internal/testkit"
 )
@@ -62,8 +63,7 @@ func TestRealVLLM(t *testing.T) {
 	testkit.Equal(t, map[int]float64{0: 19, 1: 18, 2: 14}, reading.AcceptedAt)
 
 	client := serving(t, map[string]string{"/version": `{"version": "0.25.1"}`})
-	testkit.Equal(t, "vLLM 0.25.1", Version(t.Context(), client))
-	testkit.Equal(t, engine.Props{}, Props(t.Context(), client))
+	testkit.Equal(t, engine.Props{Version: "vLLM 0.25.1"}, Props(t.Context(), client))
 }
 
 func TestRealLlamaCpp(t *testing.T) {
@@ -76,8 +76,19 @@ func TestRealLlamaCpp(t *testing.T) {
 	// Started with --ctx-size 8192 --parallel 2.
 	client := serving(t, map[string]string{"/props": recorded(t, "llamacpp/props.json")})
 	want := engine.Props{Context: 4096, ContextPadding: 256, Streams: 2, NoTools: true, DraftsInReply: true}
-	testkit.Equal(t, want, Props(t.Context(), client))
-	testkit.Contains(t, Version(t.Context(), client), "llama.cpp b")
+	got := Props(t.Context(), client)
+	testkit.Contains(t, got.Version, "llama.cpp b")
+	got.Version = ""
+	testkit.Equal(t, want, got)
+}
+
+func TestEveryEngineCanBeAskedAboutItself(t *testing.T) {
+	for _, e := range engines.All {
+		if e.Metrics.Props == nil {
+			t.Fatalf("%s has no Metrics.Props", e.Name)
+		}
+	}
+	testkit.Equal(t, engine.Props{}, Props(t.Context(), serving(t, nil)))
 }
 
 func TestRestarts(t *testing.T) {

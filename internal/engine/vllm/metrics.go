@@ -25,13 +25,13 @@ var metrics = engine.Metrics{
 	},
 	AcceptedByPosition: "vllm:spec_decode_num_accepted_tokens_per_pos_total",
 	PositionLabel:      "position",
-	Version:            askVersion,
+	Props:              askProps,
 }
 
-func askVersion(ctx context.Context, client *openai.Client) string {
+func askProps(ctx context.Context, client *openai.Client) engine.Props {
 	var answer struct{ Version string }
 	if client.GetJSON(ctx, "/version", &answer) != nil || answer.Version == "" {
-		return ""
+		return engine.Props{}
 	}
-	return "vLLM " + answer.Version
+	return engine.Props{Version: "vLLM " + answer.Version}
 }

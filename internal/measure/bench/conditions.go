@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"club/internal/doctor/report"
-	"club/internal/engine/monitor"
 	"club/internal/measure"
 	"club/internal/measure/results"
 	"club/internal/topology"
@@ -17,10 +16,7 @@ const memoryInterval = 2 * time.Second
 
 // observe notes what the figures will depend on.
 func observe(ctx context.Context, server *measure.Server) results.Conditions {
-	asking, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	version := monitor.Version(asking, server.Client)
-	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: version}
+	conditions := results.Conditions{URL: server.URL, Model: server.Model, Engine: server.Version}
 	if server.Launch != nil {
 		conditions.Variant, conditions.Link = &server.Launch.Variant, server.Launch.Link
 	}

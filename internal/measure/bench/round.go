@@ -2,9 +2,9 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"club/internal/measure"
 	"club/internal/openai"
@@ -20,17 +20,16 @@ type round struct {
 
 // play makes a round, and reads what the engine and the cards did meanwhile.
 func (b *benchmark) play(ctx context.Context, s shape, streams int) (r round, errs []error) {
-	switch s.kind {
-	case chat:
-		drafts := b.followDrafts(ctx)
-		r.timings, errs = b.send(ctx, s, streams)
-		if len(errs) == 0 {
-			r.drafting = drafts(r.timings[0])
-		}
-	default:
+	if s.kind != chat {
 		peak := b.watchMemory(ctx)
 		r.timings, errs = b.send(ctx, s, streams)
 		r.peakMemory = peak()
+		return r, errs
+	}
+	drafts := b.followDrafts(ctx)
+	r.timings, errs = b.send(ctx, s, streams)
+	if len(errs) == 0 {
+		r.drafting = drafts(r.timings[0])
 	}
 	return r, errs
 }
@@ -49,7 +48,7 @@ func (b *benchmark) send(ctx context.Context, s shape, streams int) ([]measure.T
 		running.Go(func() {
 			timings[i], errs[i] = b.server.Time(ctx, request)
 			if errs[i] == nil && timings[i].Deltas == 0 {
-				errs[i] = measure.FailureError{Cause: measure.BadReply, Err: errors.New("the reply holds no text")}
+				errs[i] = measure.BadReply.Errorf("the reply holds no text")
 			}
 			if measure.Fatal(errs[i]) {
 				cancel()
@@ -59,3 +58,68 @@ func (b *benchmark) send(ctx context.Context, s shape, streams int) ([]measure.T
 	running.Wait()
 	return timings, slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 }
+
+// No model writes one stream this fast: tokens that come so were held back on the way.
+const fastestToken = 50 * time.Microsecond
+
+func sent(t measure.Timing) time.Time      { return t.Sent }
+func firstText(t measure.Timing) time.Time { return t.Sent.Add(t.TTFT) }
+func finished(t measure.Timing) time.Time  { return t.Sent.Add(t.Wall) }
+
+// streamed reports whether every reply came as it was written.
+func (r round) streamed() bool {
+	return !slices.ContainsFunc(r.timings, func(t measure.Timing) bool {
+		return t.Deltas < 2 || (t.Wall-t.TTFT)/time.Duration(t.Usage.CompletionTokens) < fastestToken
+	})
+}
+
+func (r round) written() (tokens int) {
+	for _, t := range r.timings {
+		tokens += t.Usage.CompletionTokens
+	}
+	return tokens
+}
+
+func (r round) ttfts() (seconds []float64) {
+	for _, t := range r.timings {
+		seconds = append(seconds, t.TTFT.Seconds())
+	}
+	return seconds
+}
+
+// rate is tokens over the time from the first stream's start to the last one's end.
+func (r round) rate(tokens int, start, end func(measure.Timing) time.Time) (float64, bool) {
+	var starts, ends []time.Time
+	for _, t := range r.timings {
+		starts, ends = append(starts, start(t)), append(ends, end(t))
+	}
+	span := slices.MaxFunc(ends, time.Time.Compare).Sub(slices.MinFunc(starts, time.Time.Compare))
+	return float64(tokens) / span.Seconds(), tokens > 0 && span > 0
+}
+
+func (r round) wallRate() (float64, bool) { return r.rate(r.written(), sent, finished) }
+
+// decodeRate is the mean of each stream's own.
+func (r round) decodeRate() (mean float64, known bool) {
+	for _, t := range r.timings {
+		mean += float64(t.Usage.CompletionTokens) / (t.Wall - t.TTFT).Seconds() / float64(len(r.timings))
+	}
+	return mean, r.streamed()
+}
+
+func (r round) aggregateDecodeRate() (float64, bool) {
+	rate, known := r.rate(r.written(), firstText, finished)
+	return rate, known && r.streamed()
+}
+
+func (r round) prefillRate() (float64, bool) {
+	tokens := 0
+	for _, t := range r.timings {
+		tokens += t.Usage.PromptTokens
+	}
+	rate, known := r.rate(tokens, sent, firstText)
+	// The wait for a long reply that was held back is mostly its writing.
+	return rate, known && (r.streamed() || r.written() <= prefillReply)
+}
+
+func (r round) acceptance() (float64, bool) { return r.drafting.length, r.drafting.length > 0 }

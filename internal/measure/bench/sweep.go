@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"club/internal/launch"
@@ -13,6 +15,7 @@ import (
 	"club/internal/remedy"
 	"club/internal/switcher"
 	"club/internal/switcher/state"
+	"club/internal/variant"
 )
 
 // NotStarted is the failure of a sweep's value that did not boot or pass the gate.
@@ -22,15 +25,14 @@ const NotStarted measure.Cause = "not-started"
 type Sweep struct {
 	Axis
 	Switcher *switcher.Switcher
-	// Open returns the server that runs just now, under the name that it lists.
-	Open func(context.Context) (*measure.Server, error)
-	// Measure runs the benchmark.
-	Measure func(context.Context, *measure.Server) results.Run
+	// Options say what to measure, and APIKey and Model may say how to reach it.
+	Options       Options
+	APIKey, Model string
 	// Keep stores a run as soon as it ends.
 	Keep func(*results.Run)
 
-	original *measure.Server
-	options  switcher.Options
+	original  *measure.Server
+	switching switcher.Options
 	// replaced is whether the original container has gone.
 	replaced bool
 }
@@ -38,7 +40,7 @@ type Sweep struct {
 // Prepare changes nothing. It refuses a sweep with a value that cannot be
 // launched, or with no way back.
 func (s *Sweep) Prepare(ctx context.Context) (err error) {
-	s.original, err = s.Open(ctx)
+	s.original, err = s.open(ctx)
 	if err != nil {
 		return err
 	}
@@ -50,10 +52,10 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.options = switcher.Options{Drain: switcher.DefaultDrainTimeout, NoVerify: status.State == switcher.Unverified}
+	s.switching = switcher.Options{Drain: switcher.DefaultDrainTimeout, NoVerify: status.State == switcher.Unverified}
 
 	s.Switcher.Report.Step("Checking each value")
-	preview, err := s.Switcher.Preview(ctx, s.original.Launch.Request, s.options)
+	preview, err := s.Switcher.Preview(ctx, s.original.Launch.Request, s.switching)
 	if err != nil {
 		return fmt.Errorf("%s could not be brought back after the sweep: %w", status.Variant, err)
 	}
@@ -63,11 +65,15 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 			status.Variant), "start it afresh first: %s", s.wayBack())
 	}
 	for _, value := range s.Values {
-		if _, err := s.Switcher.Preview(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
+		if _, err := s.Switcher.Preview(ctx, s.request(s.original.Launch.Request, value), s.switching); err != nil {
 			return fmt.Errorf("%s: %w", s.label(value), err)
 		}
 	}
 	return nil
+}
+
+func (s *Sweep) open(ctx context.Context) (*measure.Server, error) {
+	return measure.OpenSlot(ctx, s.Switcher, s.APIKey, s.Model)
 }
 
 func (s *Sweep) wayBack() string { return s.original.Launch.Request.Command(s.Switcher.Slot) }
@@ -90,7 +96,7 @@ func (s *Sweep) Run(ctx context.Context) ([]results.Run, error) {
 				Figures: []results.Figure{}, Failures: []results.Failure{{Cause: NotStarted, Error: err.Error()}},
 			}
 		}
-		run.Label = s.label(value)
+		run.Label = strings.TrimSpace(s.Options.Label + " " + s.label(value))
 		s.Keep(&run)
 		runs = append(runs, run)
 	}
@@ -102,14 +108,14 @@ func (s *Sweep) try(ctx context.Context, value string) (results.Run, error) {
 		return results.Run{}, err
 	}
 	s.Switcher.Report.Step("Planning %s", s.label(value))
-	if err := s.launch(ctx, s.request(s.original.Launch.Request, value), s.options); err != nil {
+	if err := s.launch(ctx, s.request(s.original.Launch.Request, value), s.switching); err != nil {
 		return results.Run{}, err
 	}
-	server, err := s.Open(ctx)
+	server, err := s.open(ctx)
 	if err != nil {
 		return results.Run{}, err
 	}
-	return s.Measure(ctx, server), nil
+	return Run(ctx, server, s.Options, s.Switcher.Report), nil
 }
 
 func (s *Sweep) launch(ctx context.Context, request launch.Request, options switcher.Options) error {
@@ -128,7 +134,7 @@ func (s *Sweep) launch(ctx context.Context, request launch.Request, options swit
 }
 
 func (s *Sweep) restore(ctx context.Context) error {
-	name, options := s.original.Launch.Variant.Name, s.options
+	name, options := s.original.Launch.Variant.Name, s.switching
 	s.Switcher.Report.Step("Planning the way back to %s", name)
 	// A container with a like value would do, but would remember it as an override.
 	options.Restart = s.replaced
@@ -136,4 +142,69 @@ func (s *Sweep) restore(ctx context.Context) error {
 		return remedy.Attach(fmt.Errorf("%s is not back as it was: %w", name, err), "try again with: %s", s.wayBack())
 	}
 	return nil
+}
+
+// Each value is a boot of some minutes.
+const maxValues = 16
+
+// Axis is what a sweep varies: an argument of the engine, or the link.
+type Axis struct {
+	Name   string
+	Values []string
+}
+
+// ParseAxis reads ARG=a,b,c. A comma within brackets or double quotes is part of its value.
+func ParseAxis(text string) (Axis, error) {
+	name, list, _ := strings.Cut(text, "=")
+	values, err := splitValues(list)
+	axis := Axis{strings.TrimLeft(strings.TrimSpace(name), "-"), values}
+	switch {
+	case err != nil:
+	case axis.Name == "" || slices.Contains(axis.Values, ""):
+		err = errors.New("the name or a value is missing")
+	case len(axis.Values) > maxValues:
+		err = fmt.Errorf("it has more than %d values", maxValues)
+	case len(slices.Compact(slices.Sorted(slices.Values(axis.Values)))) < len(axis.Values):
+		err = errors.New("a value is there twice")
+	default:
+		return axis, nil
+	}
+	return Axis{}, remedy.Attach(fmt.Errorf("--sweep %.80q: %w", text, err),
+		"write it as --sweep max-num-seqs=2,4,8 or --sweep link=nvlink,pcie")
+}
+
+func splitValues(text string) (values []string, err error) {
+	depth, start, quoted := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		switch {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		case c == ',' && depth == 0:
+			values, start = append(values, strings.TrimSpace(text[start:i])), i+1
+		}
+	}
+	if depth != 0 || quoted {
+		return nil, errors.New("its brackets or quotes do not pair up")
+	}
+	return append(values, strings.TrimSpace(text[start:])), nil
+}
+
+func (a Axis) label(value string) string { return a.Name + "=" + value }
+
+// request lays a value over the original request.
+func (a Axis) request(original launch.Request, value string) launch.Request {
+	change := variant.Overrides{Set: []string{a.label(value)}}
+	if a.Name == "link" {
+		change = variant.Overrides{Link: value}
+	}
+	original.Overrides = original.Then(change)
+	return original
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"net"
 	"net/http"
 	"time"
 
@@ -47,7 +45,6 @@ func (s *Sampler) read(ctx context.Context) (reading, error) {
 
 func (s *Sampler) failure(err error) error {
 	refusal, refused := errors.AsType[*openai.StatusError](err)
-	_, broken := errors.AsType[net.Error](err)
 	cause, next := NoMetrics, "start llama.cpp with --metrics, or vLLM without --disable-log-stats; "+
 		"behind a proxy, give the engine's own address"
 	switch {
@@ -56,12 +53,12 @@ func (s *Sampler) failure(err error) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		cause, next = measure.Hung, "see its log: club logs"
 		err = fmt.Errorf("/metrics did not answer within %s", s.timeout)
-	case broken, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case measure.Disconnected(err):
 		cause, next = measure.Died, "see its log: club logs"
 	case refused && (refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusForbidden):
 		cause, next = measure.Refused, "give the server's key with --api-key"
 	}
-	return remedy.Attach(measure.FailureError{Cause: cause, Err: err}, "%s", next)
+	return remedy.Attach(cause.Errorf("%w", err), "%s", next)
 }
 
 func (r reading) get(figure engine.Figure) *float64 {

@@ -2,10 +2,13 @@ package watch
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"club/internal/engine/monitor"
 	"club/internal/measure"
+	"club/internal/remedy"
 	"club/internal/topology"
 )
 
@@ -128,4 +131,57 @@ func (s *Sampler) source() Source {
 		source.Variant = s.server.Launch.Variant.Name
 	}
 	return source
+}
+
+// Limit ends a run. A part that is 0 sets no limit.
+type Limit struct {
+	Count    int
+	Duration time.Duration
+}
+
+// Run hands on samples until ctx ends, emit fails or the limit is reached. To
+// reach it with the server away is a measure.FailureError.
+func (s *Sampler) Run(ctx context.Context, limit Limit, emit func(Sample) error) error {
+	// The last sample is the one nearest to the end.
+	end := time.Now().Add(limit.Duration - s.options.Interval/2)
+	for taken := 1; ; taken++ {
+		sample := s.Next(ctx)
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // being told to stop is the usual end
+		}
+		if err := emit(sample); err != nil {
+			return err
+		}
+		if taken == limit.Count || limit.Duration > 0 && time.Now().After(end) {
+			break
+		}
+	}
+	if s.away {
+		return remedy.Attach(measure.Died.Errorf("the server was away at the end"), "see: club status")
+	}
+	return nil
+}
+
+// A slow driver must not hold up the engine's figures.
+const cardsTimeout = 500 * time.Millisecond
+
+// readCards keeps to the variant's own cards, if they are known.
+func (s *Sampler) readCards(ctx context.Context, sample *Sample) {
+	if s.options.Cards == nil || s.server.Probe == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, cardsTimeout)
+	defer cancel()
+	cards, err := s.options.Cards(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		sample.CardsError = "waiting for the NVIDIA driver"
+	} else if err != nil {
+		sample.CardsError = err.Error()
+	}
+	for _, card := range cards {
+		if launch := s.server.Launch; launch == nil || slices.Contains(launch.Cards, card.UUID) {
+			card.UUID = "" // recordings get shared
+			sample.Cards = append(sample.Cards, card)
+		}
+	}
 }

@@ -54,9 +54,7 @@ func (m *Summary) Add(s Sample) {
 	m.PeakDecode, m.PeakKV = higher(m.PeakDecode, s.Decode), higher(m.PeakKV, s.KV)
 	m.PeakRunning, m.PeakWaiting = higher(m.PeakRunning, s.Running), higher(m.PeakWaiting, s.Waiting)
 	m.PrefixHits = cmp.Or(s.PrefixHits, m.PrefixHits)
-	if s.Preemptions != nil {
-		m.Preemptions = new(orZero(m.Preemptions) + *s.Preemptions)
-	}
+	m.Preemptions = plus(m.Preemptions, s.Preemptions)
 	for _, card := range s.Cards {
 		peak := entry(&m.PeakCards, card, func(c topology.Usage) bool { return c.Index == card.Index })
 		peak.LoadPercent, peak.Used = higher(peak.LoadPercent, card.LoadPercent), max(peak.Used, card.Used)

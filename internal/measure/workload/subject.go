@@ -86,7 +86,7 @@ func (s *Subject) Alive(ctx context.Context) error {
 		return restarted
 	}
 	if refusal, ok := errors.AsType[*openai.StatusError](err); ok && refusal.Code >= http.StatusInternalServerError {
-		return measure.FailureError{Cause: measure.Died, Err: refusal}
+		return measure.Died.Errorf("%w", refusal)
 	}
 	if measure.Fatal(err) {
 		return err
@@ -113,7 +113,7 @@ func (s *Subject) CheckRestart(ctx context.Context) (openai.Speculation, error) 
 	reading, _ := monitor.Read(ctx, s.Server.Client, readTimeout)
 	process, err := s.process.Update(reading, containerStart)
 	if err != nil {
-		return openai.Speculation{}, measure.FailureError{Cause: measure.Restarted, Err: err}
+		return openai.Speculation{}, measure.Restarted.Errorf("%w", err)
 	}
 	s.process = process
 	drafts, _ := reading.Speculation()

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"club/internal/engine"
 	"club/internal/launch"
 	"club/internal/measure"
 	"club/internal/openai"
@@ -82,7 +83,7 @@ func TestContext(t *testing.T) {
 		{32000, 0, 32000}, {32000, 8000, 8000}, {0, 0, assumedContext}, {0, 64000, 64000},
 		{32000, 64000, refused}, {512, 0, refused}, {32000, -1, refused}, {1 << 40, 0, refused},
 	} {
-		subject, err := New(&measure.Server{Context: c.served}, c.asked, func(progress.Event) {})
+		subject, err := New(&measure.Server{Props: engine.Props{Context: c.served}}, c.asked, func(progress.Event) {})
 		if (err != nil) != (c.want == refused) || err == nil && subject.Context != c.want {
 			t.Errorf("%+v: got %+v, %v", c, subject, err)
 		}

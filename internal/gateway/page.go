@@ -1,11 +1,20 @@
 package gateway
 
 import (
+	"cmp"
+	"context"
+	"embed"
 	"encoding/json"
+	"errors"
 	"net/http"
+	"path"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"club/internal/launch"
+	"club/internal/measure"
 	"club/internal/measure/watch"
 	"club/internal/remedy"
 	"club/internal/switcher"
@@ -13,6 +22,18 @@ import (
 	"club/internal/topology"
 	"club/internal/verify"
 )
+
+//go:embed assets
+var assets embed.FS
+
+func servePage(w http.ResponseWriter, r *http.Request) {
+	// No outside assets, and no framing, by which another page could have the switch button clicked.
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-cache")
+	http.ServeFileFS(w, r, assets, path.Join("assets", path.Base(cmp.Or(r.PathValue("file"), "index.html"))))
+}
 
 // State is all that the page shows.
 type State struct {
@@ -68,4 +89,68 @@ func (g *Gateway) serveSwitch(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	writeJSON(w, http.StatusAccepted, map[string]string{"variant": offer.Name})
+}
+
+const (
+	sampleInterval = time.Second
+	keptSamples    = 180
+	// watchedFor is how long sampling goes on after the page last asked. Reading
+	// the cards for nobody would keep them from their lowest power.
+	watchedFor = time.Minute
+)
+
+// charts samples the engine while somebody has the page serving.
+type charts struct {
+	mu      sync.Mutex
+	asked   time.Time
+	samples []watch.Sample
+}
+
+func (c *charts) recent() []watch.Sample {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.asked = time.Now()
+	return slices.Clone(c.samples)
+}
+
+var errUnwatched = errors.New("nobody is watching")
+
+func (c *charts) add(samples ...watch.Sample) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.asked) > watchedFor {
+		c.samples = nil
+		return errUnwatched
+	}
+	c.samples = append(c.samples[max(0, len(c.samples)+len(samples)-keptSamples):], samples...)
+	return nil
+}
+
+func (c *charts) run(ctx context.Context, q *queue) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(sampleInterval):
+		}
+		if serving, _ := q.upstreams(); serving != nil && c.add() == nil {
+			c.follow(ctx, q)
+		}
+	}
+}
+
+func (c *charts) follow(ctx context.Context, q *queue) {
+	cards := topology.NewMonitor()
+	defer cards.Close()
+	connect := func(ctx context.Context) (*measure.Server, error) {
+		serving, _ := q.upstreams()
+		if serving == nil {
+			return nil, errors.New("no variant is serving")
+		}
+		return measure.Open(ctx, serving.URL, serving.APIKey, "")
+	}
+	sampler, err := watch.Start(ctx, watch.Options{Interval: sampleInterval, Cards: cards.Read, Connect: connect})
+	if err == nil { // else the charts stay empty, as for an engine without metrics
+		_ = sampler.Run(ctx, watch.Limit{}, func(sample watch.Sample) error { return c.add(sample) })
+	}
 }
