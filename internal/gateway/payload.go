@@ -52,8 +52,8 @@ func tooLarge(limit int64) error {
 
 func (p *payload) size() int64 { return int64(len(p.data)) }
 
-// naming returns the payload for a model, every other byte untouched. With "" it stays as it is.
-func (p *payload) naming(model string) pieces {
+// withModel returns the payload for a model, every other byte untouched. With "" it stays as it is.
+func (p *payload) withModel(model string) pieces {
 	// Go sends a single piece along with the headers, but to copy a megabyte takes a millisecond.
 	const worthJoining = 32 << 10
 	if model == "" || model == p.model || p.start == 0 {

@@ -71,7 +71,7 @@ func (s *supervisor) forward(out *http.Request, body *payload, to target, deadli
 			if failedOn != nil {
 				s.resent.Add(1)
 			}
-			response, err := u.send(ctx, out, body.naming(to.modelOn(u)))
+			response, err := u.send(ctx, out, body.withModel(to.modelOn(u)))
 			if err == nil {
 				response.Body = &reply{ReadCloser: response.Body, from: u, queue: s.queue, size: body.size()}
 				return response, nil

@@ -18,8 +18,8 @@ type round struct {
 	peakMemory topology.Bytes
 }
 
-// play makes a round, and reads what the engine and the cards did meanwhile.
-func (b *benchmark) play(ctx context.Context, s shape, streams int) (r round, errs []error) {
+// runRound makes a round, and reads what the engine and the cards did meanwhile.
+func (b *benchmark) runRound(ctx context.Context, s shape, streams int) (r round, errs []error) {
 	if s.kind != chat {
 		peak := b.watchMemory(ctx)
 		r.timings, errs = b.send(ctx, s, streams)

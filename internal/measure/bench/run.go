@@ -105,7 +105,7 @@ func (b *benchmark) measure(ctx context.Context, s shape, streams int) {
 		} else {
 			b.report.Detail("%s %d of %d", unit, i+1, measured)
 		}
-		r, errs := b.play(ctx, s, max(1, streams))
+		r, errs := b.runRound(ctx, s, max(1, streams))
 		for _, err := range errs {
 			b.fail(s, streams, err)
 		}

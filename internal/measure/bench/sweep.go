@@ -62,7 +62,7 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 	if !preview.Unchanged {
 		return remedy.Attach(fmt.Errorf(
 			"the files or settings of %s have changed since it started, so it could not be brought back as it is",
-			status.Variant), "start it afresh first: %s", s.wayBack())
+			status.Variant), "start it afresh first: %s", s.restoreCommand())
 	}
 	for _, value := range s.Values {
 		if _, err := s.Switcher.Preview(ctx, s.request(s.original.Launch.Request, value), s.switching); err != nil {
@@ -76,13 +76,13 @@ func (s *Sweep) open(ctx context.Context) (*measure.Server, error) {
 	return measure.OpenSlot(ctx, s.Switcher, s.APIKey, s.Model)
 }
 
-func (s *Sweep) wayBack() string { return s.original.Launch.Request.Command(s.Switcher.Slot) }
+func (s *Sweep) restoreCommand() string { return s.original.Launch.Request.Command(s.Switcher.Slot) }
 
 // Run follows Prepare. It ends with the original serving, even if ctx has ended;
 // an error means that it does not.
 func (s *Sweep) Run(ctx context.Context) ([]results.Run, error) {
 	s.Switcher.Report.Note("the server restarts for each value; should this command be killed, go back with: %s",
-		s.wayBack())
+		s.restoreCommand())
 	runs := []results.Run{}
 	for _, value := range s.Values {
 		run, err := s.try(ctx, value)
@@ -139,7 +139,8 @@ func (s *Sweep) restore(ctx context.Context) error {
 	// A container with a like value would do, but would remember it as an override.
 	options.Restart = s.replaced
 	if err := s.launch(ctx, s.original.Launch.Request, options); err != nil {
-		return remedy.Attach(fmt.Errorf("%s is not back as it was: %w", name, err), "try again with: %s", s.wayBack())
+		err = fmt.Errorf("%s is not back as it was: %w", name, err)
+		return remedy.Attach(err, "try again with: %s", s.restoreCommand())
 	}
 	return nil
 }

@@ -97,8 +97,8 @@ func (c Comparison) csv() []byte {
 				change = strconv.FormatFloat(*cell.Percent, 'f', 2, 64)
 			}
 			records = append(records, []string{
-				inert(c.Columns[i].Title), inert(row.Shape), strconv.Itoa(max(row.Streams, 1)),
-				inert(row.Name), inert(row.Unit), strconv.Itoa(cell.Samples),
+				noFormula(c.Columns[i].Title), noFormula(row.Shape), strconv.Itoa(max(row.Streams, 1)),
+				noFormula(row.Name), noFormula(row.Unit), strconv.Itoa(cell.Samples),
 				number(cell.Mean), number(cell.Deviation), number(cell.Min), number(cell.Max),
 				change, string(cell.Verdict),
 			})
@@ -109,9 +109,9 @@ func (c Comparison) csv() []byte {
 	return out.Bytes()
 }
 
-// inert keeps a spreadsheet from reading text as a formula, also one that splits
+// noFormula keeps a spreadsheet from reading text as a formula, also one that splits
 // cells at semicolons.
-func inert(text string) string {
+func noFormula(text string) string {
 	parts := strings.Split(report.OneLine(text), ";")
 	for i, part := range parts {
 		if start := strings.TrimLeft(part, ` "`); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {

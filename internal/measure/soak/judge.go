@@ -70,7 +70,7 @@ func judgeDecode(c change) Check {
 	found := fmt.Sprintf("late decode is %.0f%% of early at like context length", 100*c.ratio)
 	slow := c.ratio < minDecodeShare
 	switch {
-	case slow && c.clear && c.pairs >= pairsToFail:
+	case slow && c.significant && c.pairs >= pairsToFail:
 		return Check{name, Fail, fmt.Sprintf("%s, under the %.0f%% needed", found, 100*minDecodeShare)}
 	case c.pairs < pairsToPass:
 		return Check{name, Inconclusive, fmt.Sprintf(

@@ -139,8 +139,8 @@ type change struct {
 	// pairs counts the replies that have a like one in the other window. With none, the rest is 0.
 	pairs int
 	ratio float64
-	// clear is set if the difference is over three standard errors.
-	clear bool
+	// significant is set if the difference is over three standard errors.
+	significant bool
 }
 
 func compare(early, late [bands]samples) change {

@@ -42,7 +42,7 @@ func (r *logReader) line(line string) {
 	if strings.Contains(line, bootMark) {
 		r.restarted = r.restarted || r.pending != nil
 		r.flush()
-		r.judge, r.source = judge{}, Source{Streams: orZero(whole(figure(line, "'max_num_seqs': ", "")))}
+		r.judge, r.source = judge{}, Source{Streams: orZero(asInt(figure(line, "'max_num_seqs': ", "")))}
 	}
 }
 
@@ -110,7 +110,7 @@ func figure(line, label, unit string) *float64 {
 	_, rest, _ := strings.Cut(line, label)
 	after := strings.TrimLeft(rest, "0123456789.")
 	value, err := strconv.ParseFloat(rest[:len(rest)-len(after)], 64)
-	if err != nil || value > plausible || !strings.HasPrefix(after, unit) {
+	if err != nil || value > maxFigure || !strings.HasPrefix(after, unit) {
 		return nil
 	}
 	return &value
@@ -127,9 +127,9 @@ func parseStats(line string, near time.Time) (s Sample, engine int, ok bool) {
 		Time:        parseClock(head, near),
 		Prefill:     figure(stats, statsMark, " tokens/s"),
 		Decode:      figure(stats, "Avg generation throughput: ", " tokens/s"),
-		Running:     whole(figure(stats, "Running: ", " reqs")),
-		Waiting:     whole(figure(stats, "Waiting: ", " reqs")),
-		Preemptions: whole(figure(stats, "Preemptions: ", ",")),
+		Running:     asInt(figure(stats, "Running: ", " reqs")),
+		Waiting:     asInt(figure(stats, "Waiting: ", " reqs")),
+		Preemptions: asInt(figure(stats, "Preemptions: ", ",")),
 		KV:          figure(stats, " KV cache usage: ", "%"),
 		PrefixHits:  figure(stats, ", Prefix cache hit rate: ", "%"),
 	}

@@ -79,8 +79,8 @@ func (r reading) prompt() *float64 {
 
 // gauges fills in what one reading tells.
 func (r reading) gauges(s *Sample) {
-	s.Running = whole(r.get(engine.RunningRequests))
-	s.Waiting = whole(r.get(engine.WaitingRequests))
+	s.Running = asInt(r.get(engine.RunningRequests))
+	s.Waiting = asInt(r.get(engine.WaitingRequests))
 	s.KV = ratio(r.get(engine.KVUsage), new(1.0), 100)
 	s.PrefixHits = ratio(r.get(engine.PrefixHits), r.get(engine.PrefixQueries), 100)
 }
@@ -91,7 +91,7 @@ func (r reading) rates(s *Sample, earlier reading) {
 	seconds := new(r.at.Sub(earlier.at).Seconds())
 	s.Prefill = ratio(growth(earlier.prompt(), r.prompt()), seconds, 1)
 	s.Decode = ratio(growth(earlier.generated, r.generated), seconds, 1)
-	s.Preemptions = whole(gain(engine.Preemptions))
+	s.Preemptions = asInt(gain(engine.Preemptions))
 	if accepted := ratio(gain(engine.AcceptedTokens), gain(engine.Drafts), 1); accepted != nil {
 		s.Acceptance = new(rounded(1 + *accepted))
 	}
@@ -104,17 +104,17 @@ func growth(from, to *float64) *float64 {
 	return new(*to - *from)
 }
 
-// plausible is more than any figure of a real engine, and keeps sums finite.
-const plausible = 1e12
+// maxFigure is more than any figure of a real engine, and keeps sums finite.
+const maxFigure = 1e12
 
 func ratio(part, of *float64, scale float64) *float64 {
-	if part == nil || orZero(of) <= 0 || *part / *of > plausible {
+	if part == nil || orZero(of) <= 0 || *part / *of > maxFigure {
 		return nil
 	}
 	return new(rounded(scale * *part / *of))
 }
 
-func whole(value *float64) *int {
+func asInt(value *float64) *int {
 	if value == nil || *value > math.MaxInt32 {
 		return nil
 	}

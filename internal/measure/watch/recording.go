@@ -101,8 +101,8 @@ func Replay(input io.Reader, emit func(Sample)) error {
 
 type recordingReader struct {
 	emit func(Sample)
-	// torn is a line that cannot be read. A crash may leave one, but only at the end.
-	torn    int
+	// badLine is a line that cannot be read. A crash may leave one, but only at the end.
+	badLine int
 	failure error
 }
 
@@ -118,11 +118,12 @@ func (r *recordingReader) line(number int, line string) {
 	var s Sample
 	switch {
 	case r.failure != nil || line == "":
-	case r.torn > 0:
-		r.failure = remedy.Attach(fmt.Errorf("line %d of the recording is not a sample", r.torn), "delete that line")
+	case r.badLine > 0:
+		err := fmt.Errorf("line %d of the recording is not a sample", r.badLine)
+		r.failure = remedy.Attach(err, "delete that line")
 	case json.Unmarshal([]byte(line), &s) != nil || s.Time.IsZero() ||
-		max(s.Seconds, orZero(s.Prefill), orZero(s.Decode)) > plausible:
-		r.torn = number
+		max(s.Seconds, orZero(s.Prefill), orZero(s.Decode)) > maxFigure:
+		r.badLine = number
 	default:
 		r.emit(s)
 	}

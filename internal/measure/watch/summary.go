@@ -56,12 +56,12 @@ func (m *Summary) Add(s Sample) {
 	m.PrefixHits = cmp.Or(s.PrefixHits, m.PrefixHits)
 	m.Preemptions = plus(m.Preemptions, s.Preemptions)
 	for _, card := range s.Cards {
-		peak := entry(&m.PeakCards, card, func(c topology.Usage) bool { return c.Index == card.Index })
+		peak := findOrAdd(&m.PeakCards, card, func(c topology.Usage) bool { return c.Index == card.Index })
 		peak.LoadPercent, peak.Used = higher(peak.LoadPercent, card.LoadPercent), max(peak.Used, card.Used)
 		peak.PowerWatts, peak.Celsius = higher(peak.PowerWatts, card.PowerWatts), higher(peak.Celsius, card.Celsius)
 	}
 	for _, name := range s.Findings {
-		tally := entry(&m.Findings, Tally{Name: name, First: s.Time}, func(t Tally) bool { return t.Name == name })
+		tally := findOrAdd(&m.Findings, Tally{Name: name, First: s.Time}, func(t Tally) bool { return t.Name == name })
 		tally.Samples, tally.Seconds = tally.Samples+1, rounded(tally.Seconds+s.Seconds)
 	}
 }
@@ -93,8 +93,8 @@ func higher[T cmp.Ordered](a, b *T) *T {
 	return a
 }
 
-// entry finds an element of the list, or appends first as that element.
-func entry[T any](list *[]T, first T, matches func(T) bool) *T {
+// findOrAdd finds an element of the list, or appends first as that element.
+func findOrAdd[T any](list *[]T, first T, matches func(T) bool) *T {
 	i := slices.IndexFunc(*list, matches)
 	if i < 0 {
 		i, *list = len(*list), append(*list, first)
