@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"club/internal/remedy"
 	"club/internal/variant"
 )
 
 func (r *review) checkCollisions() {
 	registry := r.planner.Registry
 	if !r.BuiltIn && slices.Contains(registry.BuiltInNames(), r.Name) {
-		r.add(r.forOthers, "name", remedy.Attach(fmt.Errorf("%s has the name of a built-in variant, and takes its place", r.Name), "rename the file"))
+		r.advise(r.forOthers, "name", fmt.Errorf("%s has the name of a built-in variant, and takes its place", r.Name),
+			"rename the file")
 	}
 	for _, other := range registry.AllPlain() {
 		// A fault in the user's file is not the built-in's.
@@ -23,16 +23,18 @@ func (r *review) checkCollisions() {
 
 func (r *review) checkAgainst(other variant.Variant) {
 	if slices.Contains(other.Aliases, r.Name) {
-		r.add(Error, "name", remedy.Attach(fmt.Errorf("the name %s is an alias of %s", r.Name, other.Name), "rename the file"))
+		r.advise(Error, "name", fmt.Errorf("the name %s is an alias of %s", r.Name, other.Name), "rename the file")
 	}
 	for _, alias := range r.Aliases {
 		if alias == other.Name || slices.Contains(other.Aliases, alias) {
-			r.add(Error, "alias", remedy.Attach(r.Errorf("aliases", "the alias %s already means %s", alias, other.Name), "remove it"))
+			r.advise(Error, "alias", r.Errorf("aliases", "the alias %s already means %s", alias, other.Name),
+				"remove it")
 		}
 	}
 	if r.Container == other.Container {
-		r.add(Error, "container", remedy.Attach(r.Errorf("container", "the container name %s is that of %s", r.Container, other.Name),
-			"remove the line, and it gets a name of its own"))
+		r.advise(Error, "container",
+			r.Errorf("container", "the container name %s is that of %s", r.Container, other.Name),
+			"remove the line, and it gets a name of its own")
 	}
 	// Two of the user's own may well be described alike until they are shared.
 	if r.Description != "" && r.Description == other.Description {
@@ -40,6 +42,7 @@ func (r *review) checkAgainst(other variant.Variant) {
 		if other.BuiltIn {
 			severity = Error
 		}
-		r.add(severity, "description", remedy.Attach(r.Errorf("description", "the description is that of %s", other.Name), "say what is different here"))
+		r.advise(severity, "description", r.Errorf("description", "the description is that of %s", other.Name),
+			"say what is different here")
 	}
 }

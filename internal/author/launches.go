@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"club/internal/launch"
-	"club/internal/remedy"
 	"club/internal/topology"
 	"club/internal/variant"
 	"club/internal/variant/settings"
@@ -20,7 +19,9 @@ func (r *review) checkLaunches(ctx context.Context, ref string) {
 	r.planner.Settings = settings.Settings{}
 	r.planner.Host = func(context.Context) launch.Host { return launch.Host{} }
 	// The cards' size is only assumed, so not fitting is only a warning.
-	request := launch.Request{Variant: ref, Overrides: variant.Overrides{GPUs: "all"}, Allow: []string{string(launch.RuleFit)}}
+	request := launch.Request{
+		Variant: ref, Overrides: variant.Overrides{GPUs: "all"}, Allow: []string{string(launch.RuleFit)},
+	}
 	for name, value := range r.Env {
 		if variant.IsSecretReference(name, value) {
 			request.Env = append(request.Env, name+"=any")
@@ -38,7 +39,8 @@ func (r *review) checkLaunches(ctx context.Context, ref string) {
 		}
 		r.planner.Rig = func(context.Context) (topology.Rig, error) { return example.Rig, nil }
 		l, err := r.planner.Plan(ctx, request)
-		if planned = true; err != nil {
+		planned = true
+		if err != nil {
 			r.add(Error, "launch", err)
 			continue
 		}
@@ -51,6 +53,6 @@ func (r *review) checkLaunches(ctx context.Context, ref string) {
 		}
 	}
 	if !planned {
-		r.add(Error, "launch", remedy.Attach(fmt.Errorf("%s can run on no rig: %w", r.Name, unfit), `look at "gpus" in it`))
+		r.advise(Error, "launch", fmt.Errorf("%s can run on no rig: %w", r.Name, unfit), `look at "gpus" in it`)
 	}
 }

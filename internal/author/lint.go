@@ -92,11 +92,18 @@ func isRepository(dir string) bool {
 // add takes joined errors apart, and passes over what it has already.
 func (r *review) add(severity Severity, check string, err error) {
 	for _, problem := range remedy.Problems(err) {
-		finding := Finding{Variant: r.Name, Severity: severity, Check: check, Message: problem.Text, Remedy: problem.Next}
+		finding := Finding{
+			Variant: r.Name, Severity: severity, Check: check, Message: problem.Text, Remedy: problem.Next,
+		}
 		if !slices.Contains(r.findings, finding) {
 			r.findings = append(r.findings, finding)
 		}
 	}
+}
+
+// advise adds a problem with its remedy.
+func (r *review) advise(severity Severity, check string, problem error, next string, args ...any) {
+	r.add(severity, check, remedy.Attach(problem, next, args...))
 }
 
 // CheckAll lints the given variants, a folder standing for its files. With none

@@ -83,13 +83,17 @@ func (a *app) plannerWith(load func() (settings.Settings, error)) (*launch.Plann
 	if err != nil {
 		return nil, err
 	}
-	planner := &launch.Planner{Registry: registry, Settings: s, Slot: a.slot, CacheDir: folders.Cache, Rig: a.rig, Store: weights.Store{
-		ModelDir: s.Path("MODEL_DIR", filepath.Join(folders.Cache, "models")),
-		Cache:    cmp.Or(weights.CacheDir(func(name string) string { return s.Path(name, "") }), filepath.Join(folders.Cache, "hub")),
-		Endpoint: s.Get("HF_ENDPOINT"),
-		Token:    s.Get("HF_TOKEN"),
-	}}
-	planner.Patches, planner.PatchStore = catalog, patch.Store{Dir: filepath.Join(folders.State, "patched")}
+	hubCache := weights.CacheDir(func(name string) string { return s.Path(name, "") })
+	planner := &launch.Planner{
+		Registry: registry, Settings: s, Slot: a.slot, CacheDir: folders.Cache, Rig: a.rig,
+		Patches: catalog, PatchStore: patch.Store{Dir: filepath.Join(folders.State, "patched")},
+		Store: weights.Store{
+			ModelDir: s.Path("MODEL_DIR", filepath.Join(folders.Cache, "models")),
+			Cache:    cmp.Or(hubCache, filepath.Join(folders.Cache, "hub")),
+			Endpoint: s.Get("HF_ENDPOINT"),
+			Token:    s.Get("HF_TOKEN"),
+		},
+	}
 	planner.Host = func(ctx context.Context) launch.Host { return a.hostIfAny(ctx, planner) }
 	if a.rigFile != "" {
 		// Read once, as it may be a pipe, and at once, as a typo should show.
@@ -129,7 +133,9 @@ func (a *app) switcher(ctx context.Context) (*switcher.Switcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &switcher.Switcher{Docker: client, Slot: a.slot, State: store, Report: a.ui.Report, ReadyTimeout: switcher.DefaultReadyTimeout}
+	s := &switcher.Switcher{
+		Docker: client, Slot: a.slot, State: store, Report: a.ui.Report, ReadyTimeout: switcher.DefaultReadyTimeout,
+	}
 	if timeout, err := a.readyTimeout(); err == nil {
 		s.ReadyTimeout = timeout
 	}

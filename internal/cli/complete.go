@@ -11,14 +11,14 @@ import (
 	"club/internal/variant"
 )
 
-func (a *app) completeVariant(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeVariant(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return a.completeVariants(cmd, args, typed)
 }
 
-func (a *app) completeVariants(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeVariants(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	planner, err := a.planner()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
@@ -34,7 +34,7 @@ func (a *app) completeRequestFlags(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("allow", completeAllow)
 }
 
-func (a *app) completeSet(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeSet(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	// Without a variant that resolves, the default engine's flags are offered.
 	var v variant.Variant
 	if planner, err := a.planner(); err == nil && len(args) > 0 {
@@ -47,9 +47,9 @@ func (a *app) completeSet(_ *cobra.Command, args []string, typed string) ([]cobr
 	return candidates, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
-func completeAllow(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeAllow(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	earlier := typed[:strings.LastIndexByte(typed, ',')+1]
-	var candidates []cobra.Completion
+	var candidates []string
 	for _, rule := range launch.Rules() {
 		if strings.HasPrefix(earlier+rule, typed) && !slices.Contains(strings.Split(earlier, ","), rule) {
 			candidates = append(candidates, earlier+rule)

@@ -30,10 +30,12 @@ it is run, and whatever cannot be carried over is listed.`,
 			if err != nil {
 				return err
 			}
-			if request, err = withSource(request, args[0]); err != nil {
+			request, err := withSource(request, args[0])
+			if err != nil {
 				return err
 			}
-			result, err := importer.Importer{Registry: planner.Registry, Store: planner.Store, Environ: os.Environ()}.Import(cmd.Context(), request)
+			im := importer.Importer{Registry: planner.Registry, Store: planner.Store, Environ: os.Environ()}
+			result, err := im.Import(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -59,12 +61,12 @@ it is run, and whatever cannot be carried over is listed.`,
 func withSource(request importer.Request, arg string) (importer.Request, error) {
 	file := arg
 	request.Origin, request.Dir = arg, filepath.Dir(arg)
-	_, missing := os.Stat(arg)
-	switch extension := filepath.Ext(arg); {
+	switch {
 	case arg == "-":
 		file, request.Origin = "/dev/stdin", "standard input"
-	case missing != nil && strings.ContainsAny(arg, " \n") && (strings.Contains(arg, " -") || extension != ".yml" && extension != ".yaml"):
-		file, request.Origin, request.Dir, request.Text = "", "the command line", ".", strings.ReplaceAll(arg, "\r\n", "\n")
+	case isCommandLine(arg):
+		file, request.Origin, request.Dir = "", "the command line", "."
+		request.Text = strings.ReplaceAll(arg, "\r\n", "\n")
 	}
 	if file != "" {
 		data, err := host.ReadText(file)
@@ -73,9 +75,16 @@ func withSource(request importer.Request, arg string) (importer.Request, error) 
 		}
 		request.Text = string(data)
 	}
-	var err error
-	if request.Dir, err = filepath.Abs(request.Dir); err != nil {
+	dir, err := filepath.Abs(request.Dir)
+	if err != nil {
 		return request, fmt.Errorf("find the current folder: %w", err)
 	}
+	request.Dir = dir
 	return request, nil
+}
+
+func isCommandLine(arg string) bool {
+	_, missing := os.Stat(arg)
+	namesYAML := filepath.Ext(arg) == ".yml" || filepath.Ext(arg) == ".yaml"
+	return missing != nil && strings.ContainsAny(arg, " \n") && (strings.Contains(arg, " -") || !namesYAML)
 }

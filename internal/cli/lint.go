@@ -14,7 +14,9 @@ func (a *app) lint() *cobra.Command {
 		Use:               "lint [FILE|NAME...]",
 		Short:             "Check variants for mistakes; with no argument, all of them",
 		ValidArgsFunction: a.completeVariants,
-		RunE:              func(cmd *cobra.Command, args []string) error { return a.lintAll(cmd.Context(), args, strict) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.lintAll(cmd.Context(), args, strict)
+		},
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "hold them to the standard of a contribution")
 	return cmd

@@ -54,7 +54,9 @@ func (a *app) newVariant() *cobra.Command {
 	return cmd
 }
 
-func (a *app) parentFor(ctx context.Context, from launch.Request, running bool) (*launch.Planner, launch.Request, error) {
+func (a *app) parentFor(
+	ctx context.Context, from launch.Request, running bool,
+) (*launch.Planner, launch.Request, error) {
 	if running {
 		s, err := a.switcher(ctx)
 		if err != nil {
@@ -67,7 +69,8 @@ func (a *app) parentFor(ctx context.Context, from launch.Request, running bool) 
 		from.Variant, from.Overrides = identity.Request.Variant, identity.Request.Then(from.Overrides)
 	}
 	if from.Variant == "" {
-		return nil, from, remedy.Attach(errors.New("there is no variant to start from"), "add --from with a name from club list, or --from-running")
+		return nil, from, remedy.Attach(errors.New("there is no variant to start from"),
+			"add --from with a name from club list, or --from-running")
 	}
 	return a.plannerFor(ctx, from)
 }
@@ -83,7 +86,8 @@ func (a *app) save(ctx context.Context, name string, file []byte, force bool) (u
 		return ui.Saved{}, err
 	}
 	a.installSchema()
-	return ui.Saved{Name: name, Path: path, Findings: append([]author.Finding{}, author.Linter{Planner: planner}.Check(ctx, name, false)...)}, nil
+	findings := author.Linter{Planner: planner}.Check(ctx, name, false)
+	return ui.Saved{Name: name, Path: path, Findings: append([]author.Finding{}, findings...)}, nil
 }
 
 func (a *app) installSchema() {

@@ -88,7 +88,8 @@ func (a *app) checkPatches(ctx context.Context, args []string, image, sitePackag
 	case image != "":
 		wanted.Image = image
 	case wanted.Image == "":
-		return nil, remedy.Attach(errors.New("there is nothing to check against"), "name a variant, or give --image or --site-packages")
+		return nil, remedy.Attach(errors.New("there is nothing to check against"),
+			"name a variant, or give --image or --site-packages")
 	case len(wanted.Names) == 0:
 		return []patch.Standing{}, nil
 	}
@@ -107,7 +108,8 @@ func (a *app) patchApply() *cobra.Command {
 	}, func(venv *patch.Venv, catalog *patch.Catalog, names []string) (patch.Change, error) {
 		return venv.Apply(catalog, names, launch.Request{Allow: allow}.Allows(launch.RulePatchVersion))
 	})
-	cmd.Flags().StringSliceVar(&allow, "allow", nil, "with `patch-version`, apply to a version that a patch does not claim")
+	cmd.Flags().StringSliceVar(&allow, "allow", nil,
+		"with `patch-version`, apply to a version that a patch does not claim")
 	return cmd
 }
 
@@ -118,12 +120,15 @@ func (a *app) patchRevert() *cobra.Command {
 	}, (*patch.Venv).Revert)
 }
 
-func (a *app) venvCommand(cmd *cobra.Command, change func(*patch.Venv, *patch.Catalog, []string) (patch.Change, error)) *cobra.Command {
+type venvChange func(*patch.Venv, *patch.Catalog, []string) (patch.Change, error)
+
+func (a *app) venvCommand(cmd *cobra.Command, change venvChange) *cobra.Command {
 	var sitePackages string
 	addSitePackagesFlag(cmd, &sitePackages)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if sitePackages == "" {
-			return remedy.Attach(errors.New("--site-packages is missing"), `for Docker, name the patches under "patches:" in a variant instead`)
+			return remedy.Attach(errors.New("--site-packages is missing"),
+				`for Docker, name the patches under "patches:" in a variant instead`)
 		}
 		planner, err := a.planner()
 		if err != nil {

@@ -38,13 +38,10 @@ func (a *app) render() *cobra.Command {
 			case "systemd":
 				return a.renderNative(ctx, request, venv, export.Unit)
 			case "k8s":
-				file, err := a.renderCluster(ctx, request, cluster)
-				if err == nil {
-					a.ui.Rendered(file)
-				}
-				return err
+				return a.renderCluster(ctx, request, cluster)
 			}
-			return remedy.Attach(fmt.Errorf("there is no format %.40q", format), "choose compose, k8s, systemd or shell")
+			return remedy.Attach(fmt.Errorf("there is no format %.40q", format),
+				"choose compose, k8s, systemd or shell")
 		},
 	}
 	a.addRequestFlags(cmd, &request)
@@ -58,7 +55,8 @@ func (a *app) render() *cobra.Command {
 func checkFormatFlags(cmd *cobra.Command, format string) error {
 	cluster := []string{"k8s"}
 	for flag, formats := range map[string][]string{
-		"venv": {"shell", "systemd"}, "replicas": cluster, "nodes": cluster, "club-image": cluster, "volume-size": cluster, "storage-class": cluster, "secret": cluster,
+		"venv": {"shell", "systemd"}, "replicas": cluster, "nodes": cluster, "club-image": cluster,
+		"volume-size": cluster, "storage-class": cluster, "secret": cluster,
 	} {
 		if cmd.Flags().Changed(flag) && !slices.Contains(formats, format) {
 			return usageError(cmd, fmt.Errorf("--%s does not go with --format %.40s", flag, format))
@@ -76,14 +74,14 @@ func (a *app) renderCompose(ctx context.Context, request launch.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := a.heed(l); err != nil {
+	if err := a.showFindings(l); err != nil {
 		return err
 	}
 	return a.ui.YAML(l.File)
 }
 
-// heed shows a launch's warnings, and returns its refusals.
-func (a *app) heed(l *launch.Launch) error {
+// showFindings shows a launch's warnings, and returns its refusals.
+func (a *app) showFindings(l *launch.Launch) error {
 	for _, warning := range l.Warnings {
 		a.ui.Report(progress.Warning(warning))
 	}

@@ -14,7 +14,9 @@ import (
 	"club/internal/progress"
 )
 
-func (a *app) renderNative(ctx context.Context, request launch.Request, venv string, render func(launch.Process, export.Host) []byte) error {
+func (a *app) renderNative(
+	ctx context.Context, request launch.Request, venv string, render func(launch.Process, export.Host) []byte,
+) error {
 	planner, request, err := a.plannerFor(ctx, request)
 	if err != nil {
 		return err
@@ -25,7 +27,7 @@ func (a *app) renderNative(ctx context.Context, request launch.Request, venv str
 	}
 	program, programErr := os.Executable()
 	account, accountErr := user.Current()
-	if err := errors.Join(a.heed(l), programErr, accountErr); err != nil {
+	if err := errors.Join(a.showFindings(l), programErr, accountErr); err != nil {
 		return err
 	}
 	host := export.Host{Club: program, User: account.Username, Venv: a.findVenv(venv, process.Command[0])}

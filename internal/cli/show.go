@@ -30,6 +30,7 @@ func (a *app) show() *cobra.Command {
 		},
 	}
 	a.addRequestFlags(cmd, &request)
-	cmd.Flags().BoolVar(&nameOnly, "name", false, `print only the name; with no VARIANT, the one that "club up" would start`)
+	cmd.Flags().BoolVar(&nameOnly, "name", false,
+		`print only the name; with no VARIANT, the one that "club up" would start`)
 	return cmd
 }

@@ -65,15 +65,11 @@ func Render(in Input) ([]byte, error) {
 	if networks := externalNetworks(service); len(networks) > 0 {
 		file = append(file, field{"networks", networks})
 	}
-	if maps.Copy(volumes, externalVolumes(in.Variant)); len(volumes) > 0 {
+	maps.Copy(volumes, externalVolumes(in.Variant))
+	if len(volumes) > 0 {
 		file = append(file, field{"volumes", volumes})
 	}
-	return encode(file, in.header())
-}
-
-func (in Input) header() []string {
-	title := "The variant " + in.Variant.Name + ", rendered by club."
-	return slices.DeleteFunc(append([]string{title, in.Variant.Description}, in.Notes...), func(line string) bool { return line == "" })
+	return encode(file, Header(in.Variant, in.Notes...))
 }
 
 // service returns the service and the named volumes that it needs.
@@ -150,16 +146,19 @@ func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]an
 		mounts = append(mounts, mount.readOnly())
 	}
 	// Kernels compiled from one image, or from unpatched code, are wrong for another.
-	key := sha256.Sum256([]byte(strings.Join(append([]string{in.Variant.Image, in.PatchDigest, in.patchSetKey()}, in.Variant.Patches...), "\n")))
+	code := append([]string{in.Variant.Image, in.PatchDigest, in.patchSetKey()}, in.Variant.Patches...)
+	key := sha256.Sum256([]byte(strings.Join(code, "\n")))
 	volumes = map[string]any{}
 	for _, cache := range eng.Caches {
-		if slices.ContainsFunc(in.Variant.Volumes(), func(own types.ServiceVolumeConfig) bool { return own.Target == cache.Path }) {
+		replaces := func(own types.ServiceVolumeConfig) bool { return own.Target == cache.Path }
+		if slices.ContainsFunc(in.Variant.Volumes(), replaces) {
 			continue
 		}
 		name := fmt.Sprintf("club-cache-%x-%s", key[:6], cache.Name)
 		if dir := in.Variant.CacheDir; dir != "" {
 			mounts = append(mounts, section{
-				{"type", "bind"}, {"source", filepath.Join(dir, name)}, {"target", cache.Path}, {"bind", section{{"create_host_path", true}}},
+				{"type", "bind"}, {"source", filepath.Join(dir, name)}, {"target", cache.Path},
+				{"bind", section{{"create_host_path", true}}},
 			})
 			continue
 		}

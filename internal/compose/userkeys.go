@@ -23,7 +23,8 @@ func withUserKeys(service section, user map[string]any) section {
 			continue
 		}
 		ours, isList := service[i].value.([]any)
-		if theirs, ok := value.([]any); ok && isList && key != "command" {
+		theirs, ok := value.([]any)
+		if ok && isList && key != "command" {
 			service[i].value = slices.Concat(ours, theirs)
 		} else {
 			service[i].value = mergeValues(service[i].value, value)

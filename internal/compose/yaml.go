@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"club/internal/variant"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -33,11 +35,9 @@ type (
 // Older YAML parsers read these as booleans, numbers and merge keys.
 var ambiguous = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|<<|=|[\d:_.,+-]+)$`)
 
-func encode(document section, header []string) ([]byte, error) {
+func encode(document section, header string) ([]byte, error) {
 	var out bytes.Buffer
-	for _, line := range header {
-		fmt.Fprintf(&out, "# %s\n", oneLine(line))
-	}
+	out.WriteString(header)
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
 	if err := encoder.Encode(toNode(document)); err != nil {
@@ -92,6 +92,17 @@ func textNode(text string) *yaml.Node {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
+}
+
+// Header is the comment at the top of a file that is rendered from a variant.
+func Header(v variant.Variant, notes ...string) string {
+	var header strings.Builder
+	for _, line := range append([]string{"The variant " + v.Name + ", rendered by club.", v.Description}, notes...) {
+		if text := oneLine(line); text != "" {
+			header.WriteString("# " + text + "\n")
+		}
+	}
+	return header.String()
 }
 
 // oneLine keeps a user's text from leaving its comment.

@@ -119,8 +119,8 @@ func (a advisor) CardKind() string {
 // OnHost returns where a path in the container lies on this machine, or "".
 func (a advisor) OnHost(inContainer string) string {
 	inContainer = path.Clean(inContainer)
-	innermostFirst := slices.SortedFunc(slices.Values(a.Mounts), func(m, n docker.Mount) int { return len(n.Target) - len(m.Target) })
-	for _, mount := range innermostFirst {
+	innermostFirst := func(m, n docker.Mount) int { return len(n.Target) - len(m.Target) }
+	for _, mount := range slices.SortedFunc(slices.Values(a.Mounts), innermostFirst) {
 		if rest, inside := strings.CutPrefix(inContainer+"/", path.Clean(mount.Target)+"/"); inside {
 			if mount.Source == "" {
 				return ""

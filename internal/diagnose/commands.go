@@ -40,7 +40,8 @@ func (a advisor) Set(pairs ...string) string {
 func changeFlags(pairs []string) string {
 	var with, without, changes []string
 	for pair := range slices.Chunk(pairs, 2) {
-		switch flag := "--" + pair[0]; pair[1] {
+		flag := "--" + pair[0]
+		switch pair[1] {
 		case unset:
 			without = append(without, flag)
 		case "true":

@@ -38,7 +38,8 @@ func (a advisor) Origin(flag string) string {
 		}
 	}
 	// A container's label keeps the request, but not the origins.
-	if origin == "" && slices.ContainsFunc(a.Launch.Request.Set, func(set string) bool { return flagName(set) == name }) {
+	typed := slices.ContainsFunc(a.Launch.Request.Set, func(set string) bool { return flagName(set) == name })
+	if origin == "" && typed {
 		return "--set"
 	}
 	return origin

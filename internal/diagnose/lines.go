@@ -41,7 +41,8 @@ func eachLine(log io.Reader, visit func(line)) error {
 		}
 		visit(line{stripBareColours(overlap + unwrapJSON(text)), number, overlap != ""})
 		// Pieces overlap, or a signature could fall between two.
-		if overlap = ""; len(text) >= host.MaxLineLength-1 {
+		overlap = ""
+		if len(text) >= host.MaxLineLength-1 {
 			overlap = text[len(text)-maxMessage:]
 		}
 	})

@@ -52,9 +52,10 @@ func (s *scan) cause(c Case) *finding {
 	silent := c.Stalled || c.Launch == nil && !c.Exited && s.endsAtNCCL
 	switch {
 	case c.OOMKilled:
-		return &finding{clue: clue{signature: s.named("host-oom")}, line: line{text: "the container's state is OOMKilled"}, stage: s.stage}
+		state := line{text: "the container's state is OOMKilled"}
+		return &finding{trigger: trigger{signature: s.named("host-oom")}, line: state, stage: s.stage}
 	case s.nccl != nil && silent && !s.crash.evident():
-		return &finding{clue: clue{signature: s.named("nccl-hang")}, line: *s.nccl}
+		return &finding{trigger: trigger{signature: s.named("nccl-hang")}, line: *s.nccl}
 	}
 	return nil
 }
@@ -67,8 +68,9 @@ func (f *finding) explain(c Case) (Diagnosis, error) {
 	if omit := f.signature.Omit; omit.Regexp != nil {
 		shown.text = shown.text[:f.at] + omit.ReplaceAllString(shown.text[f.at:], "")
 	}
-	return Diagnosis{Cause: f.signature.Cause, Line: shown.show(f.at), LineNumber: f.number, Summary: summary, Remedy: remedy},
-		errors.Join(badSummary, badRemedy)
+	return Diagnosis{
+		Cause: f.signature.Cause, Line: shown.show(f.at), LineNumber: f.number, Summary: summary, Remedy: remedy,
+	}, errors.Join(badSummary, badRemedy)
 }
 
 func (s *scan) unexplained(c Case) Diagnosis {
@@ -80,7 +82,8 @@ func (s *scan) unexplained(c Case) Diagnosis {
 		what, remedy = "Docker could not start the container", "check Docker and the driver with: club doctor"
 	case c.Stalled && !s.crash.evident():
 		telling = s.last
-		what, remedy = "The boot stalled", "a first boot compiles kernels for minutes; if it only needs longer, raise READY_TIMEOUT"
+		what = "The boot stalled"
+		remedy = "a first boot compiles kernels for minutes; if it only needs longer, raise READY_TIMEOUT"
 	case c.Exited:
 		what = fmt.Sprintf("The engine exited with code %d%s", c.ExitCode, exitHints[c.ExitCode])
 	}

@@ -23,7 +23,7 @@ type stage struct {
 
 // A finding is a signature and the place where it matched.
 type finding struct {
-	clue
+	trigger
 	line
 	stage
 	// at is the match's position in the line.
@@ -57,7 +57,8 @@ func (s *scan) read(l line) {
 	s.follow(l, means)
 	s.identified = cmp.Or(identified, s.identified)
 	if s.first == nil {
-		if s.first = s.match(l, hits, quoteAt); s.first != nil {
+		s.first = s.match(l, hits, quoteAt)
+		if s.first != nil {
 			s.first.stage = s.stage
 		}
 	}
@@ -71,12 +72,12 @@ func (s *scan) read(l line) {
 func (c *catalog) meaningOf(hits []hit) (means engine.Meaning, identified *engine.Engine, quoteAt int) {
 	quoteAt = math.MaxInt
 	for _, h := range hits {
-		if i := h.literal - len(c.clues); i >= 0 && c.marks[i].meaning == engine.Quoting {
+		if i := h.literal - len(c.triggers); i >= 0 && c.marks[i].meaning == engine.Quoting {
 			quoteAt = min(quoteAt, h.at)
 		}
 	}
 	for _, h := range hits {
-		if i := h.literal - len(c.clues); i >= 0 && h.at < quoteAt {
+		if i := h.literal - len(c.triggers); i >= 0 && h.at < quoteAt {
 			means |= c.marks[i].meaning
 			if c.marks[i].meaning.Has(engine.Identifying) {
 				identified = c.marks[i].engine
@@ -118,12 +119,13 @@ var sourceCode = regexp.MustCompile(`^(?:f"|raise |except )`)
 // match returns the first signature that a line matches outside quoted text.
 func (c *catalog) match(l line, hits []hit, quoteAt int) *finding {
 	for _, h := range hits {
-		if h.literal >= len(c.clues) || h.at >= quoteAt {
+		if h.literal >= len(c.triggers) || h.at >= quoteAt {
 			continue
 		}
-		clue, from := c.clues[h.literal], max(0, h.at-maxExcerpt)
-		if span := clue.FindStringIndex(l.text[from:]); span != nil && !sourceCode.MatchString(l.text[messageStart(l.text):]) {
-			return &finding{clue: clue, line: l, at: from + span[0]}
+		trigger, from := c.triggers[h.literal], max(0, h.at-maxExcerpt)
+		span := trigger.FindStringIndex(l.text[from:])
+		if span != nil && !sourceCode.MatchString(l.text[messageStart(l.text):]) {
+			return &finding{trigger: trigger, line: l, at: from + span[0]}
 		}
 	}
 	return nil

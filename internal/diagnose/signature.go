@@ -72,13 +72,14 @@ type signature struct {
 
 type catalog struct {
 	signatures []*signature
-	// The index holds the literals of clues, then those of marks.
-	index *literalIndex
-	clues []clue
-	marks []mark
+	// The index holds the literals of triggers, then those of marks.
+	index    *literalIndex
+	triggers []trigger
+	marks    []mark
 }
 
-type clue struct {
+// A trigger is one pattern of a signature.
+type trigger struct {
 	pattern
 	signature *signature
 }
@@ -127,7 +128,7 @@ func (c *catalog) makeIndex() error {
 				return fmt.Errorf("signatures.yaml: %s: %q needs %d plain characters in a row, outside any group",
 					s.Cause, p, minLiteral)
 			}
-			c.clues, literals = append(c.clues, clue{p, s}), append(literals, literal)
+			c.triggers, literals = append(c.triggers, trigger{p, s}), append(literals, literal)
 		}
 	}
 	addMarks := func(marks map[string]engine.Meaning, of *engine.Engine) {

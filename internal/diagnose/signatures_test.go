@@ -116,12 +116,12 @@ func TestEveryPatternHasASample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, clue := range catalog.clues {
+	for _, trigger := range catalog.triggers {
 		if !slices.ContainsFunc(samples, func(s sample) bool {
 			telling, _, _ := strings.Cut(s.log, "\n")
-			return s.cause == clue.signature.Cause && clue.MatchString(telling)
+			return s.cause == trigger.signature.Cause && trigger.MatchString(telling)
 		}) {
-			t.Errorf("%s: add a sample for %s", clue.signature.Cause, clue.pattern)
+			t.Errorf("%s: add a sample for %s", trigger.signature.Cause, trigger.pattern)
 		}
 	}
 }

@@ -34,7 +34,11 @@ func (c CommandLine) Command(modelPath string, servedNames []string, args varian
 		words = slices.Concat(words, []string{"--" + c.NameFlag}, c.ListedNames(servedNames))
 	}
 	for _, name := range slices.Sorted(maps.Keys(args)) {
-		words = append(words, flagWords(name, args[name])...)
+		flag := "--" + name
+		if args[name] == false {
+			flag = "--no-" + name
+		}
+		words = slices.Concat(words, []string{flag}, variant.Words(args[name]))
 	}
 	return words
 }
@@ -45,23 +49,6 @@ func (c CommandLine) ListedNames(servedNames []string) []string {
 		return servedNames[:1]
 	}
 	return servedNames
-}
-
-func flagWords(name string, value any) []string {
-	switch value := value.(type) {
-	case bool:
-		if value {
-			return []string{"--" + name}
-		}
-		return []string{"--no-" + name}
-	case []any:
-		words := []string{"--" + name}
-		for _, item := range value {
-			words = append(words, variant.Text(item))
-		}
-		return words
-	}
-	return []string{"--" + name, variant.Text(value)}
 }
 
 // ModelPaths returns the further models and templates that args name, by flag.

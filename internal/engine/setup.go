@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"maps"
 	"strconv"
 
@@ -35,8 +36,13 @@ func (e *Engine) Configure(v variant.Variant, placement topology.Placement) (Set
 	return setup, err
 }
 
+// Warn adds a warning.
+func (s *Setup) Warn(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
 // ArgsAt returns the flags for a server that listens at an address.
-func (s Setup) ArgsAt(host string, port int) variant.Args {
+func (s *Setup) ArgsAt(host string, port int) variant.Args {
 	args := variant.Args{}
 	maps.Copy(args, s.Args)
 	args["host"], args["port"] = host, strconv.Itoa(port)

@@ -41,9 +41,12 @@ func (r *ArgReader) Reject(name, want string) {
 	r.Problems = append(r.Problems, r.Errorf("args."+name, "%s must be %s, not %.60q", name, want, r.Args.Text(name)))
 }
 
-var suffixedCount = regexp.MustCompile(`^(\d+(?:\.\d+)?)([kKmM])$`)
+var (
+	suffixedCount = regexp.MustCompile(`^(\d+(?:\.\d+)?)([kKmM])$`)
+	multipliers   = map[string]float64{"k": 1e3, "K": 1 << 10, "m": 1e6, "M": 1 << 20}
+)
 
-// Count reads a whole number as vLLM does: 32k is 32,000 and 32K is 32,768.
+// Count reads a whole number, in which 32k is 32,000 and 32K is 32,768.
 // Unset and automatic values give 0.
 func (r *ArgReader) Count(name string) int {
 	text := strings.TrimSpace(r.Args.Text(name))
@@ -52,7 +55,7 @@ func (r *ArgReader) Count(name string) int {
 	}
 	if match := suffixedCount.FindStringSubmatch(text); match != nil {
 		value, _ := strconv.ParseFloat(match[1], 64)
-		return int(math.Min(value*map[string]float64{"k": 1e3, "K": 1 << 10, "m": 1e6, "M": 1 << 20}[match[2]], math.MaxInt32))
+		return int(min(value*multipliers[match[2]], math.MaxInt32))
 	}
 	value, err := strconv.ParseUint(strings.ReplaceAll(text, "_", ""), 10, 31)
 	if err != nil {

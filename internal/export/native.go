@@ -21,9 +21,13 @@ type Host struct {
 }
 
 func header(p launch.Process) string {
+	v := p.Variant
+	lines := []string{
+		"The variant " + v.Name + ", rendered by club.", v.Description, "Its flags were checked for " + v.Image + ".",
+	}
+	verify := fmt.Sprintf("Verify it with: club verify --url %s --variant %s --wait 20m", v.URL(), v.Name)
 	var out strings.Builder
-	lines := []string{fmt.Sprintf("The variant %s, rendered by club.", p.Variant.Name), p.Variant.Description, "Its flags were checked for " + p.Variant.Image + "."}
-	for _, line := range slices.Concat(lines, p.Notes, []string{"Verify it with: club verify --url " + p.Variant.URL() + " --variant " + p.Variant.Name + " --wait 20m"}) {
+	for _, line := range slices.Concat(lines, p.Notes, []string{verify}) {
 		out.WriteString(comment(line))
 	}
 	return out.String()
@@ -31,7 +35,8 @@ func header(p launch.Process) string {
 
 // comment keeps text on its line. In a unit, a last backslash would join the next.
 func comment(text string) string {
-	text = strings.TrimRight(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }), " "), `\ `)
+	parts := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+	text = strings.TrimRight(strings.Join(parts, " "), `\ `)
 	if text == "" {
 		return ""
 	}
@@ -45,7 +50,8 @@ func (h Host) patchCheck(p launch.Process) []string {
 	if len(p.Variant.Patches) == 0 {
 		return nil
 	}
-	check := slices.Concat([]string{h.Club, "patch", "check", "--applied"}, p.Variant.Patches, []string{"--site-packages"})
+	check := append([]string{h.Club, "patch", "check", "--applied"}, p.Variant.Patches...)
+	check = append(check, "--site-packages")
 	if h.Venv != "" {
 		return append(check, h.Venv)
 	}

@@ -16,9 +16,9 @@ const (
 )
 
 // Await reports whether a server that club did not start has booted before
-// patience runs out. Whatever is wrong with it is for the gate to say.
-func Await(ctx context.Context, client *openai.Client, patience time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// the timeout. Whatever is wrong with it is for the gate to say.
+func Await(ctx context.Context, client *openai.Client, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for !answers(ctx, client) {
 		select {

@@ -16,7 +16,8 @@ func (l *Launch) pinnedCPUs() string {
 			cores = append(cores, card.CPUAffinity)
 		}
 	}
-	switch _, chosen := l.Variant.Compose["cpuset"]; {
+	_, chosen := l.Variant.Compose["cpuset"]
+	switch {
 	case chosen:
 		l.Warn("your cpuset is used in place of --pin-cpus")
 		return ""

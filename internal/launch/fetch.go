@@ -13,8 +13,8 @@ import (
 	"club/internal/weights"
 )
 
-// optionalPatience bounds the wait for a file that a launch can do without.
-const optionalPatience = 20 * time.Second
+// optionalTimeout bounds the wait for a file that a launch can do without.
+const optionalTimeout = 20 * time.Second
 
 // Puller is the part of Docker that downloads images.
 type Puller interface {
@@ -29,7 +29,8 @@ func FetchImage(ctx context.Context, client Puller, name string, report progress
 	}
 	report.Step("Pulling %s", name)
 	err := client.Pull(ctx, name, func(done, total int64) { report(progress.Transfer{Done: done, Total: total}) })
-	return remedy.Attach(err, "check the image's name and this machine's connection; a private image needs: docker login")
+	return remedy.Attach(err,
+		"check the image's name and this machine's connection; a private image needs: docker login")
 }
 
 // FetchWeights downloads those that are not here already.
@@ -44,7 +45,8 @@ func (p *Planner) FetchWeights(ctx context.Context, all []Weights, report progre
 			}
 		}
 		report.Step("Downloading %s", w.Source)
-		switch err := p.fetch(ctx, w, report); {
+		err := p.fetch(ctx, w, report)
+		switch {
 		case err == nil:
 		case !w.Optional || ctx.Err() != nil:
 			return p.OrCopy(w, err)
@@ -59,7 +61,7 @@ func (p *Planner) FetchWeights(ctx context.Context, all []Weights, report progre
 func (p *Planner) fetch(ctx context.Context, w Weights, report progress.Sink) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	giveUp := time.AfterFunc(optionalPatience, cancel)
+	giveUp := time.AfterFunc(optionalTimeout, cancel)
 	if !w.Optional {
 		giveUp.Stop()
 	}

@@ -13,7 +13,7 @@ import (
 // Rule names a refusal that --allow can waive.
 type Rule string
 
-// The refusals that the user may know better than to heed.
+// The refusals that the user can overrule.
 const (
 	RuleVRAM           Rule = "vram-in-use"
 	RuleDisk           Rule = "disk-full"
@@ -31,7 +31,10 @@ const (
 // Rules lists every name that --allow takes.
 func Rules() []string {
 	var names []string
-	for _, rule := range []Rule{RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory, RuleFit, RuleFlags, RulePatchVersion, RuleNoWayBack, RuleNoAPIKey} {
+	for _, rule := range []Rule{
+		RuleVRAM, RuleDisk, RuleDriverTooOld, RuleDriverMismatch, RuleGPURuntime, RuleMinMemory,
+		RuleFit, RuleFlags, RulePatchVersion, RuleNoWayBack, RuleNoAPIKey,
+	} {
 		names = append(names, string(rule))
 	}
 	for _, e := range engines.All {
@@ -56,8 +59,8 @@ func newFindings(request Request) Findings {
 	f := Findings{request: request}
 	for _, name := range request.Allow {
 		if !slices.Contains(Rules(), name) {
-			f.Refuse(remedy.Attach(fmt.Errorf("--allow: there is no rule named %.60q%s", name, remedy.DidYouMean(name, Rules())),
-				"the rules are %s", strings.Join(Rules(), ", ")))
+			err := fmt.Errorf("--allow: there is no rule named %.60q%s", name, remedy.DidYouMean(name, Rules()))
+			f.Refuse(remedy.Attach(err, "the rules are %s", strings.Join(Rules(), ", ")))
 		}
 	}
 	return f

@@ -30,7 +30,8 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 	case err != nil:
 		return fit.Report{}, err
 	case v.GPUs.Count == 0 && request.Variant == "":
-		return fit.Report{}, remedy.Attach(errors.New("there are no cards here to choose a variant by"), "name one, and the size of a card: club fit dual --vram 24")
+		return fit.Report{}, remedy.Attach(errors.New("there are no cards here to choose a variant by"),
+			"name one, and the size of a card: club fit dual --vram 24")
 	case v.GPUs.Count == 0:
 		return fit.CannotTell(v.Name, "it uses no cards"), nil
 	case !engines.Of(v).Estimable:
@@ -39,8 +40,10 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 	}
 	placement := topology.Placement{Cards: make([]topology.Card, v.GPUs.Count)}
 	if card == 0 {
-		if placement, err = p.placeForFit(ctx, v); err != nil {
-			return fit.Report{}, remedy.Attach(err, "give the size of a card in GiB: club fit %s --vram 24", request.Variant)
+		placement, err = p.placeForFit(ctx, v)
+		if err != nil {
+			return fit.Report{}, remedy.Attach(err, "give the size of a card in GiB: club fit %s --vram 24",
+				request.Variant)
 		}
 		card = smallest(placement)
 	}
@@ -84,7 +87,9 @@ func smallest(placement topology.Placement) topology.Bytes {
 	return slices.Min(sizes)
 }
 
-func predict(v variant.Variant, card topology.Bytes, all []Weights, find func(Weights) (fit.Model, error)) (fit.Report, error) {
+type modelFinder func(Weights) (fit.Model, error)
+
+func predict(v variant.Variant, card topology.Bytes, all []Weights, find modelFinder) (fit.Report, error) {
 	if card <= 0 {
 		return fit.CannotTell(v.Name, "the rig does not say how much memory its cards have; add --vram GIB"), nil
 	}
@@ -116,7 +121,8 @@ func modelHere(w Weights) (fit.Model, error) {
 	err := errors.New("it is not fetched yet")
 	if w.Present {
 		var d weights.Description
-		if d, err = w.Describe(); err == nil {
+		d, err = w.Describe()
+		if err == nil {
 			return modelOf(d, "the model's files on this machine")
 		}
 	}
@@ -179,7 +185,8 @@ func (l *Launch) checkFit() {
 	case report.Close:
 		l.Warn("%s may not fit: by club's estimate %s", v.Name, report.Reason)
 	default:
-		l.RefuseUnless(RuleFit, remedy.Attach(fmt.Errorf("%s will not fit: %s", v.Name, report.Reason), "%s", wayToFit(report)))
+		err := fmt.Errorf("%s will not fit: %s", v.Name, report.Reason)
+		l.RefuseUnless(RuleFit, remedy.Attach(err, "%s", wayToFit(report)))
 	}
 }
 

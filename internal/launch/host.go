@@ -39,7 +39,8 @@ func (p *Planner) checkGPURuntime() error {
 	if !found || strings.EqualFold(choice.Text, "classic") || strings.EqualFold(choice.Text, "cdi") {
 		return nil
 	}
-	return remedy.Attach(fmt.Errorf("%s: must be classic or cdi, not %.60q", choice.Origin(), choice.Text), "unset it to let club choose")
+	return remedy.Attach(fmt.Errorf("%s: must be classic or cdi, not %.60q", choice.Origin(), choice.Text),
+		"unset it to let club choose")
 }
 
 // DescribeCards says in one line which cards the launch takes.

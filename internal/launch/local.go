@@ -39,7 +39,9 @@ func (p *Planner) Local(client Docker, report progress.Sink) *Local {
 }
 
 // Plan is Planner.Plan with every check that does not depend on what runs now.
-func (m *Local) Plan(ctx context.Context, request Request, info docker.Info, containers []docker.Listing) (*Launch, error) {
+func (m *Local) Plan(
+	ctx context.Context, request Request, info docker.Info, containers []docker.Listing,
+) (*Launch, error) {
 	planner := *m.planner
 	planner.Host = func(context.Context) Host { return planner.HostOf(info, containers) }
 	l, err := planner.locate(ctx, request)

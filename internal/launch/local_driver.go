@@ -15,10 +15,12 @@ func GPURuntimeProblem(info docker.Info, cdi bool) error {
 	switch {
 	case cdi && !info.CDIGPUs:
 		return remedy.Attach(errors.New("no CDI spec offers NVIDIA cards to Docker"),
-			"run: sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml (CDI needs Docker 25 or later, and turning on before 28.2)")
+			"run: sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml "+
+				"(CDI needs Docker 25 or later, and turning on before 28.2)")
 	case !cdi && !info.ClassicGPUs:
 		return remedy.Attach(errors.New("the NVIDIA container toolkit is not set up, so Docker cannot use the cards"),
-			"install nvidia-container-toolkit, then run: sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker")
+			"install nvidia-container-toolkit, then run: "+
+				"sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker")
 	}
 	return nil
 }
@@ -37,7 +39,8 @@ func (l *Launch) checkDriver() {
 	if match == nil || l.Rig.CUDA == "" || slices.Compare(majorMinor(l.Rig.CUDA), majorMinor(match[1])) >= 0 {
 		return
 	}
-	err := fmt.Errorf("%s needs CUDA %s, but driver %s runs at most CUDA %s", l.Variant.Image, match[1], l.Rig.Driver, l.Rig.CUDA)
+	err := fmt.Errorf("%s needs CUDA %s, but driver %s runs at most CUDA %s",
+		l.Variant.Image, match[1], l.Rig.Driver, l.Rig.CUDA)
 	if l.Image.Env["NVIDIA_DISABLE_REQUIRE"] != "" || l.Setup.Env["NVIDIA_DISABLE_REQUIRE"] != "" {
 		l.Warn("%v", err)
 		return

@@ -23,8 +23,8 @@ func (l *Launch) checkWeights() {
 		if w.Present {
 			l.Refuse(w.Check())
 		} else if w.Source.Path != "" && !w.Optional {
-			l.Refuse(remedy.Attach(fmt.Errorf("there are no weights at %s", filepath.Join(w.Source.Path, w.Source.File)),
-				"check the path, and that its disk is mounted"))
+			err := fmt.Errorf("there are no weights at %s", filepath.Join(w.Source.Path, w.Source.File))
+			l.Refuse(remedy.Attach(err, "check the path, and that its disk is mounted"))
 		}
 	}
 }
@@ -32,40 +32,56 @@ func (l *Launch) checkWeights() {
 // checkPaths follows the user's own mounts, and the further models that the
 // arguments name, to the host.
 func (l *Launch) checkPaths() {
-	if _, err := os.Stat(l.Variant.CacheDir); l.Variant.CacheDir != "" && errors.Is(err, os.ErrNotExist) {
-		l.Refuse(remedy.Attach(l.Variant.Errorf("cache-dir", "%s does not exist", l.Variant.CacheDir), "create it, or mount its disk"))
-	}
-	mounts := l.Spec.Mounts()
-	ours := func(m docker.Mount) bool {
-		return l.Patching.provides(m.Source) || slices.ContainsFunc(l.Weights, func(w Weights) bool { return w.Root == m.Source && !w.Present })
+	v, mounts := l.Variant, l.Spec.Mounts()
+	if v.CacheDir != "" && isMissing(v.CacheDir) {
+		l.Refuse(remedy.Attach(v.Errorf("cache-dir", "%s does not exist", v.CacheDir), "create it, or mount its disk"))
 	}
 	for _, m := range mounts {
-		if _, err := os.Stat(m.Source); m.Required && !ours(m) && errors.Is(err, os.ErrNotExist) {
+		if m.Required && !l.willProvide(m) && isMissing(m.Source) {
 			key := "compose.volumes"
-			if set := l.Variant.PatchSet; set != nil && set.Folder == m.Source {
+			if v.PatchSet != nil && v.PatchSet.Folder == m.Source {
 				key = "patch-set.folder"
 			}
-			l.Refuse(l.Variant.Errorf(key, "%s does not exist", m.Source))
+			l.Refuse(v.Errorf(key, "%s does not exist", m.Source))
 		}
 	}
 	slices.SortFunc(mounts, func(a, b docker.Mount) int { return len(b.Target) - len(a.Target) })
-
 	paths := l.Engine().ModelPaths(l.Setup.Args)
 	for _, flag := range slices.Sorted(maps.Keys(paths)) {
-		inner := path.Clean(paths[flag])
-		i := slices.IndexFunc(mounts, func(m docker.Mount) bool { return strings.HasPrefix(inner+"/", m.Target+"/") })
-		if i >= 0 && mounts[i].Source != "" && !ours(mounts[i]) {
-			onHost := filepath.Join(mounts[i].Source, strings.TrimPrefix(inner, mounts[i].Target))
-			if _, err := os.Stat(onHost); errors.Is(err, os.ErrNotExist) {
-				l.Refuse(l.Variant.Errorf("args."+flag, "%s names %s, which is %s on this machine and does not exist", flag, inner, onHost))
-			}
-		}
-		// An image brings templates of its own, but never a model.
-		if i < 0 && path.IsAbs(inner) && !strings.Contains(flag, "template") {
-			l.Refuse(remedy.Attach(l.Variant.Errorf("args."+flag, "%s names %s, which is not mounted in the container", flag, inner),
-				"list it under \"files:\" as NAME: PATH, and write file:NAME in its place"))
-		}
+		l.Refuse(l.checkModelPath(flag, path.Clean(paths[flag]), mounts))
 	}
+}
+
+// checkModelPath takes the mounts with the innermost first.
+func (l *Launch) checkModelPath(flag, inner string, mounts []docker.Mount) error {
+	for _, m := range mounts {
+		if !strings.HasPrefix(inner+"/", m.Target+"/") {
+			continue
+		}
+		onHost := filepath.Join(m.Source, strings.TrimPrefix(inner, m.Target))
+		if m.Source == "" || l.willProvide(m) || !isMissing(onHost) {
+			return nil
+		}
+		return l.Variant.Errorf("args."+flag, "%s names %s, which is %s on this machine and does not exist",
+			flag, inner, onHost)
+	}
+	// An image brings templates of its own, but never a model.
+	if !path.IsAbs(inner) || strings.Contains(flag, "template") {
+		return nil
+	}
+	err := l.Variant.Errorf("args."+flag, "%s names %s, which is not mounted in the container", flag, inner)
+	return remedy.Attach(err, `list it under "files:" as NAME: PATH, and write file:NAME in its place`)
+}
+
+// willProvide reports whether club makes or fetches a mount's source before the start.
+func (l *Launch) willProvide(m docker.Mount) bool {
+	toFetch := func(w Weights) bool { return w.Root == m.Source && !w.Present }
+	return l.Patching.provides(m.Source) || slices.ContainsFunc(l.Weights, toFetch)
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, os.ErrNotExist)
 }
 
 // Below these, Docker's disk is too full for a boot's compile caches, and
@@ -76,12 +92,15 @@ const (
 )
 
 func (l *Launch) checkDockerDisk(rootDir string) {
-	if free, known := host.FreeDisk(rootDir); known && free < roomToBoot {
-		l.RefuseUnless(RuleDisk, remedy.Attach(
-			fmt.Errorf("the disk that holds %s has only %s free", rootDir, units.BytesSize(float64(free))),
-			"make room with: club prune, or: docker image prune -a"))
-	} else if known && free < roomToPull && l.Image.ID == "" && len(l.Cards) > 0 {
-		l.Warn("the disk that holds %s has %s free, which may be too little for the image", rootDir, units.BytesSize(float64(free)))
+	free, known := host.FreeDisk(rootDir)
+	size := units.BytesSize(float64(free))
+	switch {
+	case !known:
+	case free < roomToBoot:
+		err := fmt.Errorf("the disk that holds %s has only %s free", rootDir, size)
+		l.RefuseUnless(RuleDisk, remedy.Attach(err, "make room with: club prune, or: docker image prune -a"))
+	case free < roomToPull && l.Image.ID == "" && len(l.Cards) > 0:
+		l.Warn("the disk that holds %s has %s free, which may be too little for the image", rootDir, size)
 	}
 }
 

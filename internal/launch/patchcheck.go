@@ -40,7 +40,9 @@ func (p *Planner) PatchesNamed(ctx context.Context, args []string) (NamedPatches
 
 // CheckPatches says whether each patch applies to the image, which it pulls if
 // need be. With no names it takes all.
-func (p *Planner) CheckPatches(ctx context.Context, client *docker.Client, named NamedPatches, report progress.Sink) ([]patch.Standing, error) {
+func (p *Planner) CheckPatches(
+	ctx context.Context, client *docker.Client, named NamedPatches, report progress.Sink,
+) ([]patch.Standing, error) {
 	if len(named.Names) == 0 {
 		named.Names = p.Patches.Names()
 	}

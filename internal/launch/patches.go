@@ -86,7 +86,9 @@ func (l *Launch) EngineVersion() engine.Version {
 
 // PreparePatches makes a variant's patched files from its image, which must be
 // here, unless they are made already.
-func (p *Planner) PreparePatches(ctx context.Context, client *docker.Client, v variant.Variant, report progress.Sink) error {
+func (p *Planner) PreparePatches(
+	ctx context.Context, client *docker.Client, v variant.Variant, report progress.Sink,
+) error {
 	selected, err := p.selectPatches(v)
 	if len(selected) == 0 {
 		return err

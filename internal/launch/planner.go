@@ -197,10 +197,11 @@ func (p *Planner) best(ctx context.Context, overrides variant.Overrides) (varian
 		case v.GPUs.Count == 0:
 			return v, nil
 		}
-		if _, unfit = topology.Place(rig, NeedOf(v, p.Host(ctx).Busy)); unfit == nil {
+		_, err = topology.Place(rig, NeedOf(v, p.Host(ctx).Busy))
+		if err == nil {
 			return v, nil
 		}
-		unfit = fmt.Errorf("%s %w", name, unfit)
+		unfit = fmt.Errorf("%s %w", name, err)
 	}
 	return variant.Variant{}, unfit
 }
@@ -221,19 +222,23 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 	if l.Variant.GPUs.Count == 0 {
 		return nil
 	}
-	if l.Rig, err = p.Rig(ctx); err != nil {
+	l.Rig, err = p.Rig(ctx)
+	if err != nil {
 		return err
 	}
 	l.Refuse(p.checkGPURuntime())
 	host := p.Host(ctx)
 	need := NeedOf(l.Variant, host.Busy)
-	if l.Placement, err = topology.Place(l.Rig, need); err != nil {
+	l.Placement, err = topology.Place(l.Rig, need)
+	if err != nil {
 		unfit := fmt.Errorf("%s cannot run on this rig: %w", l.Variant.Name, err)
 		need.MinMemory = 0
 		if len(l.Rig.Cards) == 0 {
-			return remedy.Attach(unfit, "see what this rig can run: club list\nto plan for another machine, add: --rig nvlink, --rig pcie or --rig FILE")
+			return remedy.Attach(unfit, "see what this rig can run: club list\n"+
+				"to plan for another machine, add: --rig nvlink, --rig pcie or --rig FILE")
 		}
-		if l.Placement, err = topology.Place(l.Rig, need); err != nil {
+		l.Placement, err = topology.Place(l.Rig, need)
+		if err != nil {
 			return unfit
 		}
 		l.RefuseUnless(RuleMinMemory, unfit)
@@ -248,10 +253,12 @@ func (p *Planner) place(ctx context.Context, l *Launch) (err error) {
 
 func (l *Launch) configure() (err error) {
 	v, eng := l.Variant, l.Engine()
-	if v.Args, err = l.argsWithPaths(); err != nil {
+	v.Args, err = l.argsWithPaths()
+	if err != nil {
 		return err
 	}
-	if l.Setup, err = eng.Configure(v, l.Placement); err != nil {
+	l.Setup, err = eng.Configure(v, l.Placement)
+	if err != nil {
 		return err
 	}
 	v.Args = l.Setup.Args
@@ -284,8 +291,10 @@ func (l *Launch) render(ctx context.Context) error {
 	l.Spec, err = docker.Translate(project, compose.Service)
 	if untranslated, ok := errors.AsType[*docker.UntranslatedError](err); ok {
 		key, _, _ := strings.Cut(untranslated.Keys[0], ".")
-		return remedy.Attach(l.Variant.Errorf("compose."+key, "%w", err), "remove it; docs/variants.md lists the keys that work")
-	} else if err != nil {
+		return remedy.Attach(l.Variant.Errorf("compose."+key, "%w", err),
+			"remove it; docs/variants.md lists the keys that work")
+	}
+	if err != nil {
 		return l.Variant.Errorf("compose", "%w", err)
 	}
 	return nil
@@ -294,11 +303,14 @@ func (l *Launch) render(ctx context.Context) error {
 func (l *Launch) notes() []string {
 	var notes []string
 	if len(l.Cards) > 1 && l.Engine().Link != nil {
-		notes = append(notes, fmt.Sprintf("Link: %s. Custom all-reduce: %s, as %s.", l.Link, l.Placement.AllReduce.Mode, l.Placement.AllReduce.Reason))
+		choice := l.Placement.AllReduce
+		notes = append(notes,
+			fmt.Sprintf("Link: %s. Custom all-reduce: %s, as %s.", l.Link, choice.Mode, choice.Reason))
 	}
 	notes = append(notes, l.weightNotes()...)
 	if len(l.Patching.Patches) > 0 && l.PatchedFiles == nil {
-		notes = append(notes, fmt.Sprintf("Not applied yet: %s. Run \"club pull\" and render again.", strings.Join(l.Variant.Patches, ", ")))
+		names := strings.Join(l.Variant.Patches, ", ")
+		notes = append(notes, fmt.Sprintf(`Not applied yet: %s. Run "club pull" and render again.`, names))
 	}
 	return notes
 }
@@ -307,13 +319,16 @@ func (l *Launch) advise() {
 	v := l.Variant
 	if bind, err := netip.ParseAddr(v.Bind); err == nil && !bind.IsLoopback() {
 		if v.Env[variant.APIKey] == "" {
-			l.Warn("binding to %s lets anyone who can reach this machine use the server; set %s, which still leaves some routes open", v.Bind, variant.APIKey)
+			l.Warn("binding to %s lets anyone who can reach this machine use the server; "+
+				"set %s, which still leaves some routes open", v.Bind, variant.APIKey)
 		} else {
-			l.Warn("binding to %s opens the server to other machines, and %s leaves some of its routes open", v.Bind, variant.APIKey)
+			l.Warn("binding to %s opens the server to other machines, and %s leaves some of its routes open",
+				v.Bind, variant.APIKey)
 		}
 	}
 	if _, replaced := v.Compose["command"]; replaced {
-		l.Warn("%v", v.Errorf("compose.command", "this replaces club's command, so the args, and the flags that the link needs, do not reach the engine"))
+		l.Warn("%v", v.Errorf("compose.command",
+			"this replaces club's command, so the args, and the flags that the link needs, do not reach the engine"))
 	}
 	if v.Status == "deprecated" {
 		l.Warn("%s is deprecated", v.Name)

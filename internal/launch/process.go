@@ -38,7 +38,8 @@ func (p *Planner) PlanProcess(ctx context.Context, request Request) (*Launch, Pr
 	}
 	v, eng := l.Variant, l.Engine()
 	if v.PatchSet != nil {
-		l.Refuse(remedy.Attach(v.Errorf("patch-set", "a patch set applies itself inside a container"), "apply it to the venv yourself, and leave the key out"))
+		l.Refuse(remedy.Attach(v.Errorf("patch-set", "a patch set applies itself inside a container"),
+			"apply it to the venv yourself, and leave the key out"))
 	}
 	words := eng.Command(l.Weights[0].Path(), v.ServedNames, l.Setup.ArgsAt(v.Bind, v.Port))
 	process := Process{
@@ -59,7 +60,8 @@ func (p *Planner) PlanProcess(ctx context.Context, request Request) (*Launch, Pr
 			process.Env[name] = value
 		}
 	}
-	if keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v.Compose)), func(key string) bool { return key == "cpuset" }); len(keys) > 0 {
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v.Compose)), func(key string) bool { return key == "cpuset" })
+	if len(keys) > 0 {
 		note := fmt.Sprintf("Without a container, these Compose keys are left out: %s.", strings.Join(keys, ", "))
 		process.Notes, l.Warnings = append(process.Notes, note), append(l.Warnings, note)
 	}

@@ -55,7 +55,8 @@ var slotName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
 // ParseSlot checks the value of --slot.
 func ParseSlot(name string) (Slot, error) {
 	if !slotName.MatchString(name) {
-		return "", remedy.Attach(fmt.Errorf("%.60q cannot be a slot's name", name), "use up to 40 lower-case letters, digits and dashes")
+		return "", remedy.Attach(fmt.Errorf("%.60q cannot be a slot's name", name),
+			"use up to 40 lower-case letters, digits and dashes")
 	}
 	return Slot(name), nil
 }

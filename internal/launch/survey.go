@@ -49,7 +49,8 @@ func (p *Planner) Survey(ctx context.Context) ([]Offer, error) {
 			_, err = topology.Place(rig, NeedOf(v, nil))
 		}
 		offer := Offer{
-			Name: name, Description: v.Description, Aliases: v.Aliases, Status: v.Status, BuiltIn: v.BuiltIn, Engine: v.Engine,
+			Name: name, Description: v.Description, Aliases: v.Aliases,
+			Status: v.Status, BuiltIn: v.BuiltIn, Engine: v.Engine,
 			Cards: v.GPUs.Count, Context: traits.Context, Streams: traits.Streams, Port: v.Port, Runnable: err == nil,
 		}
 		if err != nil {

@@ -143,7 +143,8 @@ func (l *Launch) withPaths(value any) (_ any, err error) {
 	case map[string]any:
 		object := maps.Clone(value)
 		for key := range object {
-			if object[key], err = l.withPaths(object[key]); err != nil {
+			object[key], err = l.withPaths(object[key])
+			if err != nil {
 				break
 			}
 		}
@@ -155,7 +156,8 @@ func (l *Launch) withPaths(value any) (_ any, err error) {
 func (l *Launch) pathOf(text string) (string, error) {
 	var name string
 	drafter, _ := l.Engine().Drafter(l.Variant.Args)
-	if match := fileReference.FindStringSubmatch(text); match != nil {
+	match := fileReference.FindStringSubmatch(text)
+	if match != nil {
 		name = match[1]
 	} else if text != "" && text == drafter && !path.IsAbs(text) {
 		name = draftFile
@@ -166,7 +168,8 @@ func (l *Launch) pathOf(text string) (string, error) {
 	switch {
 	case i < 0:
 		known := slices.Collect(maps.Keys(l.Variant.Files))
-		return "", remedy.Attach(errors.New(text+" is not under \"files\""+remedy.DidYouMean(name, known)), "add it there")
+		err := fmt.Errorf(`%s is not under "files"%s`, text, remedy.DidYouMean(name, known))
+		return "", remedy.Attach(err, "add it there")
 	case l.Weights[i].leftOut():
 		return "", errLeftOut
 	}

@@ -35,6 +35,20 @@ func (a Args) Object(name string) map[string]any {
 	return object
 }
 
+// Words returns what follows a flag of this value on the command line.
+func Words(value any) (words []string) {
+	switch value := value.(type) {
+	case bool:
+		return nil
+	case []any:
+		for _, item := range value {
+			words = append(words, Text(item))
+		}
+		return words
+	}
+	return []string{Text(value)}
+}
+
 func jsonObject(value any) (map[string]any, bool) {
 	text, ok := value.(string)
 	if !ok || !strings.HasPrefix(strings.TrimSpace(text), "{") || !json.Valid([]byte(text)) {

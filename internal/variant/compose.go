@@ -47,8 +47,13 @@ var composeService = eachEntry(func(path string, e entry) (entry, error) {
 
 func unchanged(_ string, n *node) (*node, error) { return n, nil }
 
+// IsReservedLabel reports whether a label is club's or Compose's own.
+func IsReservedLabel(name string) bool {
+	return strings.HasPrefix(name, LabelPrefix) || strings.HasPrefix(name, "com.docker.compose.")
+}
+
 func labelName(key string, n *node) (*node, error) {
-	if label := strings.TrimSpace(n.text()); strings.HasPrefix(label, LabelPrefix) || strings.HasPrefix(label, "com.docker.compose.") {
+	if label := strings.TrimSpace(n.text()); IsReservedLabel(label) {
 		return nil, n.errorf("the label %q is reserved: club finds its containers by such labels", label)
 	}
 	return word(key, n)
@@ -80,7 +85,8 @@ func anchorPaths(layer *node, dir string) *node {
 	abs := func(n *node) *node {
 		if text, ok := n.value.(string); ok && (strings.HasPrefix(text, ".") || strings.HasPrefix(text, "~")) {
 			path, rest, hasRest := strings.Cut(text, ":")
-			if path = host.AbsPath(path, dir); hasRest {
+			path = host.AbsPath(path, dir)
+			if hasRest {
 				path += ":" + rest
 			}
 			return n.with(path)

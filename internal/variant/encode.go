@@ -14,8 +14,9 @@ import (
 
 // keyOrder is that of a tidy file.
 var keyOrder = []string{
-	"description", "aliases", "status", "extends", "engine", "image", "model", "model-file", "model-dir", "files", "served-name",
-	"container", "port", "bind", "cache-dir", "gpus", "args", "env", "patches", "patch-set", "verify", "measured", "compose",
+	"description", "aliases", "status", "extends", "engine", "image", "model", "model-file", "model-dir",
+	"files", "served-name", "container", "port", "bind", "cache-dir", "gpus", "args", "env",
+	"patches", "patch-set", "verify", "measured", "compose",
 }
 
 // Encode returns the file that makes v of parent, with only what differs.
@@ -95,7 +96,9 @@ func asFile(v Variant) (file map[string]any) {
 	v.Name, v.Extends = "", ""
 	data, _ := json.Marshal(v) // it came from JSON
 	_ = DecodeJSON(data, &file)
-	maps.DeleteFunc(file, func(key string, value any) bool { return value == nil || value == "" || key == "port" && v.Port == 0 })
+	maps.DeleteFunc(file, func(key string, value any) bool {
+		return value == nil || value == "" || key == "port" && v.Port == 0
+	})
 	return file
 }
 

@@ -36,9 +36,11 @@ func tidyFlag(_ string, e entry) (entry, error) {
 		return e, remedy.Attach(e.errorf("%s would put a secret on the command line", key),
 			"set %s in the environment or in .env instead", secretFlags[key])
 	case key == "host":
-		return e, remedy.Attach(e.errorf("club sets the engine's host itself"), "choose the address with --bind or BIND_HOST")
+		return e, remedy.Attach(e.errorf("club sets the engine's host itself"),
+			"choose the address with --bind or BIND_HOST")
 	case e.blank:
-		return e, remedy.Attach(e.errorf("%s has no value", key), "write true for a bare flag, or null to remove the parent's")
+		return e, remedy.Attach(e.errorf("%s has no value", key),
+			"write true for a bare flag, or null to remove the parent's")
 	}
 
 	value := e.node

@@ -47,7 +47,8 @@ func hoistPort(layer *node) (*node, error) {
 		if published == "" {
 			continue
 		}
-		endpoint, err := variantFields(wholeFile, item.with(mapping{{"port", item.with(published)}, {"bind", item.with(bind)}}))
+		keys := mapping{{"port", item.with(published)}, {"bind", item.with(bind)}}
+		endpoint, err := variantFields(wholeFile, item.with(keys))
 		if err != nil {
 			return nil, err
 		}

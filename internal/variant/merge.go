@@ -11,7 +11,8 @@ func merge(base, over *node) *node {
 	}
 	merged := slices.Clone(asMapping(base).entries())
 	for _, e := range overEntries {
-		switch i := merged.index(e.key); {
+		i := merged.index(e.key)
+		switch {
 		case e.value == nil && i >= 0:
 			merged = slices.Delete(merged, i, i+1)
 		case e.value == nil:
@@ -39,7 +40,8 @@ func asMapping(n *node) *node {
 // combine joins two parts of one layer. Unlike merge it keeps nulls, which
 // still have keys to remove from the layers below.
 func combine(first, second *node) *node {
-	if first = asMapping(first); first.entries() == nil || second.entries() == nil {
+	first = asMapping(first)
+	if first.entries() == nil || second.entries() == nil {
 		return second
 	}
 	combined := slices.Clone(first.entries())

@@ -87,7 +87,8 @@ func (n *node) get(keys ...string) *node {
 
 // without returns the mapping n less the given keys.
 func (n *node) without(keys ...string) *node {
-	return n.with(slices.DeleteFunc(slices.Clone(n.entries()), func(e entry) bool { return slices.Contains(keys, e.key) }))
+	listed := func(e entry) bool { return slices.Contains(keys, e.key) }
+	return n.with(slices.DeleteFunc(slices.Clone(n.entries()), listed))
 }
 
 // withoutBlanks returns the mapping n less the keys that have nothing after them.

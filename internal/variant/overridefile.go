@@ -39,7 +39,8 @@ func parseOverride(root *node, dir string) (overrideFile, error) {
 	layer := shape(func(_ string, n *node) (*node, error) {
 		n, err := tidyLayer(n, dir)
 		if parent := n.get("extends"); parent != nil {
-			return nil, remedy.Attach(parent.errorf("an override cannot change a variant's parent"), "write a variant of your own for that")
+			return nil, remedy.Attach(parent.errorf("an override cannot change a variant's parent"),
+				"write a variant of your own for that")
 		}
 		return n, err
 	})
@@ -103,8 +104,9 @@ func keepingVolumes(tree, layer *node) *node {
 	if len(added.items()) == 0 {
 		return layer
 	}
+	target := func(volume *node) string { return VolumeOf(volume.plain()).Target }
 	kept := slices.DeleteFunc(slices.Clone(tree.get("compose", "volumes").items()), func(own *node) bool {
-		return slices.ContainsFunc(added.items(), func(other *node) bool { return VolumeOf(own.plain()).Target == VolumeOf(other.plain()).Target })
+		return slices.ContainsFunc(added.items(), func(other *node) bool { return target(own) == target(other) })
 	})
 	return combine(layer, added.with(append(kept, added.items()...)).under("compose", "volumes"))
 }

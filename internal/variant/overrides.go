@@ -65,7 +65,8 @@ func (o Overrides) Storable(s settings.Settings) Overrides {
 func (o Overrides) Flags() []string {
 	var words []string
 	for _, flag := range o.flags() {
-		if words = append(words, flag.name); flag.name != pinCPUsFlag {
+		words = append(words, flag.name)
+		if flag.name != pinCPUsFlag {
 			words = append(words, flag.value)
 		}
 	}
@@ -117,9 +118,11 @@ func (f flag) layer(s settings.Settings) (*node, error) {
 		n = n.with(mapping{{key, n.with(setValue(text, hasValue))}})
 	case "--env":
 		if !hasValue {
-			if text = s.Get(key); text == "" {
-				return nil, remedy.Attach(n.errorf("%.60s has no value", key), "give it as NAME=VALUE, or set it in the environment or .env")
-			}
+			text = s.Get(key)
+		}
+		if !hasValue && text == "" {
+			return nil, remedy.Attach(n.errorf("%.60s has no value", key),
+				"give it as NAME=VALUE, or set it in the environment or .env")
 		}
 		n = n.with(text).under(key)
 	}

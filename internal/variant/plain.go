@@ -2,7 +2,6 @@ package variant
 
 import (
 	"maps"
-	"path"
 	"slices"
 
 	"club/internal/variant/settings"
@@ -26,7 +25,7 @@ func (r *Registry) AllPlain() []Variant { return r.plain() }
 
 // BuiltInNames returns the names of the variants that ship with club, sorted.
 func (r *Registry) BuiltInNames() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.builtIn)), func(name string) bool { return path.Dir(name) == parentFolder })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.builtIn)), isParent)
 }
 
 // BuiltIn returns a variant as it ships, even if the user has one of that name.
@@ -42,7 +41,8 @@ func (r *Registry) BuiltInAncestor(ref string) (Variant, bool) {
 	src, err := r.find(ref, nil)
 	for i := 0; err == nil && i < MaxParents; i++ {
 		layer, _ := src.load() // a file that cannot be read has no parent
-		if src, err = r.find(layer.get("extends").text(), src); err == nil && src.builtIn {
+		src, err = r.find(layer.get("extends").text(), src)
+		if err == nil && src.builtIn {
 			v, err := r.BuiltIn(src.name)
 			return v, err == nil
 		}

@@ -19,6 +19,8 @@ import (
 // parentFolder holds shared parents, which are not variants themselves.
 const parentFolder = "base"
 
+func isParent(name string) bool { return path.Dir(name) == parentFolder }
+
 // club3090Prefix starts the names that club-3090 gave the same variants.
 const club3090Prefix = "vllm/"
 
@@ -55,7 +57,8 @@ func Open(builtIn fs.FS, configDir string) (*Registry, error) {
 		return nil, fmt.Errorf("list the built-in variants: %w", err)
 	}
 	for _, file := range builtInFiles {
-		r.builtIn[stem(file)] = newSource(stem(file), "built-in "+file, true, func() ([]byte, error) { return fs.ReadFile(builtIn, file) })
+		read := func() ([]byte, error) { return fs.ReadFile(builtIn, file) }
+		r.builtIn[stem(file)] = newSource(stem(file), "built-in "+file, true, read)
 	}
 
 	ownDir := filepath.Join(configDir, "variants")
@@ -68,7 +71,8 @@ func Open(builtIn fs.FS, configDir string) (*Registry, error) {
 		src := fileSource(stem(file), filepath.Join(ownDir, file))
 		if twin := r.own[src.name]; twin != nil {
 			src.load = func() (*node, error) {
-				return nil, remedy.Attach(fmt.Errorf("%s and %s have the same name", twin.path, src.path), "rename or remove one of them")
+				return nil, remedy.Attach(fmt.Errorf("%s and %s have the same name", twin.path, src.path),
+					"rename or remove one of them")
 			}
 		}
 		r.own[src.name] = src
@@ -100,7 +104,7 @@ func (r *Registry) index() {
 
 // Names returns every variant's name, sorted.
 func (r *Registry) Names() []string {
-	return slices.DeleteFunc(r.allNames(), func(name string) bool { return path.Dir(name) == parentFolder })
+	return slices.DeleteFunc(r.allNames(), isParent)
 }
 
 func (r *Registry) allNames() []string {
@@ -138,7 +142,7 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 // lookup returns the file that a name or an alias means, or nil.
 func (r *Registry) lookup(ref string, child *source) *source {
 	name := strings.TrimPrefix(ref, club3090Prefix)
-	if src := r.named(name, child); src != nil && (child != nil || path.Dir(name) != parentFolder) {
+	if src := r.named(name, child); src != nil && (child != nil || !isParent(name)) {
 		return src
 	}
 	return r.named(r.aliases()[name], child)

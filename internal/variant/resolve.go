@@ -141,7 +141,8 @@ func decode(tree *node, src *source) (Variant, error) {
 		}
 	}
 	if missing != nil {
-		return Variant{}, remedy.Attach(errors.Join(missing...), "add a line such as \"extends: dual\" to start from a built-in variant")
+		return Variant{}, remedy.Attach(errors.Join(missing...),
+			"add a line such as \"extends: dual\" to start from a built-in variant")
 	}
 
 	v := Variant{Name: src.name, BuiltIn: src.builtIn, Values: values(tree, "")}

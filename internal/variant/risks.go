@@ -48,25 +48,26 @@ var riskyKeys = []Risk{
 
 // Risks lists what someone should know before running another person's variant.
 func (v Variant) Risks() (risks []Risk) {
+	add := func(key, format string, args ...any) { risks = append(risks, Risk{key, fmt.Sprintf(format, args...)}) }
 	for _, risk := range riskyKeys {
 		if value, set := v.Compose[risk.Key]; set && Text(value) != "false" {
-			risks = append(risks, Risk{"compose." + risk.Key, fmt.Sprintf("%s (%s: %.200s)", risk.What, risk.Key, Text(value))})
+			add("compose."+risk.Key, "%s (%s: %.200s)", risk.What, risk.Key, Text(value))
 		}
 	}
 	if v.Compose["network_mode"] == "host" {
-		risks = append(risks, Risk{"compose.network_mode", "uses this machine's network directly"})
+		add("compose.network_mode", "uses this machine's network directly")
 	}
 	for _, volume := range v.Volumes() {
 		switch {
 		case volume.Type != types.VolumeTypeBind:
 		case strings.HasSuffix(volume.Source, "docker.sock"):
-			risks = append(risks, Risk{"compose.volumes", "mounts the Docker socket, which gives it this whole machine"})
+			add("compose.volumes", "mounts the Docker socket, which gives it this whole machine")
 		default:
-			risks = append(risks, Risk{"compose.volumes", "mounts the host folder " + volume.Source})
+			add("compose.volumes", "mounts the host folder %s", volume.Source)
 		}
 	}
-	if v.PatchSet != nil {
-		risks = append(risks, Risk{"patch-set", fmt.Sprintf("runs a command of its own from %s: %.200s", v.PatchSet.Folder, v.PatchSet.Command)})
+	if set := v.PatchSet; set != nil {
+		add("patch-set", "runs a command of its own from %s: %.200s", set.Folder, set.Command)
 	}
 	return risks
 }

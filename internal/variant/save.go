@@ -15,7 +15,8 @@ import (
 // CheckName refuses what cannot name a variant. A name is never a path.
 func CheckName(name string) error {
 	if !validName.MatchString(name) || isYAML(name) {
-		return remedy.Attach(fmt.Errorf("%.60q cannot be a variant's name", name), "use letters, digits, dots and dashes, as in my-agents")
+		return remedy.Attach(fmt.Errorf("%.60q cannot be a variant's name", name),
+			"use letters, digits, dots and dashes, as in my-agents")
 	}
 	return nil
 }
@@ -51,7 +52,8 @@ func (r *Registry) Save(name string, file []byte, force bool) (string, error) {
 	}
 	path := r.pathFor(name)
 	if taken := r.lookup(name, nil); taken != nil && !force {
-		return "", remedy.Attach(fmt.Errorf("the name %s is taken by %s", name, taken.path), "choose another name, or add --force to take its place")
+		return "", remedy.Attach(fmt.Errorf("the name %s is taken by %s", name, taken.path),
+			"choose another name, or add --force to take its place")
 	}
 	if _, err := os.Lstat(path); !force && !errors.Is(err, fs.ErrNotExist) {
 		return "", remedy.Attach(fmt.Errorf("%s is in the way", path), "choose another name")

@@ -78,7 +78,8 @@ var fields = map[string]shape{
 	"env":         pairs(envName),
 	"patches":     listOf(name),
 	"patch-set": object(map[string]shape{
-		"folder": word, "mount": matching(`^/[^\x00-\x1f]+$`, "an absolute path"), "command": prose, "expect": listOf(word), "forbid": listOf(word),
+		"folder": word, "mount": matching(`^/[^\x00-\x1f]+$`, "an absolute path"),
+		"command": prose, "expect": listOf(word), "forbid": listOf(word),
 	}),
 	"verify": object(map[string]shape{
 		"essay-tokens":        whole(1, 1<<20),
@@ -196,7 +197,8 @@ func tidyLayer(n *node, dir string) (*node, error) {
 	if service := n.get("compose"); service.entries() != nil {
 		n = n.replacing("compose", service.withoutBlanks())
 	}
-	if n, err = hoist(n); err != nil {
+	n, err = hoist(n)
+	if err != nil {
 		return nil, err
 	}
 	return anchorPaths(n.without("format"), dir), nil

@@ -54,12 +54,12 @@ func secretValue(e entry, s settings.Settings) (string, error) {
 	if match == nil {
 		return e.text(), nil
 	}
-	switch name, operator, fallback := match[1], match[2], match[3]; {
+	name, operator, fallback := match[1], match[2], match[3]
+	switch {
 	case s.Get(name) != "":
 		return s.Get(name), nil
 	case operator == "-":
 		return fallback, nil
-	default:
-		return "", remedy.Attach(e.errorf("%s needs the setting %s", e.key, name), "set it in the environment or in .env")
 	}
+	return "", remedy.Attach(e.errorf("%s needs the setting %s", e.key, name), "set it in the environment or in .env")
 }

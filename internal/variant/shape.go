@@ -88,7 +88,8 @@ func whole(least, most int) shape {
 	want := "a whole number from " + strconv.Itoa(least) + " to " + strconv.Itoa(most)
 	return parsed(want, func(text string) (any, bool) {
 		value, err := strconv.ParseFloat(text, 64)
-		return decimal(value), err == nil && value == math.Trunc(value) && value >= float64(least) && value <= float64(most)
+		inRange := value >= float64(least) && value <= float64(most)
+		return decimal(value), err == nil && value == math.Trunc(value) && inRange
 	})
 }
 
@@ -112,10 +113,11 @@ func listOf(item shape) shape {
 		}
 		list := make([]*node, len(items))
 		for i := range items {
-			var err error
-			if list[i], err = item(key, items[i]); err != nil {
+			tidy, err := item(key, items[i])
+			if err != nil {
 				return nil, err
 			}
+			list[i] = tidy
 		}
 		return n.with(list), nil
 	}

@@ -137,7 +137,8 @@ func (v Variant) URL() string { return LocalURL(v.Bind, v.Port) }
 
 // LocalURL is where a client on this machine reaches a port bound to an address.
 func LocalURL(bind string, port int) string {
-	switch addr, err := netip.ParseAddr(bind); {
+	addr, err := netip.ParseAddr(bind)
+	switch {
 	case err != nil || addr == netip.IPv4Unspecified():
 		bind = "127.0.0.1"
 	case addr == netip.IPv6Unspecified():

@@ -40,9 +40,11 @@ func parseYAML(file string, data []byte, outside bool) (*node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return root, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, syntaxError(file, err)
 		}
 		next, err := c.convert(document.Content[0], 0)
@@ -51,7 +53,8 @@ func parseYAML(file string, data []byte, outside bool) (*node, error) {
 			return nil, err
 		case next.value == nil:
 		case root.text() != "{}":
-			return nil, remedy.Attach(next.errorf("a second YAML document starts here"), "keep one variant in each file")
+			return nil, remedy.Attach(next.errorf("a second YAML document starts here"),
+				"keep one variant in each file")
 		default:
 			root = next
 		}
@@ -97,10 +100,11 @@ func (c *converter) convert(source *yaml.Node, depth int) (*node, error) {
 func (c *converter) list(source *yaml.Node, depth int) ([]*node, error) {
 	list := make([]*node, len(source.Content))
 	for i, item := range source.Content {
-		var err error
-		if list[i], err = c.convert(item, depth+1); err != nil {
+		n, err := c.convert(item, depth+1)
+		if err != nil {
 			return nil, err
 		}
+		list[i] = n
 	}
 	return list, nil
 }

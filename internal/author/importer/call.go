@@ -110,7 +110,8 @@ func shellScript(words []string) (script string, args []string, ok bool) {
 func (s *service) unwrap(wrapper []string) {
 	var others []string
 	for _, word := range wrapper {
-		if match := assignment.FindStringSubmatch(word); match != nil {
+		match := assignment.FindStringSubmatch(word)
+		if match != nil {
 			s.env[match[1]] = match[2]
 		} else if !slices.Contains([]string{"exec", "env", "nohup", "sudo"}, path.Base(word)) {
 			others = append(others, word)
@@ -145,7 +146,8 @@ func (s *service) engineByName(words []string) *engine.Engine {
 	}
 	isSet := func(variable string) bool { return s.env[variable] != "" }
 	for _, e := range engines.All {
-		if slices.ContainsFunc(e.Import.TellingFlags, hasFlag) || slices.ContainsFunc(e.Import.TellingVariables, isSet) {
+		flags, variables := e.Import.TellingFlags, e.Import.TellingVariables
+		if slices.ContainsFunc(flags, hasFlag) || slices.ContainsFunc(variables, isSet) {
 			return e
 		}
 	}

@@ -26,7 +26,8 @@ func (c *conversion) takeCards() {
 	request := c.takeCardRequest()
 	c.granted = request.ids
 	request.narrow(c.takeCardList("NVIDIA_VISIBLE_DEVICES"), false)
-	if visible := "CUDA_VISIBLE_DEVICES"; c.rendered == nil {
+	const visible = "CUDA_VISIBLE_DEVICES"
+	if c.rendered == nil {
 		request.narrow(c.takeCardList(visible), true)
 	} else if !c.rendered.hadVariable(visible) {
 		delete(c.env, visible)
@@ -35,8 +36,9 @@ func (c *conversion) takeCards() {
 		delete(c.env, "CUDA_DEVICE_ORDER") // club numbers cards as nvidia-smi does
 	}
 
-	c.v.GPUs.Count = c.countCards(request)
-	if count := c.v.GPUs.Count; count > 0 && len(request.ids) >= count {
+	count := c.countCards(request)
+	c.v.GPUs.Count = count
+	if count > 0 && len(request.ids) >= count {
 		c.v.GPUs.Cards = request.ids[:count]
 	} else if len(request.ids) > 0 {
 		c.leaveOut("the choice of cards %s, since the flags need %d", strings.Join(request.ids, ","), count)
@@ -89,7 +91,8 @@ func (c *conversion) takeCardList(variable string) []string { return c.cardIDs(t
 
 func (c *conversion) cardIDs(list string) (ids []string) {
 	for id := range strings.SplitSeq(list, ",") {
-		if id = strings.TrimPrefix(strings.Trim(id, ` "'`), cdiPrefix); cardID.MatchString(id) {
+		id = strings.TrimPrefix(strings.Trim(id, ` "'`), cdiPrefix)
+		if cardID.MatchString(id) {
 			ids = append(ids, id)
 		} else if id != "" && id != "all" {
 			c.leaveOut("the card %s: club chooses the cards", id)
@@ -105,7 +108,8 @@ func (r *cardRequest) narrow(ids []string, isCUDA bool) {
 		return
 	}
 	for i, id := range ids {
-		if position, err := strconv.Atoi(id); err == nil && position < len(r.ids) {
+		position, err := strconv.Atoi(id)
+		if err == nil && position < len(r.ids) {
 			ids[i] = r.ids[position]
 		} else if err == nil && len(r.ids) > 0 {
 			return

@@ -16,7 +16,7 @@ import (
 
 var (
 	// A page's prompt and code fence, and spaces after a backslash, come along with a paste.
-	pasteDebris    = regexp.MustCompile("(?m)^\\s*(\\$ |```.*$)")
+	promptOrFence  = regexp.MustCompile("(?m)^\\s*(\\$ |```.*$)")
 	spacedLineEnd  = regexp.MustCompile(`\\[ \t]+\n`)
 	placeholder    = regexp.MustCompile(`<([\w -]+)>`)
 	containerTools = []string{"docker", "podman", "nerdctl", "nvidia-docker"}
@@ -27,11 +27,12 @@ func readCommandLine(request Request, env map[string]string) ([]*service, error)
 	sh := newShell(env, nil)
 	isEngine := sh.wanted
 	sh.wanted = func(words []string) bool { return dockerRunArgs(words) != nil || isEngine(words) }
-	sh.script = spacedLineEnd.ReplaceAllString(pasteDebris.ReplaceAllString(request.Text, ""), "\\\n")
+	sh.script = spacedLineEnd.ReplaceAllString(promptOrFence.ReplaceAllString(request.Text, ""), "\\\n")
 	sh.script = placeholder.ReplaceAllString(sh.script, gap("…"))
 	file, err := parseShell(sh.script)
 	if err != nil {
-		return nil, remedy.Attach(fmt.Errorf("neither a Compose file nor a command: %w", err), "check its quotes, or save it as a file and import that")
+		return nil, remedy.Attach(fmt.Errorf("neither a Compose file nor a command: %w", err),
+			"check its quotes, or save it as a file and import that")
 	}
 	markUnset(file)
 	sh.statements(file.Stmts)
@@ -64,11 +65,17 @@ func readCommandLine(request Request, env map[string]string) ([]*service, error)
 func markUnset(file *syntax.File) {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		p, ok := node.(*syntax.ParamExp)
-		if ok && p.Param != nil && syntax.ValidName(p.Param.Value) && p.Exp == nil && p.Index == nil && p.Repl == nil && p.Slice == nil && !p.Length && !p.Excl {
-			p.Exp = &syntax.Expansion{Op: syntax.DefaultUnset, Word: &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: gap(p.Param.Value)}}}}
+		if ok && isPlainVariable(p) {
+			fallback := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: gap(p.Param.Value)}}}
+			p.Exp = &syntax.Expansion{Op: syntax.DefaultUnset, Word: fallback}
 		}
 		return true
 	})
+}
+
+func isPlainVariable(p *syntax.ParamExp) bool {
+	modified := p.Exp != nil || p.Index != nil || p.Repl != nil || p.Slice != nil || p.Length || p.Excl
+	return !modified && p.Param != nil && syntax.ValidName(p.Param.Value)
 }
 
 // dockerRunArgs returns what follows "docker run", or nil for another command.

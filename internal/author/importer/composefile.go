@@ -38,20 +38,23 @@ func readCompose(request Request, shell map[string]string) ([]*service, error) {
 		return nil, remedy.Attach(err, "check it with: docker compose config")
 	}
 	if len(file.services()) == 0 {
-		return nil, remedy.Attach(errors.New("it has no services"), "give the file that defines the server, not one that includes it")
+		return nil, remedy.Attach(errors.New("it has no services"),
+			"give the file that defines the server, not one that includes it")
 	}
 	if include := file.top["include"]; include != nil {
 		shared.leaveOut("include: %s", variant.Text(include))
 	}
 	overrideFile := strings.Replace(filepath.Base(request.Origin), "compose.y", "compose.override.y", 1)
-	if _, err := os.Stat(filepath.Join(request.Dir, overrideFile)); err == nil && overrideFile != filepath.Base(request.Origin) {
+	_, err = os.Stat(filepath.Join(request.Dir, overrideFile))
+	if err == nil && overrideFile != filepath.Base(request.Origin) {
 		shared.leaveOut(`%s: to have both, run "docker compose config | club import -"`, overrideFile)
 	}
 
 	var services []*service
 	for _, name := range slices.Sorted(maps.Keys(file.services())) {
 		s := &service{name: name, dir: file.dir, project: file.top, Notes: Notes{LeftOut: slices.Clone(shared.LeftOut)}}
-		if s.keys, err = file.extended(name, 0); err != nil {
+		s.keys, err = file.extended(name, 0)
+		if err != nil {
 			s.leaveOut("extends: %v", err)
 		}
 		s.open(file.env)
@@ -123,7 +126,8 @@ func (f composeFile) anchor(keys map[string]any) {
 	}
 	volumes := asList(keys["volumes"])
 	for i, volume := range volumes {
-		if long := asMap(volume); long["type"] == "bind" && !hasGap(text(long["source"])) {
+		long := asMap(volume)
+		if long["type"] == "bind" && !hasGap(text(long["source"])) {
 			long["source"] = host.AbsPath(text(long["source"]), f.dir)
 		} else if source, rest, ok := strings.Cut(text(volume), ":"); ok && long == nil {
 			volumes[i] = abs(source) + ":" + rest

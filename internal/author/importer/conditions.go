@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"mvdan.cc/sh/v3/expand"
@@ -14,7 +15,8 @@ import (
 func (sh *shell) decide(statement *syntax.Stmt) (holds, known bool) {
 	switch command := statement.Cmd.(type) {
 	case *syntax.BinaryCmd:
-		if holds, known = sh.decide(command.X); known && holds == (command.Op == syntax.AndStmt) {
+		holds, known = sh.decide(command.X)
+		if known && holds == (command.Op == syntax.AndStmt) {
 			holds, known = sh.decide(command.Y)
 		}
 	case *syntax.TestClause:
@@ -40,7 +42,8 @@ func (sh *shell) decideTest(test syntax.TestExpr) (holds, known bool) {
 		right, rightIsWord := test.Y.(*syntax.Word)
 		switch {
 		case test.Op == syntax.AndTest || test.Op == syntax.OrTest:
-			if holds, known = sh.decideTest(test.X); known && holds == (test.Op == syntax.AndTest) {
+			holds, known = sh.decideTest(test.X)
+			if known && holds == (test.Op == syntax.AndTest) {
 				return sh.decideTest(test.Y)
 			}
 		case !leftIsWord || !rightIsWord:
@@ -65,11 +68,15 @@ func compare(words ...string) (holds, known bool) {
 	}
 	left, leftErr := strconv.Atoi(words[0])
 	right, rightErr := strconv.Atoi(words[2])
-	holds, known = map[string]bool{
-		"-eq": left == right, "-ne": left != right, "-lt": left < right, "-le": left <= right, "-gt": left > right, "-ge": left >= right,
-	}[words[1]]
-	return holds, known && cmp.Or(leftErr, rightErr) == nil
+	if leftErr != nil || rightErr != nil {
+		return false, false
+	}
+	orders, known := numberTests[words[1]]
+	return slices.Contains(orders, cmp.Compare(left, right)), known
 }
+
+// numberTests gives the results of cmp.Compare for which each test holds.
+var numberTests = map[string][]int{"-eq": {0}, "-ne": {-1, 1}, "-lt": {-1}, "-le": {-1, 0}, "-gt": {1}, "-ge": {0, 1}}
 
 func (sh *shell) matchingCase(clause *syntax.CaseClause) []*syntax.Stmt {
 	value := sh.literal(clause.Word)

@@ -82,7 +82,8 @@ func (c *conversion) keepOwnOptions(name string, ownOptions func(string) string)
 func (c *conversion) takeEnv() {
 	c.v.Env = map[string]string{}
 	for _, name := range sortedKeys(c.env) {
-		switch value := c.env[name]; {
+		value := c.env[name]
+		switch {
 		case !variableName.MatchString(name):
 			c.leaveOut("the variable %q, whose name no shell could set", name)
 		case c.onHost && slices.Contains([]string{"PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CUDA_HOME"}, name):

@@ -11,20 +11,27 @@ import (
 // The flags of "docker run", by the Compose keys that they become.
 var (
 	runShort = map[string]string{
-		"e": "env", "v": "volume", "p": "publish", "u": "user", "w": "workdir", "l": "label", "m": "memory", "h": "hostname", "P": "publish-all",
+		"e": "env", "v": "volume", "p": "publish", "u": "user", "w": "workdir",
+		"l": "label", "m": "memory", "h": "hostname", "P": "publish-all",
 	}
 	runSwitches = map[string]string{"privileged": "privileged", "init": "init", "read-only": "read_only"}
 	runValues   = map[string]string{
-		"name": "container_name", "ipc": "ipc", "pid": "pid", "uts": "uts", "shm-size": "shm_size", "runtime": "runtime", "restart": "restart",
-		"user": "user", "workdir": "working_dir", "hostname": "hostname", "memory": "mem_limit", "memory-swap": "memswap_limit",
+		"name": "container_name", "ipc": "ipc", "pid": "pid", "uts": "uts",
+		"shm-size": "shm_size", "runtime": "runtime", "restart": "restart",
+		"user": "user", "workdir": "working_dir", "hostname": "hostname",
+		"memory": "mem_limit", "memory-swap": "memswap_limit",
 		"cpus": "cpus", "cpuset-cpus": "cpuset", "userns": "userns_mode", "stop-signal": "stop_signal",
 	}
 	runLists = map[string]string{
-		"env": "environment", "env-file": "env_file", "volume": "volumes", "publish": "ports", "label": "labels", "device": "devices",
-		"cap-add": "cap_add", "cap-drop": "cap_drop", "security-opt": "security_opt", "add-host": "extra_hosts", "dns": "dns",
+		"env": "environment", "env-file": "env_file", "volume": "volumes",
+		"publish": "ports", "label": "labels", "device": "devices",
+		"cap-add": "cap_add", "cap-drop": "cap_drop", "security-opt": "security_opt",
+		"add-host": "extra_hosts", "dns": "dns",
 		"group-add": "group_add", "tmpfs": "tmpfs", "sysctl": "sysctls", "expose": "expose", "entrypoint": "entrypoint",
 	}
-	runOtherSwitches = []string{"publish-all", "no-healthcheck", "oom-kill-disable", "replace", "quiet", "q", "sig-proxy"}
+	runOtherSwitches = []string{
+		"publish-all", "no-healthcheck", "oom-kill-disable", "replace", "quiet", "q", "sig-proxy",
+	}
 	// runSession are the flags about the terminal that started the container.
 	runSession = regexp.MustCompile(`^(-[dit]+|--(rm|detach|interactive|tty)(=\w+)?)$`)
 )
@@ -38,7 +45,8 @@ func (s *service) readDockerRun(args []string) {
 		if !strings.HasPrefix(word, "--") && len(name) > 1 && runShort[name[:1]] != "" {
 			name, value, hasValue = name[:1], word[2:], true // as in -p8000:8000
 		}
-		switch name = cmp.Or(runShort[name], name); {
+		name = cmp.Or(runShort[name], name)
+		switch {
 		case runSession.MatchString(word):
 		case runSwitches[name] != "":
 			s.keys[runSwitches[name]] = value != "false"
@@ -81,7 +89,8 @@ func (s *service) readRunFlag(name, value string) {
 		limit, amounts, _ := strings.Cut(value, "=")
 		soft, hard, _ := strings.Cut(amounts, ":")
 		limits := asPairs(s.keys["ulimits"])
-		limits[limit], s.keys["ulimits"] = map[string]any{"soft": number(soft), "hard": number(cmp.Or(hard, soft))}, limits
+		limits[limit] = map[string]any{"soft": number(soft), "hard": number(cmp.Or(hard, soft))}
+		s.keys["ulimits"] = limits
 	default:
 		s.leaveOut("docker's --%s %s", name, value)
 	}

@@ -47,7 +47,8 @@ func (c *conversion) takeFiles() {
 	}
 	if c.onHost {
 		for _, flag := range sortedKeys(c.v.Args) {
-			if value := c.v.Args.Text(flag); strings.Contains(value, "=/") || path.IsAbs(value) || strings.HasPrefix(value, "./") {
+			value := c.v.Args.Text(flag)
+			if strings.Contains(value, "=/") || path.IsAbs(value) || strings.HasPrefix(value, "./") {
 				c.assume("--%s %s: a path of this machine needs an entry under compose.volumes", flag, value)
 			}
 		}
@@ -58,7 +59,9 @@ func (c *conversion) isFurtherFile(flag, value string, namesModel bool) bool {
 	if source, err := weights.Parse(value); err == nil && source.Repo != "" && flag == "tokenizer" {
 		return true
 	}
-	isPath := strings.ContainsAny(value, "/.") && !strings.ContainsAny(value, "{,=") && (path.IsAbs(value) || path.Ext(value) != "" && !isHubName(value))
+	isHubName := isRepository(value) && path.Ext(value) != ".jinja"
+	looksLikeFile := path.IsAbs(value) || path.Ext(value) != "" && !isHubName
+	isPath := looksLikeFile && !strings.ContainsAny(value, "{,=")
 	if !isPath || !namesModel && path.Ext(value) != ".gguf" {
 		return false
 	}
@@ -71,9 +74,4 @@ func (c *conversion) isFurtherFile(flag, value string, namesModel bool) bool {
 func (c *conversion) isModelFile(file string) bool {
 	extension := c.engine.Import.ModelExtension
 	return extension != "" && path.Ext(file) == extension
-}
-
-func isHubName(value string) bool {
-	source, err := weights.Parse(value)
-	return err == nil && source.Repo != "" && path.Ext(value) != ".gguf" && path.Ext(value) != ".jinja"
 }

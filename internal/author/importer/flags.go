@@ -25,11 +25,13 @@ func (c *conversion) takeFlags() {
 	c.takeFlagVariables(catalog)
 	for words := c.call.args; len(words) > 0; {
 		word := strings.TrimSpace(words[0])
-		switch words = words[1:]; {
+		words = words[1:]
+		mayBeModel := c.engine.Import.ModelIsFirstWord && (!hasGap(word) || !slices.Contains(words, "--model"))
+		switch {
 		case flagWord.MatchString(word):
 			words = words[c.takeFlag(catalog, word, words):]
 		case word == "" || word == "--":
-		case c.engine.Import.ModelIsFirstWord && c.v.Args["model"] == nil && (!hasGap(word) || !slices.Contains(words, "--model")):
+		case mayBeModel && c.v.Args["model"] == nil:
 			c.v.Args["model"] = word
 		default:
 			c.leaveOut("%q in the command, which belongs to no flag", word)
@@ -44,7 +46,11 @@ func (c *conversion) takeFlag(catalog *flags.Catalog, word string, next []string
 	name, flag := c.longName(catalog, written, parts[1] == "-")
 	values := []string{parts[4]}
 	if parts[3] == "" {
-		for used < len(next) && !flagWord.MatchString(strings.TrimSpace(next[used])) && (flag == nil || flag.Max < 0 || used < flag.Max) {
+		most := len(next)
+		if flag != nil && flag.Max >= 0 {
+			most = min(most, flag.Max)
+		}
+		for used < most && !flagWord.MatchString(strings.TrimSpace(next[used])) {
 			used++
 		}
 		values = next[:used]
@@ -117,7 +123,8 @@ func flagValue(word string) any {
 		return json.Number(word)
 	}
 	// In a variant's map, null would remove a key and {} would change nothing.
-	if object := (variant.Args{"": word}).Object(""); object != nil && !strings.Contains(word, "null") && !strings.Contains(text(object), "{}") {
+	object := variant.Args{"": word}.Object("")
+	if object != nil && !strings.Contains(word, "null") && !strings.Contains(text(object), "{}") {
 		return object
 	}
 	return word

@@ -37,7 +37,8 @@ func (c *conversion) takeImage() {
 		}
 	case c.call.own:
 		c.keys["entrypoint"] = listOf(c.call.program)
-		c.assume("the entrypoint %s is kept, and must pass its arguments on to the engine", strings.Join(c.call.program, " "))
+		c.assume("the entrypoint %s is kept, and must pass its arguments on to the engine",
+			strings.Join(c.call.program, " "))
 	case startsEngine && versioned && version.Before(c.engine.Import.ProgramSince):
 		c.keys["entrypoint"] = listOf(c.engine.Program)
 	case !startsEngine && c.call.program != nil:

@@ -98,7 +98,9 @@ func (im Importer) Import(ctx context.Context, request Request) (Result, error) 
 }
 
 func (c *conversion) convert(ctx context.Context) error {
-	c.v = variant.Variant{Engine: c.engine.Name, Args: variant.Args{}, Files: map[string]variant.File{}, Compose: map[string]any{}}
+	c.v = variant.Variant{
+		Engine: c.engine.Name, Args: variant.Args{}, Files: map[string]variant.File{}, Compose: map[string]any{},
+	}
 	c.takeFlags()
 	c.takeSecrets()
 	if err := c.takeModel(); err != nil {

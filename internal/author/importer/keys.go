@@ -15,7 +15,8 @@ import (
 // takeOtherKeys carries over each remaining key that club can pass on to Docker.
 func (c *conversion) takeOtherKeys(ctx context.Context) {
 	if name := text(take(c.keys, "container_name")); name != "" {
-		c.replace("the container's name %s: the variant has its own, so stop the old container before starting it", name)
+		c.replace("the container's name %s: the variant has its own, so stop the old container before starting it",
+			name)
 	}
 	c.dropDefaults()
 	c.tidyLabels()
@@ -32,7 +33,8 @@ func (c *conversion) takeOtherKeys(ctx context.Context) {
 			continue
 		}
 		err := c.try(ctx, key, asVariantHolds(value))
-		if _, refused := errors.AsType[*docker.UntranslatedError](err); refused || key == "depends_on" || key == "profiles" {
+		_, refused := errors.AsType[*docker.UntranslatedError](err)
+		if refused || key == "depends_on" || key == "profiles" {
 			c.leaveOut("%s: %s, which club cannot pass on to Docker", key, text(value))
 		} else if err != nil {
 			c.leaveOut("%s, which Compose does not accept: %s", key, strings.TrimPrefix(err.Error(), "try: "))
@@ -61,7 +63,7 @@ func (c *conversion) tidyLabels() {
 		value := text(take(labels, name))
 		switch {
 		case strings.HasPrefix(name, variant.LabelPrefix) && c.rendered != nil:
-		case strings.HasPrefix(name, variant.LabelPrefix) || strings.HasPrefix(name, "com.docker.compose.") || strings.TrimSpace(name) == "":
+		case variant.IsReservedLabel(name) || strings.TrimSpace(name) == "":
 			c.leaveOut("the label %s, whose name is reserved", name)
 		case hasGap(name) || variant.IsSecret(strings.NewReplacer(".", "_", "-", "_").Replace(name)):
 			c.leaveOut("the label %s, which holds a secret or an unset variable", name)
@@ -82,7 +84,8 @@ func withoutEmpty(value any) any {
 	for key := range object {
 		object[key] = withoutEmpty(object[key])
 	}
-	if maps.DeleteFunc(object, func(_ string, item any) bool { return item == nil }); len(object) == 0 {
+	maps.DeleteFunc(object, func(_ string, item any) bool { return item == nil })
+	if len(object) == 0 {
 		return nil
 	}
 	return object

@@ -25,9 +25,11 @@ func (c *conversion) takeModel() error {
 	args := c.v.Args
 	written, repo, address := text(take(args, "model")), text(take(args, "hf-repo")), text(take(args, "model-url"))
 	var source variant.File
-	switch match := hubFileURL.FindStringSubmatch(address); {
+	match := hubFileURL.FindStringSubmatch(address)
+	switch {
 	case hasGap(written + repo):
-		return remedy.Attach(fmt.Errorf("the model is %s, which needs a variable that is not set", oneLine(written+repo)),
+		err := fmt.Errorf("the model is %s, which needs a variable that is not set", oneLine(written+repo))
+		return remedy.Attach(err,
 			"set it in the .env beside the file or before the command, as in: NAME=value club import …")
 	case repo != "":
 		source, written = c.hubGGUF(repo, text(take(args, "hf-file"))), repo
@@ -39,7 +41,8 @@ func (c *conversion) takeModel() error {
 	default:
 		source = c.locate(written)
 	}
-	if revision := args.Text("revision"); revision != "" && !path.IsAbs(source.Model) && !strings.Contains(source.Model, "@") {
+	revision := args.Text("revision")
+	if revision != "" && !path.IsAbs(source.Model) && !strings.Contains(source.Model, "@") {
 		source.Model = atRevision(source.Model, text(take(args, "revision")))
 	}
 	if _, err := weights.Parse(source.Model); err != nil {
@@ -72,7 +75,8 @@ func (c *conversion) hubGGUF(written, file string) variant.File {
 	if file == "" {
 		name := strings.TrimSuffix(strings.TrimSuffix(path.Base(repo), "-GGUF"), "-gguf")
 		file = name + "-" + cmp.Or(quant, "Q4_K_M") + ".gguf"
-		c.assume("model-file is a guess from %s: compare it with the repository's files, and add any mmproj under files", written)
+		c.assume("model-file is a guess from %s: compare it with the repository's files, "+
+			"and add any mmproj under files", written)
 	}
 	return variant.File{Model: repo, File: file}
 }
@@ -83,14 +87,21 @@ func (c *conversion) locate(written string) variant.File {
 	if match := inHubCache.FindStringSubmatch(cmp.Or(onHost, written)); match != nil {
 		return variant.File{Model: atRevision(match[1]+"/"+match[2], match[3]), File: match[4]}
 	}
-	if source, err := weights.Parse(written); err == nil && source.Repo != "" && !mounted && !strings.HasSuffix(written, ".gguf") {
+	if isRepository(written) && !mounted {
 		return variant.File{Model: written}
 	}
 	if onHost == "" {
 		onHost = filepath.Join(c.store.ModelDir, path.Base(written))
-		c.assume("%s is in no folder of this machine that the source names: put it at %s, or correct the path", written, onHost)
+		c.assume("%s is in no folder of this machine that the source names: put it at %s, or correct the path",
+			written, onHost)
 	}
 	return variant.File{Model: onHost}
+}
+
+// isRepository reports whether a model's name could be that of a Hub repository.
+func isRepository(written string) bool {
+	source, err := weights.Parse(written)
+	return err == nil && source.Repo != "" && path.Ext(written) != ".gguf"
 }
 
 func atRevision(repo, revision string) string {
@@ -103,7 +114,8 @@ func (c *conversion) recognizeModel() {
 	_, err := os.Stat(c.v.Model)
 	for _, known := range c.builtIns {
 		inModelDir := c.v.Model == filepath.Join(c.store.ModelDir, known.ModelDir)
-		if known.ModelDir == "" || known.ModelFile != "" || filepath.Base(c.v.Model) != known.ModelDir || err == nil && !inModelDir {
+		sameFolderName := known.ModelDir != "" && known.ModelFile == "" && filepath.Base(c.v.Model) == known.ModelDir
+		if !sameFolderName || err == nil && !inModelDir {
 			continue
 		}
 		if !inModelDir {

@@ -14,7 +14,6 @@ import (
 	"club/internal/engine"
 	"club/internal/engine/engines"
 	"club/internal/host"
-	"club/internal/weights"
 )
 
 // mount is one entry of a service's volumes.
@@ -53,7 +52,8 @@ func (s *service) readMounts(volumes any) {
 			}
 			m.source, m.target = parsed.Source, parsed.Target
 		}
-		if m.target = path.Clean(m.target); path.IsAbs(m.source) && !hasGap(m.source) {
+		m.target = path.Clean(m.target)
+		if path.IsAbs(m.source) && !hasGap(m.source) {
 			m.host = m.source
 		}
 		// As with "extends", the last mount at a place wins.
@@ -68,7 +68,8 @@ func (s *service) mountOf(inside string) (rest string, found *mount) {
 		inside = path.Join(cmp.Or(text(s.keys["working_dir"]), s.call.engine.Import.WorkDir), inside)
 	}
 	for _, m := range s.mounts {
-		if after, ok := strings.CutPrefix(path.Clean(inside)+"/", m.target+"/"); ok && (found == nil || len(m.target) > len(found.target)) {
+		after, ok := strings.CutPrefix(path.Clean(inside)+"/", m.target+"/")
+		if ok && (found == nil || len(m.target) > len(found.target)) {
 			rest, found = after, m
 		}
 	}
@@ -87,9 +88,8 @@ func (s *service) hostPath(written string) (onHost string, isPath bool) {
 	case m.host != "":
 		onHost = filepath.Join(m.host, rest)
 	}
-	source, notHub := weights.Parse(written)
 	nested := m != nil && path.Base(m.target) == strings.Split(written, "/")[0]
-	if _, missing := os.Stat(onHost); missing != nil && notHub == nil && source.Repo != "" && !nested && !strings.HasSuffix(written, ".gguf") {
+	if _, missing := os.Stat(onHost); missing != nil && isRepository(written) && !nested {
 		return "", false
 	}
 	if m != nil {

@@ -31,7 +31,8 @@ func (c *conversion) takeEndpoint() {
 		c.assume("no fixed port was published for the engine, so it listens on %s:%d", c.v.Bind, c.v.Port)
 	}
 	if c.inside != usual {
-		c.assume("inside its container the engine now listens on %d and not %d, which matters to a proxy on its network", usual, c.inside)
+		c.assume("inside its container the engine now listens on %d and not %d, "+
+			"which matters to a proxy on its network", usual, c.inside)
 		if strings.Contains(text(c.keys["healthcheck"]), strconv.Itoa(c.inside)) {
 			delete(c.keys, "healthcheck")
 			c.leaveOut("healthcheck, which asks port %d", c.inside)
@@ -53,7 +54,8 @@ func (c *conversion) takePorts() (published bool) {
 			others = append(others, item)
 		case int(configs[0].Target) == c.inside && !published && portNumber(configs[0].Published) > 0:
 			published = true
-			c.v.Port, c.v.Bind = portNumber(configs[0].Published), address(cmp.Or(text(at(item, "host_ip")), configs[0].HostIP), everywhere)
+			c.v.Port = portNumber(configs[0].Published)
+			c.v.Bind = address(cmp.Or(text(at(item, "host_ip")), configs[0].HostIP), everywhere)
 		case int(configs[0].Target) == c.inside || variant.IsEnginePort(int(configs[0].Target)):
 			c.leaveOut("the port %s: club publishes the engine once", short)
 		default:
@@ -89,10 +91,12 @@ func (c *conversion) takeNetworks() {
 	joined, kept := asPairs(take(c.keys, "networks")), map[string]any{}
 	for _, name := range sortedKeys(joined) {
 		options := asPairs(joined[name])
-		if external := c.external("networks", name); external != "" {
+		external := c.external("networks", name)
+		if external != "" {
 			kept[external] = options
 		} else if name != "default" {
-			c.leaveOut("the network %s, which belongs to the Compose project: once it exists, name it under compose.networks", name)
+			c.leaveOut("the network %s, which belongs to the Compose project: "+
+				"once it exists, name it under compose.networks", name)
 		} else if len(options) > 0 {
 			kept[name] = options
 		}

@@ -3,6 +3,7 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ var composeLike = regexp.MustCompile(`(?m)^\s*\{?\s*"?(services|include|image)"?
 func read(request Request, env map[string]string) (*service, error) {
 	env["PWD"] = request.Dir
 	reader := readCommandLine
-	if composeLike.MatchString(request.Text) || strings.HasSuffix(request.Origin, ".yml") || strings.HasSuffix(request.Origin, ".yaml") {
+	if ext := path.Ext(request.Origin); ext == ".yml" || ext == ".yaml" || composeLike.MatchString(request.Text) {
 		reader = readCompose
 	}
 	services, err := reader(request, env)
@@ -45,8 +46,9 @@ func choose(services []*service, name string) (*service, error) {
 	if name != "" {
 		i := slices.Index(names, name)
 		if i < 0 {
-			return nil, remedy.Attach(fmt.Errorf("there is no service %.60q%s; saw %s", name, remedy.DidYouMean(name, names), listed(services)),
-				"give one of those to --service")
+			hint := remedy.DidYouMean(name, names)
+			err := fmt.Errorf("there is no service %.60q%s; saw %s", name, hint, listed(services))
+			return nil, remedy.Attach(err, "give one of those to --service")
 		}
 		services = services[i : i+1]
 	}

@@ -54,14 +54,16 @@ func (r *rendering) restore(c *conversion) {
 	if c.engine.ListsOneName && len(was.ServedNames) > 0 && was.ServedNames[0] == v.ServedNames[0] {
 		v.ServedNames = was.ServedNames
 	}
-	if sameWeights(variant.File{Model: v.Model, File: v.ModelFile}, variant.File{Model: was.Model, File: was.ModelFile}, was.ModelDir, c) {
+	found := variant.File{Model: v.Model, File: v.ModelFile}
+	if sameWeights(found, variant.File{Model: was.Model, File: was.ModelFile}, was.ModelDir, c) {
 		v.Model, v.ModelFile, v.ModelDir = was.Model, was.ModelFile, was.ModelDir
 	}
 	inCacheDir := func(m *mount) bool { return strings.HasPrefix(m.host, was.CacheDir+"/") }
 	if len(c.engine.Caches) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
 		v.CacheDir = was.CacheDir
 	}
-	if v.GPUs.PinCPUs = was.GPUs.PinCPUs; was.GPUs.PinCPUs && !r.hadKey("cpuset") {
+	v.GPUs.PinCPUs = was.GPUs.PinCPUs
+	if was.GPUs.PinCPUs && !r.hadKey("cpuset") {
 		delete(c.keys, "cpuset")
 	}
 	r.restoreFiles(c)
@@ -87,7 +89,8 @@ func sameWeights(found, source variant.File, dir string, c *conversion) bool {
 func (r *rendering) restoreFiles(c *conversion) {
 	for name, file := range r.Variant.Files {
 		found, named := c.v.Files[name]
-		mounted := slices.IndexFunc(c.mounts, func(m *mount) bool { return strings.HasPrefix(m.target, "/files/"+name+"/") })
+		folder := "/files/" + name + "/"
+		mounted := slices.IndexFunc(c.mounts, func(m *mount) bool { return strings.HasPrefix(m.target, folder) })
 		switch {
 		case named:
 			if sameWeights(found, file, "", c) {
@@ -126,14 +129,17 @@ func (r *rendering) restorePatches(c *conversion) {
 		if len(r.Variant.Patches) > 0 && (isPatched || m.target == "/patches") {
 			c.v.Patches, m.replaced = r.Variant.Patches, true
 		}
-		if set := r.Variant.PatchSet; set != nil && m.target == set.MountPath() && strings.Contains(strings.Join(texts(c.keys["entrypoint"]), " "), set.Command) {
+		set, entrypoint := r.Variant.PatchSet, strings.Join(texts(c.keys["entrypoint"]), " ")
+		if set != nil && m.target == set.MountPath() && strings.Contains(entrypoint, set.Command) {
 			set.Folder = m.source
 			c.v.PatchSet, m.replaced = set, true
 			delete(c.keys, "entrypoint")
 		}
 	}
 	if c.keys["entrypoint"] != nil || c.v.PatchSet != nil { // the script is kept whole
-		c.LeftOut = slices.DeleteFunc(c.LeftOut, func(note string) bool { return strings.HasPrefix(note, "the shell statement") })
+		c.LeftOut = slices.DeleteFunc(c.LeftOut, func(note string) bool {
+			return strings.HasPrefix(note, "the shell statement")
+		})
 		c.skipped = nil
 	}
 }

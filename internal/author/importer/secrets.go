@@ -14,12 +14,16 @@ import (
 const shortestSecret = 8
 
 var (
-	hubTokens = []string{"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HUGGINGFACE_HUB_TOKEN", "HUGGINGFACE_TOKEN", "HF_API_TOKEN"}
+	hubTokens = []string{
+		"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HUGGINGFACE_HUB_TOKEN", "HUGGINGFACE_TOKEN", "HF_API_TOKEN",
+	}
 
 	// credential is a secret by its looks: its first group may be shown.
-	credential = regexp.MustCompile(`(?i)(bearer\s+)[^\s"']+|\b(hf_)[a-z0-9]{20,}|(://[^/\s:@]*:)[^/\s@]+@|(api[_-]?key: *)[^\s"']+`)
+	credential = regexp.MustCompile(`(?i)(bearer\s+)[^\s"']+|\b(hf_)[a-z0-9]{20,}|` +
+		`(://[^/\s:@]*:)[^/\s@]+@|(api[_-]?key: *)[^\s"']+`)
 	// afterSecretName is what follows a word such as --token or MY_KEY=.
-	afterSecretName = regexp.MustCompile(`(?i)((?:--[\w-]*(?:token|key|secret|password)[= ]+)|\w*(?:token|key|secret|passwd|password|credentials)=)("[^"]*"|'[^']*'|\S+)`)
+	afterSecretName = regexp.MustCompile(`(?i)((?:--[\w-]*(?:token|key|secret|password)[= ]+)|` +
+		`\w*(?:token|key|secret|passwd|password|credentials)=)("[^"]*"|'[^']*'|\S+)`)
 )
 
 // takeSecrets removes every secret, and says where club looks for it.

@@ -126,7 +126,8 @@ func (sh *shell) branch(clause *syntax.IfClause) {
 		}
 		if !known {
 			// What such a branch holds is mostly a remedy for a fault, unless it starts the engine.
-			if holds = sh.startsEngine(clause.Then); holds {
+			holds = sh.startsEngine(clause.Then)
+			if holds {
 				sh.assume("the script's test is taken to hold: %s", sh.source(clause.Cond[0]))
 			} else {
 				sh.skip(clause)

@@ -56,16 +56,14 @@ func listOf(items []string) []any {
 // asPairs reads a map, or a list of NAME=value. A name alone has the value nil.
 func asPairs(value any) map[string]any {
 	pairs := map[string]any{}
-	if object := asMap(value); object != nil {
-		maps.Copy(pairs, object)
-		return pairs
-	}
 	for _, item := range asList(value) {
-		if object := asMap(item); object != nil {
-			maps.Copy(pairs, object)
-		} else if name, value, found := strings.Cut(text(item), "="); found {
+		name, value, found := strings.Cut(text(item), "=")
+		switch {
+		case asMap(item) != nil:
+			maps.Copy(pairs, asMap(item))
+		case found:
 			pairs[name] = value
-		} else {
+		default:
 			pairs[name] = nil
 		}
 	}

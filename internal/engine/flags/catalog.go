@@ -80,10 +80,11 @@ func (c *Catalog) Names() []string {
 func (c *Catalog) Encode() ([]byte, error) {
 	lines := make([][]byte, len(c.Flags))
 	for i, flag := range c.Flags {
-		var err error
-		if lines[i], err = json.Marshal(flag); err != nil {
+		line, err := json.Marshal(flag)
+		if err != nil {
 			return nil, err
 		}
+		lines[i] = line
 	}
 	return fmt.Appendf(nil, "{\"format\":%d,\"abbreviates\":%t,\"flags\":[\n%s\n]}\n",
 		format, c.Abbreviates, bytes.Join(lines, []byte(",\n"))), nil

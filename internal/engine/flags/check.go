@@ -13,18 +13,18 @@ import (
 // ArgError is something wrong with one flag. It says where the flag was written.
 type ArgError struct {
 	error
-	// Certain is whether the engine would refuse it. Otherwise it merits a warning.
+	// Certain is whether the engine would refuse it. Otherwise it is only a warning.
 	Certain bool
 }
 
 func (p ArgError) Unwrap() error { return p.error }
 
-// doubt marks a fault that the engine may well let pass.
-type doubt struct{ error }
+// uncertainError marks a fault that the engine may well let pass.
+type uncertainError struct{ error }
 
-func (d doubt) Unwrap() error { return d.error }
+func (e uncertainError) Unwrap() error { return e.error }
 
-func doubtf(format string, args ...any) error { return doubt{fmt.Errorf(format, args...)} }
+func uncertainf(format string, args ...any) error { return uncertainError{fmt.Errorf(format, args...)} }
 
 // Check returns the problems of a variant's args, in the order of their names. An
 // unknown flag's problem names those of the other builds that have it.
@@ -39,8 +39,8 @@ func (c *Catalog) Check(v variant.Variant, others []Build) []ArgError {
 			if inner, ok := errors.AsType[keyError](err); ok && isMap(v.Args[key]) {
 				where += "." + inner.key
 			}
-			_, doubtful := errors.AsType[doubt](err)
-			problems = append(problems, ArgError{v.Errorf(where, "%w", err), !doubtful && !ownProgram})
+			_, uncertain := errors.AsType[uncertainError](err)
+			problems = append(problems, ArgError{v.Errorf(where, "%w", err), !uncertain && !ownProgram})
 		}
 	}
 	return problems
@@ -55,9 +55,9 @@ func (c *Catalog) faults(key string, value any, others []Build) []error {
 	if err != nil {
 		faults = append(faults, err)
 	}
-	for _, err := range flag.faults(key, wordsOf(value)) {
+	for _, err := range flag.faults(key, variant.Words(value)) {
 		if c.Approximate {
-			err = doubtf("%w in %s, though this image's build may differ", err, c.Source)
+			err = uncertainf("%w in %s, though this image's build may differ", err, c.Source)
 		}
 		faults = append(faults, err)
 	}
@@ -87,26 +87,12 @@ func (f *Flag) checkCount(key string, count int) error {
 	case count == 0:
 		return remedy.Attach(fmt.Errorf("%s needs a value", key), "give it %s, or null to leave it out", f.Takes())
 	case f.Type == JSON:
-		return remedy.Attach(fmt.Errorf("%s takes one JSON value, not %d values", key, count), `put a JSON list in quotes: '["a", "b"]'`)
+		return remedy.Attach(fmt.Errorf("%s takes one JSON value, not %d values", key, count),
+			`put a JSON list in quotes: '["a", "b"]'`)
 	case f.Max == 1:
 		return fmt.Errorf("%s takes one value, not %d", key, count)
 	}
 	return fmt.Errorf("%s takes a list of %d values, not %d", key, f.Min, count)
-}
-
-// wordsOf returns what follows a flag on the command line.
-func wordsOf(value any) []string {
-	switch value := value.(type) {
-	case bool:
-		return nil
-	case []any:
-		words := make([]string, len(value))
-		for i, item := range value {
-			words[i] = variant.Text(item)
-		}
-		return words
-	}
-	return []string{variant.Text(value)}
 }
 
 func isMap(value any) bool {

@@ -19,7 +19,8 @@ func (c *Catalog) Complete(typed string) []string {
 			}
 		}
 	}
-	switch flag := c.Lookup(name); {
+	flag := c.Lookup(name)
+	switch {
 	case !hasValue && !dotted:
 		add("", c.Names(), "=")
 	case flag == nil:

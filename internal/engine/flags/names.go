@@ -1,6 +1,7 @@
 package flags
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 )
 
 // find returns the flag that the engine would take a key for. With a flag, an
-// error is a doubt.
+// error is uncertain.
 func (c *Catalog) find(key string, negated bool, others []Build) (*Flag, error) {
 	name := key
 	if negated {
@@ -21,9 +22,11 @@ func (c *Catalog) find(key string, negated bool, others []Build) (*Flag, error) 
 		return flag, nil
 	}
 	flags, names := c.startingWith(name)
-	switch positive := c.Lookup(key); {
+	positive := c.Lookup(key)
+	switch {
 	case len(flags) == 1:
-		return flags[0], doubtf("%s takes %s as short for %s; write it out, since club knows flags only by their full names", c.Source, name, names[0])
+		const short = "%s takes %s as short for %s; write it out, since club knows flags only by their full names"
+		return flags[0], uncertainf(short, c.Source, name, names[0])
 	case positive != nil:
 		return nil, c.noNegation(key, positive)
 	case len(flags) > 1:
@@ -38,7 +41,8 @@ func (c *Catalog) startingWith(prefix string) (flags []*Flag, names []string) {
 		return nil, nil
 	}
 	for i, flag := range c.Flags {
-		if at := slices.IndexFunc(flag.Names, func(name string) bool { return strings.HasPrefix(name, prefix) }); at >= 0 {
+		at := slices.IndexFunc(flag.Names, func(name string) bool { return strings.HasPrefix(name, prefix) })
+		if at >= 0 {
 			flags, names = append(flags, &c.Flags[i]), append(names, flag.Names[at])
 		}
 	}
@@ -48,7 +52,7 @@ func (c *Catalog) startingWith(prefix string) (flags []*Flag, names []string) {
 func (c *Catalog) noNegation(key string, flag *Flag) error {
 	err := fmt.Errorf("%s cannot be false: %s has no --no-%s", key, c.Source, key)
 	if c.Approximate {
-		err = doubtf("%w, though this image's build may differ", err)
+		err = uncertainf("%w, though this image's build may differ", err)
 	}
 	if flag.Min > 0 {
 		return remedy.Attach(err, "give it %s, or null to leave it out", flag.Takes())
@@ -66,9 +70,9 @@ func (c *Catalog) unknown(key string, others []Build) error {
 		message += fmt.Sprintf(" (did you mean %q?)", nearest)
 	}
 	if c.Approximate && !isTypo(key, nearest) {
-		return doubtf("%s, though this image's build may differ", message)
+		return uncertainf("%s, though this image's build may differ", message)
 	}
-	return remedy.Attach(fmt.Errorf("%s", message), "correct it, or remove it")
+	return remedy.Attach(errors.New(message), "correct it, or remove it")
 }
 
 // buildsWith names the builds that have a flag.
@@ -101,5 +105,6 @@ func isTypo(name, known string) bool {
 	if len(name) != len(known) {
 		return edits == 1
 	}
-	return edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(known))))
+	letters := func(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
+	return edits == 2 && slices.Equal(letters(name), letters(known))
 }

@@ -28,7 +28,8 @@ const (
 )
 
 var descriptions = map[Type]string{
-	Integer: "a whole number", Size: "a whole number, such as 8192 or 8K", Number: "a number", LeadingNumber: "a number", JSON: "a map or JSON",
+	Integer: "a whole number", Size: "a whole number, such as 8192 or 8K",
+	Number: "a number", LeadingNumber: "a number", JSON: "a map or JSON",
 }
 
 var (
@@ -79,7 +80,7 @@ func (f *Flag) checkChoice(key, word string) error {
 		switch {
 		case slices.Contains(f.Choices, f.tidy(part)):
 		case f.Open:
-			return doubtf("%w, unless a plugin adds it", notAChoice(key, part, f.Choices))
+			return uncertainf("%w, unless a plugin adds it", notAChoice(key, part, f.Choices))
 		default:
 			return notAChoice(key, part, f.Choices)
 		}
@@ -99,7 +100,8 @@ func notAChoice(key, word string, choices []string) error {
 	if nearest := NearestChoice(word, choices); nearest != "" {
 		hint = fmt.Sprintf(" (did you mean %q?)", nearest)
 	}
-	return remedy.Attach(fmt.Errorf("%s cannot be %.60q%s", key, word, hint), "the choices are %s", strings.Join(choices, ", "))
+	return remedy.Attach(fmt.Errorf("%s cannot be %.60q%s", key, word, hint),
+		"the choices are %s", strings.Join(choices, ", "))
 }
 
 // NearestChoice returns the choice that a value was probably meant to be, or "".
@@ -129,7 +131,7 @@ func (f *Flag) checkNumber(key, word string) error {
 	case LeadingNumber:
 		fits = isNumber && !strings.Contains(word, "_")
 		if read := leadingPattern().FindString(word); !fits && read != "" {
-			return doubtf("%s is read as %.60s, not as %.60q", key, read, word)
+			return uncertainf("%s is read as %.60s, not as %.60q", key, read, word)
 		}
 	default:
 		fits = true

@@ -3,7 +3,6 @@ package llamacpp
 import (
 	"context"
 	"embed"
-	"slices"
 	"strings"
 
 	"club/internal/engine/flags"
@@ -48,8 +47,8 @@ func parseHelp(help string) *flags.Catalog {
 	for _, entry := range entryPattern().FindAllStringSubmatch(strings.ReplaceAll(help, "\r", ""), -1) {
 		flag := describeValue(strings.TrimSpace(entry[2]), strings.Join(strings.Fields(entry[3]), " "))
 		for name := range strings.FieldsSeq(strings.ReplaceAll(entry[1], ",", "")) {
-			if long, isLong := strings.CutPrefix(name, "--"); isLong {
-				flag.Names = append(flag.Names, long)
+			if strings.HasPrefix(name, "--") {
+				flag.Names = append(flag.Names, name[2:])
 			} else {
 				flag.Short = append(flag.Short, name[1:])
 			}
@@ -63,7 +62,8 @@ func parseHelp(help string) *flags.Catalog {
 
 func describeValue(placeholder, description string) flags.Flag {
 	flag := flags.Flag{Min: 1, Max: 1, Removed: strings.TrimSpace(removedPattern().FindString(description))}
-	switch allowed := allowedPattern().FindStringSubmatch(description); {
+	allowed := allowedPattern().FindStringSubmatch(description)
+	switch {
 	case placeholder == "":
 		flag.Min, flag.Max = 0, 0
 	case allowed != nil:
@@ -77,7 +77,11 @@ func describeValue(placeholder, description string) flags.Flag {
 	case strings.Contains(description, "DEPRECATED"): // its value may not be read at all
 	case placeholder == "N":
 		flag.Type = flags.LeadingNumber
-		flag.Also = slices.DeleteFunc([]string{"auto", "all"}, func(word string) bool { return !strings.Contains(description, "'"+word+"'") })
+		for _, word := range []string{"auto", "all"} {
+			if strings.Contains(description, "'"+word+"'") {
+				flag.Also = append(flag.Also, word)
+			}
+		}
 	case strings.Count(placeholder, " ") == 1 && placeholder == strings.ToUpper(placeholder):
 		flag.Min, flag.Max = 2, 2
 	}

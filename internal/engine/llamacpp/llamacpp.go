@@ -57,11 +57,12 @@ func place(setup *engine.Setup, _ variant.Variant, _ topology.Placement) error {
 
 func traits(r *engine.ArgReader) engine.Traits {
 	drafter := cmp.Or(r.Args.Text("model-draft"), r.Args.Text("spec-draft-model"), r.Args.Text("spec-type"), "none")
+	splitsReasoning := strings.HasPrefix(r.Args.Text("reasoning-format"), "deepseek")
 	traits := engine.Traits{
 		Context:     r.Count("ctx-size"),
 		Streams:     r.Count("parallel"),
 		Tools:       r.Args.Flag("jinja", false),
-		Reasoning:   strings.HasPrefix(r.Args.Text("reasoning-format"), "deepseek") && r.Args.Text("reasoning-budget") != "0",
+		Reasoning:   splitsReasoning && r.Args.Text("reasoning-budget") != "0",
 		Speculative: drafter != "none",
 		DraftDepth:  r.Count("spec-draft-n-max"),
 		PrefixCache: r.Args.Flag("cache-prompt", true),

@@ -1,7 +1,6 @@
 package vllm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -55,13 +54,13 @@ func setNCCL(s *engine.Setup, v variant.Variant, detected topology.Setting) erro
 	}
 	switch {
 	case len(chosen) == 2:
-		return remedy.Attach(v.Errorf("env."+ncclLevel, "%s and %s are both set, and contradict each other", ncclLevel, ncclDisable),
-			"remove both to let club choose, or keep one")
+		err := v.Errorf("env."+ncclLevel, "%s and %s are both set, and contradict each other", ncclLevel, ncclDisable)
+		return remedy.Attach(err, "remove both to let club choose, or keep one")
 	case len(chosen) == 1:
 		s.Reasons[chosen[0]] = "your setting, in place of detection"
 		if detected.Name != "" && s.Env[detected.Name] != detected.Value {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("your %s=%s is used in place of the detected %s=%s",
-				chosen[0], s.Env[chosen[0]], detected.Name, detected.Value))
+			s.Warn("your %s=%s is used in place of the detected %s=%s",
+				chosen[0], s.Env[chosen[0]], detected.Name, detected.Value)
 		}
 	case detected.Name != "":
 		s.Env[detected.Name] = detected.Value
@@ -87,8 +86,8 @@ func setAllocator(s *engine.Setup, detected topology.Allocator) {
 	var asked string
 	written := strings.Join(strings.Fields(s.Env[allocatorSynonym]+","+s.Env[allocator]), "")
 	for token := range strings.SplitSeq(written, ",") {
-		if value, ok := strings.CutPrefix(token, expandable); ok {
-			asked = value
+		if strings.HasPrefix(token, expandable) {
+			asked = token[len(expandable):]
 		} else if token != "" {
 			tokens = append(tokens, token)
 		}
@@ -104,7 +103,7 @@ func setAllocator(s *engine.Setup, detected topology.Allocator) {
 	if strings.EqualFold(asked, "False") {
 		value, reason = "False", "your setting, in place of detection"
 	} else if asked != "" && value != "True" {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("your %s%s is left out: %s", expandable, asked, reason))
+		s.Warn("your %s%s is left out: %s", expandable, asked, reason)
 	}
 	if value != "" {
 		tokens = slices.Insert(tokens, 0, expandable+value)

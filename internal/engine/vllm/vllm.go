@@ -4,7 +4,6 @@ package vllm
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"strconv"
 
 	"club/internal/engine"
@@ -98,7 +97,8 @@ func traits(r *engine.ArgReader) engine.Traits {
 		Utilization: r.Fraction(utilizationFlag, defaultUtilization),
 	}
 	r.Count("max-num-batched-tokens")
-	if _, traits.Speculative = r.Args[speculativeConfig]; traits.Speculative {
+	if _, set := r.Args[speculativeConfig]; set {
+		traits.Speculative = true
 		drafter := r.Args.Object(speculativeConfig)
 		if drafter == nil {
 			r.Reject(speculativeConfig, "a map or a JSON object")
@@ -130,14 +130,16 @@ func spreadOver(s *engine.Setup, cards int, v variant.Variant) error {
 	r := engine.ArgReader{Variant: v}
 	groups := max(1, r.Count("pipeline-parallel-size")) * max(1, r.Count("data-parallel-size"))
 	size := cmp.Or(r.Count(tensorParallel), max(1, cards/groups))
+	used := size * groups
 	switch {
 	case r.Problems != nil:
 		return r.Problems[0]
-	case size*groups > cards:
-		return remedy.Attach(v.Errorf("args."+tensorParallel, "the parallel sizes need %d cards, but gpus.count is %d", size*groups, cards),
-			"write \"gpus: {count: %d}\" in a variant of your own, and leave %s out", size*groups, tensorParallel)
-	case size*groups < cards:
-		s.Warnings = append(s.Warnings, fmt.Sprintf("the parallel sizes use only %d of the %d cards", size*groups, cards))
+	case used > cards:
+		err := v.Errorf("args."+tensorParallel, "the parallel sizes need %d cards, but gpus.count is %d", used, cards)
+		return remedy.Attach(err, "write \"gpus: {count: %d}\" in a variant of your own, and leave %s out",
+			used, tensorParallel)
+	case used < cards:
+		s.Warn("the parallel sizes use only %d of the %d cards", used, cards)
 	}
 	s.Args[tensorParallel] = json.Number(strconv.Itoa(size))
 	return nil
@@ -148,6 +150,6 @@ func capUtilization(s *engine.Setup, v variant.Variant, limit float64) {
 	if asked := r.Fraction(utilizationFlag, defaultUtilization); limit > 0 && asked > limit {
 		s.Args[utilizationFlag] = json.Number(strconv.FormatFloat(limit, 'f', -1, 64))
 		s.Reasons["--"+utilizationFlag] = "lowered: under WSL2, Windows keeps some of each card"
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s is lowered from %g to %g, the most that works under WSL2", utilizationFlag, asked, limit))
+		s.Warn("%s is lowered from %g to %g, the most that works under WSL2", utilizationFlag, asked, limit)
 	}
 }

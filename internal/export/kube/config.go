@@ -56,7 +56,8 @@ func (r release) files() (map[string]string, error) {
 		size += len(content)
 	}
 	if size > maxConfig {
-		return nil, fmt.Errorf("the arguments and patches of %s take %d bytes, and a ConfigMap holds %d", v.Name, size, maxConfig)
+		return nil, fmt.Errorf("the arguments and patches of %s take %d bytes, and a ConfigMap holds %d",
+			v.Name, size, maxConfig)
 	}
 	return files, nil
 }
@@ -68,11 +69,13 @@ func (r release) edits() ([]object, error) {
 		before := len(edits)
 		for _, e := range p.Edits {
 			if e.Versions.Holds(version) {
-				edits = append(edits, object{"patch": p.Name, "file": e.File, "find": e.Find, "replace": e.Replacement()})
+				edit := object{"patch": p.Name, "file": e.File, "find": e.Find, "replace": e.Replacement()}
+				edits = append(edits, edit)
 			}
 		}
 		if len(edits) == before {
-			return nil, r.Variant.Errorf("patches", "none of the edits of %s is for %s %s", p.Name, r.engine.Title, version)
+			return nil, r.Variant.Errorf("patches", "none of the edits of %s is for %s %s",
+				p.Name, r.engine.Title, version)
 		}
 	}
 	return edits, nil

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"club/internal/compose"
 	"club/internal/engine"
 	"club/internal/launch"
 	"club/internal/remedy"
@@ -39,13 +40,17 @@ func (o Options) validate() error {
 	case o.Nodes < 1 || o.Nodes > maxPods:
 		return fmt.Errorf("--nodes must be from 1 to %d, not %d", maxPods, o.Nodes)
 	case !imageName.MatchString(o.ClubImage):
-		return remedy.Attach(fmt.Errorf("--club-image: %.80q is not an image's name", o.ClubImage), "write it as REGISTRY/club:TAG")
+		return remedy.Attach(fmt.Errorf("--club-image: %.80q is not an image's name", o.ClubImage),
+			"write it as REGISTRY/club:TAG")
 	case !volumeSize.MatchString(o.VolumeSize):
-		return remedy.Attach(fmt.Errorf("--volume-size: %.80q is not a size that Kubernetes reads", o.VolumeSize), "write it as 100Gi")
+		return remedy.Attach(fmt.Errorf("--volume-size: %.80q is not a size that Kubernetes reads", o.VolumeSize),
+			"write it as 100Gi")
 	case o.StorageClass != "" && !dnsName.MatchString(o.StorageClass):
-		return remedy.Attach(fmt.Errorf("--storage-class: %.80q is not a class's name", o.StorageClass), "see them with: kubectl get storageclass")
+		return remedy.Attach(fmt.Errorf("--storage-class: %.80q is not a class's name", o.StorageClass),
+			"see them with: kubectl get storageclass")
 	case !dnsName.MatchString(o.Secret):
-		return remedy.Attach(fmt.Errorf("--secret: %.80q is not a Secret's name", o.Secret), "use lower-case letters, digits and dashes")
+		return remedy.Attach(fmt.Errorf("--secret: %.80q is not a Secret's name", o.Secret),
+			"use lower-case letters, digits and dashes")
 	}
 	return nil
 }
@@ -66,7 +71,7 @@ func (o Options) render(l *launch.Launch, notes []string) ([]byte, error) {
 	if o.Nodes > 1 {
 		workload = r.leaderWorkerSet
 	}
-	header := append([]string{"The variant " + l.Variant.Name + ", rendered by club.", l.Variant.Description}, notes...)
+	header := compose.Header(l.Variant, notes...)
 	return encode(header, config, r.claim(), r.service(), workload(), r.gate())
 }
 

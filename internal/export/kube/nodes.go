@@ -20,13 +20,16 @@ func placeOnNodes(l *launch.Launch, node *topology.Rig, nodes int) (err error) {
 	}
 	need := launch.NeedOf(v, nil)
 	need.Count /= nodes
-	if l.Rig = assumedNode(need); node != nil {
+	l.Rig = assumedNode(need)
+	if node != nil {
 		l.Rig = *node
 	}
-	if l.Placement, err = topology.Place(l.Rig, need); err != nil {
+	l.Placement, err = topology.Place(l.Rig, need)
+	if err != nil {
 		return fmt.Errorf("%s cannot run on such a node: %w", v.Name, err)
 	}
-	if l.Link = l.Placement.Link; node != nil {
+	l.Link = l.Placement.Link
+	if node != nil {
 		l.Warnings = append(l.Warnings, l.Placement.Warnings...)
 	}
 	if nodes > 1 {
@@ -43,16 +46,19 @@ func checkSpread(v variant.Variant, nodes int) error {
 		return nil
 	case spanning == nil:
 		able := engines.Titles(func(e *engine.Engine) bool { return e.Nodes != nil })
-		return remedy.Attach(fmt.Errorf("--nodes is for %s, and %s runs %s", able, v.Name, v.Engine), "for more servers, use --replicas")
+		return remedy.Attach(fmt.Errorf("--nodes is for %s, and %s runs %s", able, v.Name, v.Engine),
+			"for more servers, use --replicas")
 	case v.GPUs.Count == 0 || v.GPUs.Count%nodes != 0:
-		return remedy.Attach(v.Errorf("gpus.count", "gpus.count is %d, which cannot be divided among %d nodes", v.GPUs.Count, nodes),
-			"set gpus.count to the cards of all nodes together; for more servers, use --replicas")
+		err := v.Errorf("gpus.count", "gpus.count is %d, which cannot be divided among %d nodes", v.GPUs.Count, nodes)
+		return remedy.Attach(err, "set gpus.count to the cards of all nodes together; for more servers, use --replicas")
 	case v.GPUs.Link != "":
-		return remedy.Attach(v.Errorf("gpus.link", "%s needs NVLink between all its cards, so they must be in one machine", v.Name), "drop --nodes")
+		err := v.Errorf("gpus.link", "%s needs NVLink between all its cards, so they must be in one machine", v.Name)
+		return remedy.Attach(err, "drop --nodes")
 	}
 	for _, name := range spanning.Reserved {
 		if _, set := v.Args[name]; set {
-			return remedy.Attach(v.Errorf("args."+name, "%s cannot go with --nodes, which sets up the machines itself", name), "add: --set %s=null", name)
+			err := v.Errorf("args."+name, "%s cannot go with --nodes, which sets up the machines itself", name)
+			return remedy.Attach(err, "add: --set %s=null", name)
 		}
 	}
 	return nil
@@ -77,17 +83,20 @@ func assumedNode(need topology.Need) topology.Rig {
 // nodeNotes says what the scheduler does not know to look for.
 func nodeNotes(l *launch.Launch, nodes int) []string {
 	var notes []string
-	if gpus := l.Variant.GPUs; gpus.Count > 0 && gpus.MinMemoryGiB > 0 {
-		notes = append(notes, fmt.Sprintf("Each card must have %g GiB. The scheduler does not check that.", gpus.MinMemoryGiB))
+	gpus := l.Variant.GPUs
+	if gpus.Count > 0 && gpus.MinMemoryGiB > 0 {
+		const unchecked = "Each card must have %g GiB. The scheduler does not check that."
+		notes = append(notes, fmt.Sprintf(unchecked, gpus.MinMemoryGiB))
 	}
+	const needs = "Link: %s. The nodes must have %s between a pod's cards; keep it on those with a nodeSelector."
 	switch {
-	case l.Variant.GPUs.Count/nodes < 2 || l.Engine().Link == nil:
+	case gpus.Count/nodes < 2 || l.Engine().Link == nil:
 	case l.Link == topology.LinkKindPCIe:
 		notes = append(notes, "Link: pcie, which is safe on any node. For a faster one, render with --link or --rig.")
 	case l.Link == topology.LinkKindP2P:
-		notes = append(notes, "Link: p2p. The nodes must have working peer access between a pod's cards; keep it on those with a nodeSelector.")
+		notes = append(notes, fmt.Sprintf(needs, l.Link, "working peer access"))
 	default:
-		notes = append(notes, fmt.Sprintf("Link: %s. The nodes must have NVLink between a pod's cards; keep it on those with a nodeSelector.", l.Link))
+		notes = append(notes, fmt.Sprintf(needs, l.Link, "NVLink"))
 	}
 	return notes
 }

@@ -22,7 +22,8 @@ func (o Options) Plan(
 	ctx context.Context, planner *launch.Planner, request launch.Request, node *topology.Rig,
 ) (*launch.Launch, error) {
 	if request.Variant == "" {
-		return nil, remedy.Attach(errors.New("this machine's cards say nothing of a cluster's, so the variant must be named"), "see them all with: club list")
+		err := errors.New("this machine's cards say nothing of a cluster's, so the variant must be named")
+		return nil, remedy.Attach(err, "see them all with: club list")
 	}
 	if err := o.validate(); err != nil {
 		return nil, err
@@ -79,7 +80,8 @@ func locateOnVolume(l *launch.Launch) (err error) {
 }
 
 func hostPathError(v variant.Variant, key string) error {
-	return remedy.Attach(v.Errorf(key, "a pod cannot see a path on this machine"), "name a Hugging Face repository, as org/name@revision")
+	return remedy.Attach(v.Errorf(key, "a pod cannot see a path on this machine"),
+		"name a Hugging Face repository, as org/name@revision")
 }
 
 // notes go into the comment at the top.

@@ -12,12 +12,12 @@ import (
 
 const (
 	probePeriod = 10 * time.Second
-	// bootPatience is about three times a seven-minute boot.
-	bootPatience = 20 * time.Minute
+	// bootTimeout is about three times a seven-minute boot.
+	bootTimeout = 20 * time.Minute
 	// firstStart adds the time to pull the image and download the weights.
 	firstStart = 2 * time.Hour
 	// A long prefill can keep a sound server from answering for a while.
-	livenessPatience = 3 * time.Minute
+	livenessTimeout = 3 * time.Minute
 )
 
 func (r release) pod(of role) object {
@@ -46,7 +46,10 @@ func (r release) pod(of role) object {
 }
 
 func (r release) server(of role) object {
-	container := object{"name": "engine", "image": r.Variant.Image, "args": r.args(of), "env": r.environment(), "volumeMounts": r.serverMounts()}
+	container := object{
+		"name": "engine", "image": r.Variant.Image, "args": r.args(of),
+		"env": r.environment(), "volumeMounts": r.serverMounts(),
+	}
 	if len(r.Patching.Patches) > 0 {
 		patcher := []string{"python3", configDir + "/apply_edits.py", configDir + "/edits.json"}
 		container["command"] = append(patcher, r.engine.Program...)
@@ -57,23 +60,23 @@ func (r release) server(of role) object {
 	if of == worker {
 		return container // it serves no HTTP, and its exit restarts the group
 	}
-	patience := bootPatience
+	timeout := bootTimeout
 	if r.Nodes > 1 {
-		patience = firstStart // a worker may still be pulling its image
+		timeout = firstStart // a worker may still be pulling its image
 	}
 	container["ports"] = []object{{"name": "http", "containerPort": r.engine.Port}}
-	container["startupProbe"] = probe(patience)
+	container["startupProbe"] = probe(timeout)
 	container["readinessProbe"] = probe(time.Minute)
-	container["livenessProbe"] = probe(livenessPatience)
+	container["livenessProbe"] = probe(livenessTimeout)
 	return container
 }
 
 // probe asks /health, which no engine wants a key for.
-func probe(patience time.Duration) object {
+func probe(timeout time.Duration) object {
 	period := int(probePeriod.Seconds())
 	return object{
 		"httpGet":       object{"path": "/health", "port": "http"},
-		"periodSeconds": period, "timeoutSeconds": period, "failureThreshold": int(patience / probePeriod),
+		"periodSeconds": period, "timeoutSeconds": period, "failureThreshold": int(timeout / probePeriod),
 	}
 }
 
@@ -112,7 +115,8 @@ func (r release) environment() []object {
 }
 
 func (r release) fromSecret(name, key string, optional bool) object {
-	return object{"name": name, "valueFrom": object{"secretKeyRef": object{"name": r.Secret, "key": key, "optional": optional}}}
+	reference := object{"name": r.Secret, "key": key, "optional": optional}
+	return object{"name": name, "valueFrom": object{"secretKeyRef": reference}}
 }
 
 func (r release) serverMounts() []object {

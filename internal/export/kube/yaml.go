@@ -6,21 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
 
 type object = map[string]any
 
-func encode(header []string, documents ...object) ([]byte, error) {
+func encode(header string, documents ...object) ([]byte, error) {
 	var out bytes.Buffer
-	for _, line := range header {
-		// A user's text must not leave its comment.
-		if words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }); len(words) > 0 {
-			fmt.Fprintf(&out, "# %s\n", strings.Join(words, " "))
-		}
-	}
+	out.WriteString(header)
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
 	for _, document := range documents {

@@ -105,14 +105,16 @@ func (c config) model(weights float64) (Model, error) {
 func (c config) check() error {
 	required := []float64{float64(c.Layers), float64(c.Heads), float64(c.Context), c.Hidden, c.Vocab}
 	if c.Type == "" || slices.Min(required) < 1 {
-		return errors.New("config.json lacks one of model_type, num_hidden_layers, num_attention_heads, max_position_embeddings, hidden_size and vocab_size")
+		return errors.New("config.json lacks one of model_type, num_hidden_layers, num_attention_heads, " +
+			"max_position_embeddings, hidden_size and vocab_size")
 	}
 	sizes := slices.Concat(required, c.stateSizes(), c.Vision.sizes(), []float64{
 		c.MLP, c.KVHeads, c.HeadSize, c.GlobalKVHeads, c.GlobalSize, c.Latent, c.LatentRope, c.Window,
 		c.ActiveExperts, c.ExpertMLP, c.MTPLayers, c.NextNLayers,
 	})
 	impossible := func(size float64) bool { return size < 0 || size > 1<<26 || size != float64(int(size)) }
-	if slices.ContainsFunc(sizes, impossible) || c.Layers > maxLayers || c.SharedLayers >= c.Layers || c.Hidden < float64(c.Heads) {
+	misshapen := c.Layers > maxLayers || c.SharedLayers >= c.Layers || c.Hidden < float64(c.Heads)
+	if misshapen || slices.ContainsFunc(sizes, impossible) {
 		return errors.New("config.json has sizes that no model has")
 	}
 	return nil

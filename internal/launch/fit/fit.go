@@ -92,9 +92,10 @@ func Predict(q Question) (Report, error) {
 	p := s.pool()
 	r := Report{
 		Variant: q.Variant.Name, Capacity: p.capacity(), Context: p.context, Streams: p.streams,
-		Cards: int(s.tensor * s.stages * s.replicas), Memory: p.memory(), Close: math.Abs(p.spare()) <= float64(ErrorBand),
+		Cards: int(s.tensor * s.stages * s.replicas), Memory: p.memory(),
 		Limits: p.limits(), KVTypes: p.alternatives(), Source: s.Source, Notes: p.notes(),
 	}
+	r.Close = math.Abs(p.spare()) <= float64(ErrorBand)
 	if r.Verdict == No {
 		r.Reason = p.whyNot()
 	}
@@ -145,7 +146,12 @@ func (p pool) whyNot() string {
 	case p.excess > 0:
 		return fmt.Sprintf("the weights and overhead leave no room for a pool: each card lacks %.1f GiB", lacking)
 	}
-	return fmt.Sprintf("one full sequence needs %.1f GiB on each card, and the pool has %.1f", p.bytes/gib+lacking, p.bytes/gib)
+	return fmt.Sprintf("one full sequence needs %.1f GiB on each card, and the pool has %.1f",
+		p.bytes/gib+lacking, p.bytes/gib)
+}
+
+var unreckonedFlags = []string{
+	"enable-lora", "hf-overrides", "mm-processor-kwargs", "compilation-config", "kv-cache-dtype-skip-layers",
 }
 
 func (p pool) notes() []string {
@@ -155,11 +161,14 @@ func (p pool) notes() []string {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	add(p.speculative && p.kv().turboQuant, "TurboQuant with a drafter gives garbage while the server looks healthy; add --set speculative-config=null")
-	add(p.context > p.Model.context, "the model's own context is %d tokens, and vLLM refuses more unless its RoPE is scaled", p.Model.context)
-	add(p.heads%int(p.tensor) != 0, "vLLM cannot share %d attention heads among %.0f cards; use pipeline-parallel-size", p.heads, p.tensor)
+	add(p.speculative && p.kv().turboQuant,
+		"TurboQuant with a drafter gives garbage while the server looks healthy; add --set speculative-config=null")
+	add(p.context > p.Model.context,
+		"the model's own context is %d tokens, and vLLM refuses more unless its RoPE is scaled", p.Model.context)
+	add(p.heads%int(p.tensor) != 0, "vLLM cannot share %d attention heads among %.0f cards; use pipeline-parallel-size",
+		p.heads, p.tensor)
 	add(p.replicas > 1, "the pool and the streams are those of one of %.0f replicas", p.replicas)
-	for _, flag := range []string{"enable-lora", "hf-overrides", "mm-processor-kwargs", "compilation-config", "kv-cache-dtype-skip-layers"} {
+	for _, flag := range unreckonedFlags {
 		add(p.args.Text(flag) != "" && p.args.Flag(flag, true), "the estimate takes no account of %s", flag)
 	}
 	return notes

@@ -93,8 +93,9 @@ func (c config) caches() (all []attention, state recurrent, err error) {
 	}
 
 	heads := float64(c.Heads)
-	sliding := attention{layers: layers[slidingLayer], kvHeads: cmp.Or(c.KVHeads, heads), headSize: cmp.Or(c.HeadSize, c.Hidden/heads), window: c.Window}
-	full := attention{layers: layers[fullLayer], kvHeads: sliding.kvHeads, headSize: cmp.Or(c.GlobalSize, sliding.headSize)}
+	kvHeads, headSize := cmp.Or(c.KVHeads, heads), cmp.Or(c.HeadSize, c.Hidden/heads)
+	sliding := attention{layers: layers[slidingLayer], kvHeads: kvHeads, headSize: headSize, window: c.Window}
+	full := attention{layers: layers[fullLayer], kvHeads: kvHeads, headSize: cmp.Or(c.GlobalSize, headSize)}
 	if c.KeyIsValue {
 		full.kvHeads = cmp.Or(c.GlobalKVHeads, full.kvHeads)
 	}

@@ -42,7 +42,7 @@ func Usable(card topology.Card) topology.Bytes {
 func (s server) room() float64 {
 	budget := s.card * s.utilization
 	if s.fixedPool > 0 || s.fixedBlocks > 0 {
-		budget = s.card // a pool of fixed size pays no heed to utilization
+		budget = s.card // a pool of fixed size ignores utilization
 	}
 	return budget - s.loadedWeights() - s.overhead()
 }
@@ -100,7 +100,9 @@ func (s server) graphs() float64 {
 		return 0
 	}
 	largest := min(2*float64(s.streams)*(1+s.depth), 512)
-	sizes := min(3, 1+math.Floor(math.Log2(largest))) + math.Floor(min(largest, 256)/8) + math.Floor(max(0, largest-256)/16)
+	// The sizes are 1, 2 and 4, then steps of 8 up to 256, then steps of 16.
+	sizes := min(3, 1+math.Floor(math.Log2(largest)))
+	sizes += math.Floor(min(largest, 256)/8) + math.Floor(max(0, largest-256)/16)
 	return sizes*s.layers/s.stages*graphPerLayer + s.workspace()
 }
 

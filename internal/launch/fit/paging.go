@@ -50,7 +50,7 @@ func (s server) paging() paging {
 
 func (p *paging) add(c cache) {
 	p.page = max(p.page, blockTokens*c.tokenBytes)
-	i := slices.IndexFunc(p.caches, func(other cache) bool { return other.tokenBytes == c.tokenBytes && other.window == c.window })
+	i := slices.IndexFunc(p.caches, func(o cache) bool { return o.tokenBytes == c.tokenBytes && o.window == c.window })
 	if i < 0 {
 		p.caches = append(p.caches, c)
 	} else {
@@ -73,9 +73,11 @@ func (p paging) groupSize() float64 {
 	return fewest
 }
 
+var elementBytes = map[string]float64{"float32": 4, "float16": half, "bfloat16": half}
+
 func (s server) stateBytes() float64 {
 	r := s.recurrent
-	element := cmp.Or(map[string]float64{"float32": 4, "float16": half, "bfloat16": half}[s.args.Text("mamba-ssm-cache-dtype")], r.stateBytes)
+	element := cmp.Or(elementBytes[s.args.Text("mamba-ssm-cache-dtype")], r.stateBytes)
 	return (r.state*element + r.convWidth*(r.convHistory+s.depth)*half) / s.tensor
 }
 

@@ -23,7 +23,8 @@ func (s server) pool() pool {
 	p := pool{paging: s.paging()}
 	room := s.room()
 	p.bytes = cmp.Or(s.fixedBlocks*p.blockBytes(), s.fixedPool, max(0, room))
-	if p.excess = max(0, p.bytes-room); p.excess == 0 {
+	p.excess = max(0, p.bytes-room)
+	if p.excess == 0 {
 		p.blocks = math.Floor(p.bytes / p.blockBytes())
 	}
 	if length := s.args.Text("max-model-len"); length == "auto" || length == "-1" {

@@ -41,9 +41,10 @@ func newServer(q Question) (server, error) {
 	traits, err := engines.Of(v).Traits(v)
 	problems := []error{err}
 	flag := func(name string) float64 {
-		value, ok := number(v.Args.Text(name))
+		written := v.Args.Text(name)
+		value, ok := number(written)
 		if !ok {
-			problems = append(problems, v.Errorf("args."+name, "%s must be a number, not %.60q", name, v.Args.Text(name)))
+			problems = append(problems, v.Errorf("args."+name, "%s must be a number, not %.60q", name, written))
 		}
 		return value
 	}
@@ -51,16 +52,24 @@ func newServer(q Question) (server, error) {
 	if float64(q.Card) >= 70*gib {
 		batch, streams = 8192, 1024
 	}
-	drafter := v.Args.Object("speculative-config")
+	method := variant.Text(v.Args.Object("speculative-config")["method"])
 	s := server{
 		Model: q.Model, draft: q.Draft, args: v.Args, env: v.Env, version: engine.Version{math.MaxInt},
 		card: float64(q.Card), utilization: traits.Utilization,
-		tensor: max(1, flag("tensor-parallel-size")), stages: max(1, flag("pipeline-parallel-size")), replicas: max(1, flag("data-parallel-size")),
-		context: cmp.Or(traits.Context, q.Model.context), streams: cmp.Or(traits.Streams, streams),
-		batch: max(1, cmp.Or(flag("max-num-batched-tokens"), batch)), depth: float64(max(0, traits.DraftDepth)),
+
+		tensor:      max(1, flag("tensor-parallel-size")),
+		stages:      max(1, flag("pipeline-parallel-size")),
+		replicas:    max(1, flag("data-parallel-size")),
+		context:     cmp.Or(traits.Context, q.Model.context),
+		streams:     cmp.Or(traits.Streams, streams),
+		batch:       max(1, cmp.Or(flag("max-num-batched-tokens"), batch)),
+		depth:       float64(max(0, traits.DraftDepth)),
 		kvName:      cmp.Or(v.Args.Text("kv-cache-dtype"), "auto"),
-		speculative: traits.Speculative, mtp: q.Draft == nil && strings.HasSuffix(variant.Text(drafter["method"]), "mtp"),
-		fixedPool: flag("kv-cache-memory-bytes"), fixedBlocks: flag("num-gpu-blocks-override"), offloaded: flag("cpu-offload-gb") * gib,
+		speculative: traits.Speculative,
+		mtp:         q.Draft == nil && strings.HasSuffix(method, "mtp"),
+		fixedPool:   flag("kv-cache-memory-bytes"),
+		fixedBlocks: flag("num-gpu-blocks-override"),
+		offloaded:   flag("cpu-offload-gb") * gib,
 	}
 	if version, known := engines.Of(v).Versions.Of(v.Image); known {
 		s.version = version
@@ -70,9 +79,9 @@ func newServer(q Question) (server, error) {
 	}
 	if _, known := kvTypes[s.kvName]; !known {
 		names := slices.Sorted(maps.Keys(kvTypes))
-		problems = append(problems, remedy.Attach(
-			v.Errorf("args.kv-cache-dtype", "club knows no KV type %.60q%s", s.kvName, remedy.DidYouMean(s.kvName, names)),
-			"use one of %s", strings.Join(names, ", ")))
+		hint := remedy.DidYouMean(s.kvName, names)
+		err := v.Errorf("args.kv-cache-dtype", "club knows no KV type %.60q%s", s.kvName, hint)
+		problems = append(problems, remedy.Attach(err, "use one of %s", strings.Join(names, ", ")))
 	}
 	return s, errors.Join(problems...)
 }
@@ -104,12 +113,14 @@ func (s server) kv() kvType {
 // textOnly reports whether the image encoder stays out of memory.
 func (s server) textOnly() bool {
 	limits := s.args.Object("limit-mm-per-prompt")
-	return s.args.Flag("language-model-only", false) || variant.Text(limits["image"]) == "0" && variant.Text(limits["video"]) == "0"
+	takesNone := variant.Text(limits["image"]) == "0" && variant.Text(limits["video"]) == "0"
+	return takesNone || s.args.Flag("language-model-only", false)
 }
 
 // beyondReckoning says which setting the estimate cannot follow, or is "".
 func (s server) beyondReckoning() string {
 	method := s.args.Text("quantization")
+	unusual := func(a attention) bool { return a.latent || a.window > 0 }
 	switch {
 	case method != "" && method != "fp8" && !s.quantized:
 		return fmt.Sprintf("%.40s quantizes the weights as they load, so their files do not tell their size", method)
@@ -117,7 +128,7 @@ func (s server) beyondReckoning() string {
 		return "club does not know how data parallelism spreads a model's experts"
 	case cmp.Or(s.args.Text("decode-context-parallel-size"), "1") != "1":
 		return "club does not know how context parallelism spreads the pool"
-	case s.kv().turboQuant && slices.ContainsFunc(s.attention, func(a attention) bool { return a.latent || a.window > 0 }):
+	case s.kv().turboQuant && slices.ContainsFunc(s.attention, unusual):
 		return "club does not know how TurboQuant stores sliding-window or latent attention"
 	}
 	return ""

@@ -51,13 +51,15 @@ func readDotenv(path string, shell map[string]Value) (values map[string]Value, w
 		texts, length, ok := r.statement(lines[next:])
 		switch {
 		case r.expanded > MaxDotenvExpansion:
-			return nil, nil, fmt.Errorf("%s: variables expand to more than the limit of %d MiB", source, MaxDotenvExpansion>>20)
+			return nil, nil, fmt.Errorf("%s: variables expand to more than the limit of %d MiB",
+				source, MaxDotenvExpansion>>20)
 		case !ok:
 			// The parser's message quotes the line, which may hold a token.
 			return nil, nil, remedy.Attach(fmt.Errorf("%s: cannot read this line", source),
 				"write it as NAME=value, with any quotes closed, and single quotes around a value that holds a $")
 		case r.losesText(strings.Join(lines[next:next+length], "")):
-			warnings = append(warnings, source+": a $ here names a variable that is not set, which counts as empty; single quotes keep a $ as it is")
+			warnings = append(warnings, source+": a $ here names a variable that is not set, which counts as empty; "+
+				"single quotes keep a $ as it is")
 		}
 		for name, text := range texts {
 			r.values[name] = Value{Name: name, Text: text, Source: source, dir: filepath.Dir(path)}
@@ -90,7 +92,8 @@ func (r *dotenvReader) lookup(name string) (string, bool) {
 	if !found {
 		r.unset = append(r.unset, name)
 	}
-	if r.expanded += len(value.Text); r.expanded > MaxDotenvExpansion {
+	r.expanded += len(value.Text)
+	if r.expanded > MaxDotenvExpansion {
 		return "", true
 	}
 	return value.Text, found
@@ -102,5 +105,6 @@ func (r *dotenvReader) losesText(statement string) bool {
 	for _, match := range withFallback.FindAllStringSubmatch(statement, -1) {
 		covered[match[1]] = true
 	}
-	return strings.Contains(statement, "$") && slices.ContainsFunc(r.unset, func(name string) bool { return !covered[name] })
+	lost := slices.ContainsFunc(r.unset, func(name string) bool { return !covered[name] })
+	return lost && strings.Contains(statement, "$")
 }
