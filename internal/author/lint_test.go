@@ -9,6 +9,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/patch"
+	"club/internal/testkit"
 	"club/internal/variant"
 	"club/internal/weights"
 	"club/patches"
@@ -29,7 +30,8 @@ func linterFor(t *testing.T, files map[string]string) (Linter, string) {
 	if err != nil || patchErr != nil {
 		t.Fatal(err, patchErr)
 	}
-	return Linter{&launch.Planner{Registry: registry, Patches: catalog, Slot: launch.DefaultSlot, Store: weights.Store{Cache: dir}}}, dir
+	return Linter{&launch.Planner{Registry: registry, Patches: catalog,
+		Slot: launch.DefaultSlot, Store: weights.Store{Cache: dir}}}, dir
 }
 
 func summary(findings []Finding) string {
@@ -84,17 +86,12 @@ func TestEachMistakeIsFound(t *testing.T) {
 }
 
 func TestACopiedFileIsCaughtInTheRepository(t *testing.T) {
-	dual, err := variants.FS.ReadFile("dual.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
+	dual := testkit.Must(variants.FS.ReadFile("dual.yaml"))(t)
 	linter, dir := linterFor(t, map[string]string{
 		"repo/variants.go": "",
 		"repo/copy.yaml":   string(dual) + "compose: {labels: {proxy.enable: 'true'}}",
 	})
-	if err := os.CopyFS(filepath.Join(dir, "repo"), variants.FS); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, os.CopyFS(filepath.Join(dir, "repo"), variants.FS))
 	got := summary(linter.Check(t.Context(), filepath.Join(dir, "repo/copy.yaml"), false))
 	if want := "error container, error description, error private"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/compose-spec/compose-go/v2/types"
-	"github.com/google/go-cmp/cmp"
 
 	"club/internal/compose"
 	"club/internal/engine"
 	"club/internal/engine/vllm"
+	"club/internal/testkit"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -20,7 +20,8 @@ func input() compose.Input {
 	return compose.Input{
 		Project: "club", ModelPath: "/models/m", Mounts: []compose.Mount{{Source: "/data/m", Target: "/models/m"}},
 		Variant: variant.Variant{
-			Name: "mine", Engine: vllm.Engine.Name, Image: "vllm:v0.25.1", Container: "c1", Bind: "127.0.0.1", Port: 8010, ServedNames: []string{"m"},
+			Name: "mine", Engine: vllm.Engine.Name, Image: "vllm:v0.25.1", Container: "c1",
+			Bind: "127.0.0.1", Port: 8010, ServedNames: []string{"m"},
 		},
 		Setup:  engine.Setup{Args: variant.Args{}},
 		Labels: map[string]string{"club.slot": "default"},
@@ -29,22 +30,12 @@ func input() compose.Input {
 
 func load(t *testing.T, in compose.Input) (*types.Project, types.ServiceConfig) {
 	t.Helper()
-	file, err := compose.Render(in)
-	if err != nil {
-		t.Fatal(err)
-	}
+	file := testkit.Must(compose.Render(in))(t)
 	project, err := compose.Load(t.Context(), file, in.Variant)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, file)
 	}
 	return project, project.Services[compose.Service]
-}
-
-func equal[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
 }
 
 func TestTheFileExplainsItself(t *testing.T) {
@@ -55,7 +46,10 @@ func TestTheFileExplainsItself(t *testing.T) {
 		Reasons: map[string]string{"--flag": "why the flag", "A": "why A"},
 	}
 	file, err := compose.Render(in)
-	for _, want := range []string{"\n# two lines: x\n", "# why the flag\n      - --flag\n", "# why A\n      A: \"on\"\n", `- "127.0.0.1:8010:8000"`} {
+	for _, want := range []string{
+		"\n# two lines: x\n", "# why the flag\n      - --flag\n",
+		"# why A\n      A: \"on\"\n", `- "127.0.0.1:8010:8000"`,
+	} {
 		if err != nil || !strings.Contains(string(file), want) {
 			t.Errorf("%q is missing (error %v) from:\n%s", want, err, file)
 		}
@@ -63,15 +57,17 @@ func TestTheFileExplainsItself(t *testing.T) {
 }
 
 func TestCardsArePinnedForDockerAndForCUDA(t *testing.T) {
-	named, unnamed := []topology.Card{{Index: 1, UUID: "GPU-b"}, {Index: 3, UUID: "GPU-d"}}, []topology.Card{{Index: 1}, {Index: 3}}
+	named, unnamed := []topology.Card{{Index: 1, UUID: "GPU-b"},
+		{Index: 3, UUID: "GPU-d"}}, []topology.Card{{Index: 1}, {Index: 3}}
 	tests := map[string]struct {
 		cards     []topology.Card
 		cdi, wsl2 bool
 		tag       string
 		want      []string // driver, devices, CUDA_VISIBLE_DEVICES
 	}{
-		"classic":          {named, false, false, "v0.24.0", []string{"nvidia", "GPU-b GPU-d", "GPU-b,GPU-d"}},
-		"CDI":              {named, true, false, "nightly", []string{"cdi", "nvidia.com/gpu=GPU-b nvidia.com/gpu=GPU-d", "GPU-b,GPU-d"}},
+		"classic": {named, false, false, "v0.24.0", []string{"nvidia", "GPU-b GPU-d", "GPU-b,GPU-d"}},
+		"CDI": {named, true, false, "nightly",
+			[]string{"cdi", "nvidia.com/gpu=GPU-b nvidia.com/gpu=GPU-d", "GPU-b,GPU-d"}},
 		"CDI on WSL2":      {named, true, true, "v0.25.1", []string{"cdi", "nvidia.com/gpu=all", "GPU-b,GPU-d"}},
 		"no UUIDs":         {unnamed, false, false, "v0.25.1", []string{"nvidia", "1 3", "0,1"}},
 		"old vLLM":         {named, false, false, "v0.23.1", []string{"nvidia", "GPU-b GPU-d", "0,1"}},
@@ -83,7 +79,8 @@ func TestCardsArePinnedForDockerAndForCUDA(t *testing.T) {
 			in.Placement.Cards, in.CDI, in.WSL2, in.Variant.Image = test.cards, test.cdi, test.wsl2, "vllm:"+test.tag
 			_, s := load(t, in)
 			request := s.Deploy.Resources.Reservations.Devices[0]
-			equal(t, test.want, []string{request.Driver, strings.Join(request.IDs, " "), *s.Environment["CUDA_VISIBLE_DEVICES"]})
+			testkit.Equal(t, test.want,
+				[]string{request.Driver, strings.Join(request.IDs, " "), *s.Environment["CUDA_VISIBLE_DEVICES"]})
 		})
 	}
 }
@@ -102,13 +99,15 @@ func TestAUsersComposeKeysAreMergedLast(t *testing.T) {
 	for _, volume := range s.Volumes {
 		targets = append(targets, volume.Target)
 	}
-	equal(t, 1<<30, int(s.ShmSize))
-	equal(t, types.Labels{"club.slot": "default", "proxy": "on"}, s.Labels)
-	equal(t, []string{"default", "proxy"}, slices.Sorted(maps.Keys(s.Networks)))
-	equal(t, []string{"8010", "9100"}, []string{s.Ports[0].Published, s.Ports[1].Published})
-	equal(t, []string{"/models/m", "/root/.cache/flashinfer", "/root/.cache/vllm", "/root/.triton"}, targets)
-	equal(t, []types.External{true, true}, []types.External{project.Networks["proxy"].External, project.Volumes["kept"].External})
-	equal(t, []int{8 << 30, 1}, []int{int(s.Deploy.Resources.Limits.MemoryBytes), len(s.Deploy.Resources.Reservations.Devices)})
+	testkit.Equal(t, 1<<30, int(s.ShmSize))
+	testkit.Equal(t, types.Labels{"club.slot": "default", "proxy": "on"}, s.Labels)
+	testkit.Equal(t, []string{"default", "proxy"}, slices.Sorted(maps.Keys(s.Networks)))
+	testkit.Equal(t, []string{"8010", "9100"}, []string{s.Ports[0].Published, s.Ports[1].Published})
+	testkit.Equal(t, []string{"/models/m", "/root/.cache/flashinfer", "/root/.cache/vllm", "/root/.triton"}, targets)
+	testkit.Equal(t, []types.External{true, true},
+		[]types.External{project.Networks["proxy"].External, project.Volumes["kept"].External})
+	testkit.Equal(t, []int{8 << 30, 1},
+		[]int{int(s.Deploy.Resources.Limits.MemoryBytes), len(s.Deploy.Resources.Reservations.Devices)})
 }
 
 func TestACompileCacheIsSharedOnlyByTheSameImageAndPatches(t *testing.T) {
@@ -119,7 +118,7 @@ func TestACompileCacheIsSharedOnlyByTheSameImageAndPatches(t *testing.T) {
 		return project.Volumes["vllm-cache"].Name
 	}
 	usual := cache(func(*variant.Variant) {})
-	equal(t, []bool{true, false, false}, []bool{
+	testkit.Equal(t, []bool{true, false, false}, []bool{
 		usual == cache(func(v *variant.Variant) { v.Name, v.Port = "other", 1 }),
 		usual == cache(func(v *variant.Variant) { v.Image = "vllm:v0.27.1" }),
 		usual == cache(func(v *variant.Variant) { v.Patches = []string{"p"} }),

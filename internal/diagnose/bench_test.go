@@ -41,7 +41,8 @@ func BenchmarkLargeLog(b *testing.B) {
 			b.SetBytes(largeLogBytes)
 			source := &repeater{text: shape.text}
 			for b.Loop() {
-				got, err := Log(io.MultiReader(io.LimitReader(source, largeLogBytes), strings.NewReader(torchOOM)), Case{})
+				got, err := Log(io.MultiReader(io.LimitReader(source, largeLogBytes), strings.NewReader(torchOOM)),
+					Case{})
 				if err != nil || got.Cause != "cuda-oom" {
 					b.Fatalf("got %+v, %v", got, err)
 				}

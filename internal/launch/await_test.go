@@ -9,6 +9,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/openai"
+	"club/internal/testkit"
 )
 
 func TestAwaitOutlastsABootButNotARefusal(t *testing.T) {
@@ -21,11 +22,10 @@ func TestAwaitOutlastsABootButNotARefusal(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	client, err := openai.New(server.URL, "")
-	must(t, err)
-	equal(t, true, launch.Await(t.Context(), client, 10*time.Second))
-	equal(t, 2, asked.Load())
+	client := testkit.Must(openai.New(server.URL, ""))(t)
+	testkit.Equal(t, true, launch.Await(t.Context(), client, 10*time.Second))
+	testkit.Equal(t, 2, asked.Load())
 
 	server.Close()
-	equal(t, false, launch.Await(t.Context(), client, time.Millisecond))
+	testkit.Equal(t, false, launch.Await(t.Context(), client, time.Millisecond))
 }

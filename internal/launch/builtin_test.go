@@ -9,6 +9,7 @@ import (
 
 	"club/internal/engine/vllm"
 	"club/internal/launch"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -28,8 +29,10 @@ const (
 // for3090s are the built-ins that are known to suit RTX 3090s or a CPU. A
 // contributed one may be for any rig or image, and is judged by "club lint".
 var for3090s = []string{
-	"cpu", "cpu-vllm", "dual", "dual-agents", "dual-nvlink", "dual-nvlink-turbo", "dual-turbo", "llamacpp-single", "long-text",
-	"long-vision", "moe-dual", "quad", "qwen38-concurrency", "qwen38-fidelity", "qwen38-prefill", "single-card", "tools-text",
+	"cpu", "cpu-vllm", "dual", "dual-agents", "dual-nvlink", "dual-nvlink-turbo",
+	"dual-turbo", "llamacpp-single", "long-text",
+	"long-vision", "moe-dual", "quad", "qwen38-concurrency", "qwen38-fidelity",
+	"qwen38-prefill", "single-card", "tools-text",
 }
 
 // outcome is the cards taken and the settings of their link.
@@ -47,12 +50,15 @@ func TestEveryBuiltInVariantOnEveryRig(t *testing.T) {
 		// byCount has no entry for a number of cards that is refused.
 		byCount map[int]outcome
 	}{
-		"one card":             {rigtest.OneCard(), "", false, map[int]outcome{1: {first, alone}}},
-		"NVLink":               {rigtest.NVLink(), "", true, map[int]outcome{1: {first, alone}, 2: {pair, overNVL}}},
-		"NVLink turned off":    {rigtest.NVLink(), "pcie", false, map[int]outcome{1: {first, alone}, 2: {pair, overPCIe}}},
-		"PCIe":                 {rigtest.PCIe(), "", false, map[int]outcome{1: {first, alone}, 2: {pair, overPCIe}}},
-		"peer access":          {rigtest.PCIePeer(), "", false, map[int]outcome{1: {first, alone}, 2: {pair, overPCIe}}},
-		"peer access, and p2p": {rigtest.PCIePeer(), "p2p", false, map[int]outcome{1: {first, alone}, 2: {pair, overP2P}}},
+		"one card": {rigtest.OneCard(), "", false, map[int]outcome{1: {first, alone}}},
+		"NVLink":   {rigtest.NVLink(), "", true, map[int]outcome{1: {first, alone}, 2: {pair, overNVL}}},
+		"NVLink turned off": {rigtest.NVLink(), "pcie", false,
+			map[int]outcome{1: {first, alone}, 2: {pair, overPCIe}}},
+		"PCIe": {rigtest.PCIe(), "", false, map[int]outcome{1: {first, alone}, 2: {pair, overPCIe}}},
+		"peer access": {rigtest.PCIePeer(), "", false,
+			map[int]outcome{1: {first, alone}, 2: {pair, overPCIe}}},
+		"peer access, and p2p": {rigtest.PCIePeer(), "p2p", false,
+			map[int]outcome{1: {first, alone}, 2: {pair, overP2P}}},
 		"crossed pairs": {rigtest.CrossedPairs(), "", true,
 			map[int]outcome{1: {first, alone}, 2: {[]int{0, 2}, overNVL}, 4: {[]int{0, 1, 2, 3}, overNVL}}},
 		"WSL2": {rigtest.WSL2(), "", false, map[int]outcome{1: {first, aloneOnWSL2}, 2: {pair, pcieOnWSL2}}},
@@ -63,8 +69,7 @@ func TestEveryBuiltInVariantOnEveryRig(t *testing.T) {
 			t.Run(rigName+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				request := launch.Request{Variant: name, Overrides: variant.Overrides{Link: test.link}}
-				v, err := p.Resolve(t.Context(), request)
-				must(t, err)
+				v := testkit.Must(p.Resolve(t.Context(), request))(t)
 				want, enough := test.byCount[v.GPUs.Count]
 				fits := v.GPUs.Count == 0 || enough && (test.nvlink || !strings.Contains(name, "nvlink"))
 
@@ -88,19 +93,19 @@ func checkOutcome(t *testing.T, s service, v variant.Variant, rig topology.Rig, 
 	if s.Deploy != nil {
 		requested = s.Deploy.Resources.Reservations.Devices[0].IDs
 	}
-	equal(t, uuids, requested)
-	equal(t, strings.Join(uuids, ","), s.env("CUDA_VISIBLE_DEVICES"))
+	testkit.Equal(t, uuids, requested)
+	testkit.Equal(t, strings.Join(uuids, ","), s.env("CUDA_VISIBLE_DEVICES"))
 	if v.Engine != vllm.Engine.Name || uuids == nil {
-		equal(t, "", s.link())
+		testkit.Equal(t, "", s.link())
 		return
 	}
-	equal(t, want.link, s.link())
-	equal(t, strconv.Itoa(len(uuids)), s.flag("tensor-parallel-size"))
+	testkit.Equal(t, want.link, s.link())
+	testkit.Equal(t, strconv.Itoa(len(uuids)), s.flag("tensor-parallel-size"))
 	utilization := v.Args.Text("gpu-memory-utilization")
 	if rig.InWSL2() && utilization == "0.95" {
 		utilization = "0.94"
 	}
-	equal(t, utilization, s.flag("gpu-memory-utilization"))
+	testkit.Equal(t, utilization, s.flag("gpu-memory-utilization"))
 }
 
 func TestTheShapesOfTheVLLMVariants(t *testing.T) {
@@ -129,10 +134,12 @@ func TestTheShapesOfTheVLLMVariants(t *testing.T) {
 		} else if s.has("--no-enable-prefix-caching") {
 			cache = "uncached"
 		}
-		equal(t, want, fmt.Sprintf("%s %s %s/%s/%s/%s %s %s %s", s.Ports[0].Published, strings.TrimPrefix(s.Image, "vllm/vllm-openai:"),
-			s.flag("max-model-len"), s.flag("max-num-seqs"), s.flag("gpu-memory-utilization"), s.flag("max-num-batched-tokens"),
+		testkit.Equal(t, want, fmt.Sprintf("%s %s %s/%s/%s/%s %s %s %s",
+			s.Ports[0].Published, strings.TrimPrefix(s.Image, "vllm/vllm-openai:"),
+			s.flag("max-model-len"), s.flag("max-num-seqs"),
+			s.flag("gpu-memory-utilization"), s.flag("max-num-batched-tokens"),
 			s.flag("kv-cache-dtype"), cmp.Or(s.flag("speculative-config"), "-"), cache))
-		equal(t, strings.HasSuffix(name, "-text"), s.has("--language-model-only"))
+		testkit.Equal(t, strings.HasSuffix(name, "-text"), s.has("--language-model-only"))
 	}
 }
 
@@ -142,6 +149,6 @@ func TestWithNoNameTheRigDecides(t *testing.T) {
 		"single-card": {rig: rigtest.NVLink(), host: launch.Host{Busy: []string{rigtest.NVLink().Cards[0].UUID}}},
 	} {
 		l, _ := m.launch(t, "", variant.Overrides{})
-		equal(t, want, l.Request.Variant)
+		testkit.Equal(t, want, l.Request.Variant)
 	}
 }

@@ -6,19 +6,20 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
 func TestTheManualsExamplesWork(t *testing.T) {
-	page, err := os.ReadFile("../../docs/variants.md")
-	must(t, err)
+	page := testkit.Must(os.ReadFile("../../docs/variants.md"))(t)
 	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	if len(examples) == 0 {
 		t.Fatal("the page has no examples")
 	}
 	for _, example := range examples {
 		m := mine(example[1])
-		if text := example[1]; strings.Contains(text, "extends:") {
+		text := example[1]
+		if strings.Contains(text, "extends:") {
 			m.files["variants/mine.yaml"] = text
 		} else if strings.Contains(text, "variants:") {
 			m.files = map[string]string{"variants/mine.yaml": "extends: dual", "override.yaml": text}

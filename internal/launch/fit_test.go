@@ -9,6 +9,7 @@ import (
 	"club/internal/launch"
 	"club/internal/launch/fit"
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
@@ -33,28 +34,27 @@ func TestEveryBuiltInBootsOn3090sByTheEstimateWithNoRigOrNetwork(t *testing.T) {
 	hub := hubtest.New(t)
 	p.Store.Endpoint = hub.URL
 	for _, name := range for3090s {
-		v, err := p.Resolve(t.Context(), withSet(name))
-		must(t, err)
-		r, err := p.Fit(t.Context(), withSet(name), rtx3090)
-		must(t, err)
-		if boots := r.Verdict == fit.Fits || r.Verdict == fit.Tight; boots != (v.Engine == vllm.Engine.Name && v.GPUs.Count > 0) {
+		v := testkit.Must(p.Resolve(t.Context(), withSet(name)))(t)
+		r := testkit.Must(p.Fit(t.Context(), withSet(name), rtx3090))(t)
+		boots := r.Verdict == fit.Fits || r.Verdict == fit.Tight
+		if boots != (v.Engine == vllm.Engine.Name && v.GPUs.Count > 0) {
 			t.Errorf("%s: %s: %s", name, r.Verdict, r.Reason)
 		}
 	}
-	equal(t, 0, len(hub.TakeRequests()))
+	testkit.Equal(t, 0, len(hub.TakeRequests()))
 }
 
 func TestFitAsksTheHubForConfigAloneAndPrefersFilesOnThisMachine(t *testing.T) {
 	files := hubtest.Model()
-	files["config.json"] = []byte(`{"model_type": "llama", "num_hidden_layers": 32, "hidden_size": 4096, "vocab_size": 32000,
+	files["config.json"] = []byte(`{"model_type": "llama", "num_hidden_layers": 32, "hidden_size": 4096,
+		"vocab_size": 32000,
 		"num_attention_heads": 32, "num_key_value_heads": 8, "max_position_embeddings": 262144}`)
 	hub := hubtest.New(t)
 	hub.Add("org/model", hubtest.Repo{Files: files})
 	p := mine("model: org/model\nargs: {quantization: null}").planner(t)
 	p.Store.Endpoint = hub.URL
-	remote, err := p.Fit(t.Context(), withSet("mine"), 0)
-	must(t, err)
-	equal(t, "the Hub's listing of org/model", remote.Source)
+	remote := testkit.Must(p.Fit(t.Context(), withSet("mine"), 0))(t)
+	testkit.Equal(t, "the Hub's listing of org/model", remote.Source)
 	for _, request := range hub.TakeRequests() {
 		if strings.Contains(request.Path, "safetensors") {
 			t.Errorf("it fetched %s", request.Path)
@@ -65,16 +65,14 @@ func TestFitAsksTheHubForConfigAloneAndPrefersFilesOnThisMachine(t *testing.T) {
 	for name, content := range files {
 		m.files["models/qwen3.6-27b-autoround-int4/"+name] = string(content)
 	}
-	local, err := m.planner(t).Fit(t.Context(), withSet("dual", "quantization=null"), 0)
-	must(t, err)
-	equal(t, "the model's files on this machine", local.Source)
-	equal(t, remote.Memory, local.Memory)
+	local := testkit.Must(m.planner(t).Fit(t.Context(), withSet("dual", "quantization=null"), 0))(t)
+	testkit.Equal(t, "the model's files on this machine", local.Source)
+	testkit.Equal(t, remote.Memory, local.Memory)
 }
 
 func TestAPlanCarriesItsPredictionInItsLabel(t *testing.T) {
 	l, s := machine{}.launch(t, "dual", variant.Overrides{})
-	r, err := machine{}.planner(t).Fit(t.Context(), withSet("dual"), 0)
-	must(t, err)
+	r := testkit.Must(machine{}.planner(t).Fit(t.Context(), withSet("dual"), 0))(t)
 	identity, _ := launch.Identify(s.Labels)
 	if r.PoolTokens == 0 || l.PredictedPool != r.PoolTokens || identity.PredictedPool != r.PoolTokens {
 		t.Errorf("fit says %d, the plan %d and its label %d", r.PoolTokens, l.PredictedPool, identity.PredictedPool)
@@ -92,16 +90,16 @@ func TestOnlyAClearNoIsRefusedAndItsRemedyFits(t *testing.T) {
 	refusal := l.Err().(interface{ Unwrap() []error }).Unwrap()[0]
 	setting := regexp.MustCompile(`max-model-len=\d+`).FindString(remedy.Of(refusal))
 	l, err = plan(t, p, withSet("single-card", setting))
-	must(t, err)
+	testkit.Check(t, err)
 	wantNoWordOfFit(t, l)
 
 	request.Allow = []string{"fit"}
 	l, err = plan(t, p, request)
-	must(t, err)
+	testkit.Check(t, err)
 	wantWarning(t, l, "will not fit")
 
 	l, err = plan(t, p, withSet("single-card", "max-model-len=65536"))
-	must(t, err)
+	testkit.Check(t, err)
 	wantWarning(t, l, "may not fit")
 }
 
@@ -109,18 +107,17 @@ func TestABuiltInAsShippedIsNotRefusedOnItsOwnCards(t *testing.T) {
 	// By these files, 262K would need 64 GiB a card.
 	m := machine{files: map[string]string{
 		"models/qwen3.6-27b-autoround-int4/model.safetensors": string(hubtest.Safetensors(16)),
-		"models/qwen3.6-27b-autoround-int4/config.json": `{"model_type": "llama", "num_hidden_layers": 64, "hidden_size": 4096,
-			"vocab_size": 32000, "num_attention_heads": 32, "max_position_embeddings": 262144, "quantization_config": {}}`,
+		"models/qwen3.6-27b-autoround-int4/config.json": `{"model_type": "llama", "num_hidden_layers": 64,
+			"hidden_size": 4096, "vocab_size": 32000, "num_attention_heads": 32,
+			"max_position_embeddings": 262144, "quantization_config": {}}`,
 	}}
-	_, err := plan(t, m.planner(t), withSet("dual"))
-	must(t, err)
-	if _, err := plan(t, m.planner(t), withSet("dual", "max-num-seqs=1")); err == nil || !strings.Contains(err.Error(), "will not fit") {
-		t.Errorf("once changed, got %v", err)
-	}
+	testkit.Must(plan(t, m.planner(t), withSet("dual")))(t)
+	_, err := plan(t, m.planner(t), withSet("dual", "max-num-seqs=1"))
+	testkit.ErrorContains(t, err, "will not fit")
 }
 
 func TestAPlanIsSilentOnAModelThatIsNotFetched(t *testing.T) {
 	l, _ := mine("model: org/model").launch(t, "mine", variant.Overrides{})
 	wantNoWordOfFit(t, l)
-	equal(t, 0, l.PredictedPool)
+	testkit.Equal(t, 0, l.PredictedPool)
 }

@@ -16,6 +16,7 @@ import (
 	"club/internal/engine/flags"
 	"club/internal/engine/llamacpp"
 	"club/internal/engine/vllm"
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
@@ -52,10 +53,11 @@ func TestVLLMAndLlamaCppParsersAgreeWithClub(t *testing.T) {
 }
 
 func compare(t *testing.T, trials []trial, complaints []string) {
-	equal(t, len(trials), len(complaints))
+	testkit.Equal(t, len(trials), len(complaints))
 	var builtIn, bad, caught int
 	for i, trial := range trials {
-		switch complaint := complaints[i]; {
+		complaint := complaints[i]
+		switch {
 		case trial.Whole && complaint != "":
 			t.Errorf("%q: %s", trial.Words, complaint)
 		case trial.Whole:
@@ -71,7 +73,8 @@ func compare(t *testing.T, trials []trial, complaints []string) {
 	if caught == 0 {
 		t.Error("the parser refused nothing")
 	}
-	t.Logf("%d built-in lines accepted; of %d trials the parser refuses %d, and club %d of those", builtIn, len(trials)-builtIn, bad, caught)
+	t.Logf("%d built-in lines accepted; of %d trials the parser refuses %d, and club %d of those",
+		builtIn, len(trials)-builtIn, bad, caught)
 }
 
 // oneFlagTrials gives every flag values of every kind.
@@ -79,7 +82,8 @@ func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 	catalog.Approximate = false
 	values := []any{true, false, "1", "1.5", "32k", "auto", "no such", []any{"1", "2"}}
 	if engineName == vllm.Engine.Name {
-		values = append(values, "-1", "1.5K", "1_0", "1e3", "None", "", "AUTO", "[1]", map[string]any{}, map[string]any{"no_such": 1})
+		values = append(values, "-1", "1.5K", "1_0", "1e3", "None", "", "AUTO",
+			"[1]", map[string]any{}, map[string]any{"no_such": 1})
 	}
 	var trials []trial
 	try := func(name string, value any) {
@@ -87,7 +91,8 @@ func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 		refused := slices.ContainsFunc(catalog.Check(v, nil), func(p flags.ArgError) bool { return p.Certain })
 		// llama-server acts on some flags as it reads them, so it sees only what club refuses.
 		if refused || engineName == vllm.Engine.Name {
-			trials = append(trials, trial{Words: engines.Of(v).Command("model", []string{"name"}, v.Args), refused: refused})
+			trials = append(trials,
+				trial{Words: engines.Of(v).Command("model", []string{"name"}, v.Args), refused: refused})
 		}
 	}
 	for _, flag := range catalog.Flags {
@@ -98,7 +103,8 @@ func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 		try(name+"x", true)
 		try(name[:len(name)-1], "1")
 		for _, value := range values {
-			if _, isMap := value.(map[string]any); !isMap || name != "speculative-config" { // its keys are read after parsing
+			if _, isMap := value.(map[string]any); !isMap ||
+				name != "speculative-config" { // its keys are read after parsing
 				try(name, value)
 			}
 		}
@@ -114,15 +120,13 @@ func oneFlagTrials(catalog flags.Catalog, engineName string) []trial {
 var notTried = []string{"help", "version", "license", "cache-list", "completion-bash", "list-devices", "model"}
 
 func askVLLM(t *testing.T, bin string, trials []trial) (complaints []string) {
-	input, err := json.Marshal(trials)
-	must(t, err)
+	input := testkit.Must(json.Marshal(trials))(t)
 	answer := filepath.Join(t.TempDir(), "verdicts.json")
 	cmd := exec.CommandContext(t.Context(), bin+"/python3", "-B", "../../scripts/vllm_verdicts.py", answer)
 	cmd.Stdin, cmd.Env = bytes.NewReader(input), append(os.Environ(), "HF_HUB_OFFLINE=1")
 	output(t, cmd)
-	data, err := os.ReadFile(answer)
-	must(t, err)
-	must(t, json.Unmarshal(data, &complaints))
+	data := testkit.Must(os.ReadFile(answer))(t)
+	testkit.Check(t, json.Unmarshal(data, &complaints))
 	return complaints
 }
 
@@ -131,7 +135,8 @@ func askLlamaServer(t *testing.T, bin string, trials []trial) (complaints []stri
 	dir := t.TempDir()
 	for _, trial := range trials {
 		// A flag that lacks its value takes --ctx-size for it, and then the 1 is refused.
-		cmd := exec.CommandContext(t.Context(), bin+"/llama-server", slices.Concat(trial.Words, []string{"--ctx-size", "1", "--version"})...)
+		cmd := exec.CommandContext(t.Context(), bin+"/llama-server",
+			slices.Concat(trial.Words, []string{"--ctx-size", "1", "--version"})...)
 		cmd.Dir = dir
 		said, err := cmd.CombinedOutput()
 		if err == nil {

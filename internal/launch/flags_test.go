@@ -6,6 +6,7 @@ import (
 
 	"club/internal/engine/engines"
 	"club/internal/launch"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/variant"
 )
@@ -16,11 +17,11 @@ func builtInLaunches(t *testing.T) []*launch.Launch {
 	p := machine{rig: rigtest.CrossedPairs()}.planner(t)
 	for _, name := range for3090s {
 		l, err := plan(t, p, launch.Request{Variant: name})
-		must(t, err)
+		testkit.Check(t, err)
 		launches = append(launches, l)
 		if len(l.Cards) > 1 && l.Variant.GPUs.Link == "" {
 			l, err = plan(t, p, launch.Request{Variant: name, Overrides: variant.Overrides{Link: "pcie"}})
-			must(t, err)
+			testkit.Check(t, err)
 			launches = append(launches, l)
 		}
 	}
@@ -31,7 +32,8 @@ func TestEveryBuiltInHasACatalogAndPassesIt(t *testing.T) {
 	for _, l := range builtInLaunches(t) {
 		v := l.Variant
 		v.Args = l.Setup.Args
-		if catalog := engines.Of(v).Flags.For(v.Image); catalog == nil {
+		catalog := engines.Of(v).Flags.For(v.Image)
+		if catalog == nil {
 			t.Errorf("%s: %s has no catalog; docs/flags.md says how to add one", v.Name, v.Image)
 		} else if problems := catalog.Check(v, nil); problems != nil {
 			t.Errorf("%s: %v", v.Name, problems)
@@ -40,14 +42,17 @@ func TestEveryBuiltInHasACatalogAndPassesIt(t *testing.T) {
 }
 
 func TestWrongFlagsAreRefusedTogetherWithTheirLines(t *testing.T) {
-	p := mine("args:\n  kv-cache-dtype: k8v4\n  enable-log-stats: true\n  speculative-config:\n    metod: mtp\n    enforce_eager: true").planner(t)
+	p := mine("args:\n  kv-cache-dtype: k8v4\n  enable-log-stats: true\n" +
+		"  speculative-config:\n    metod: mtp\n    enforce_eager: true").planner(t)
 	_, err := plan(t, p, launch.Request{Variant: "mine"})
-	for _, want := range []string{"mine.yaml:3: kv-cache-dtype", "mine.yaml:4: vLLM 0.25.1 has no flag", `mine.yaml:6: speculative-config has no key "metod"`} {
+	for _, want := range []string{
+		"mine.yaml:3: kv-cache-dtype", "mine.yaml:4: vLLM 0.25.1 has no flag",
+		`mine.yaml:6: speculative-config has no key "metod"`,
+	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is missing from: %v", want, err)
 		}
 	}
-	l, err := plan(t, p, launch.Request{Variant: "mine", Allow: []string{"flags"}})
-	must(t, err)
+	l := testkit.Must(plan(t, p, launch.Request{Variant: "mine", Allow: []string{"flags"}}))(t)
 	wantWarning(t, l, `(did you mean "turboquant_k8v4"?) (allowed by --allow flags)`)
 }

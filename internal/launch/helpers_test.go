@@ -3,18 +3,17 @@ package launch_test
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/compose-spec/compose-go/v2/types"
-	gocmp "github.com/google/go-cmp/cmp"
 
 	"club/internal/compose"
 	"club/internal/launch"
 	"club/internal/patch"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -43,18 +42,14 @@ func (m machine) planner(t *testing.T) *launch.Planner {
 	dir := t.TempDir()
 	for name, text := range m.files {
 		path := filepath.Join(dir, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, os.WriteFile(path, []byte(text), 0o644))
+		testkit.WriteFile(t, path, text)
 	}
-	registry, err := variant.Open(variants.FS, dir)
-	must(t, err)
-	s, err := settings.Load(m.shell, filepath.Join(dir, ".env"), false)
-	must(t, err)
+	registry := testkit.Must(variant.Open(variants.FS, dir))(t)
+	s := testkit.Must(settings.Load(m.shell, filepath.Join(dir, ".env"), false))(t)
 	if m.rig.Format == 0 {
 		m.rig = rigtest.NVLink()
 	}
-	catalog, err := patch.Open(patches.FS, dir)
-	must(t, err)
+	catalog := testkit.Must(patch.Open(patches.FS, dir))(t)
 	return &launch.Planner{
 		Patches: catalog, PatchStore: patch.Store{Dir: filepath.Join(dir, "patched")},
 		Registry: registry, Settings: s, Slot: cmp.Or(m.slot, launch.DefaultSlot),
@@ -76,8 +71,7 @@ func plan(t *testing.T, p *launch.Planner, request launch.Request) (*launch.Laun
 // launch returns a launch and its service, as Compose reads the rendered file.
 func (m machine) launch(t *testing.T, name string, flags variant.Overrides) (*launch.Launch, service) {
 	t.Helper()
-	l, err := plan(t, m.planner(t), launch.Request{Variant: name, Overrides: flags})
-	must(t, err)
+	l := testkit.Must(plan(t, m.planner(t), launch.Request{Variant: name, Overrides: flags}))(t)
 	return l, serviceOf(t, l)
 }
 
@@ -87,8 +81,7 @@ func serviceOf(t *testing.T, l *launch.Launch) service {
 	t.Helper()
 	validated := l.Variant
 	validated.Compose = map[string]any{"any": "key"} // has Load apply Compose's schema
-	project, err := compose.Load(t.Context(), l.File, validated)
-	must(t, err)
+	project := testkit.Must(compose.Load(t.Context(), l.File, validated))(t)
 	return service{project.Services[compose.Service]}
 }
 
@@ -122,19 +115,5 @@ func wantWarning(t *testing.T, l *launch.Launch, want string) {
 	t.Helper()
 	if got := strings.Join(l.Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
 		t.Errorf("the warnings are %q, want %q", got, want)
-	}
-}
-
-func equal[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := gocmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

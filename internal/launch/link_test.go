@@ -8,6 +8,7 @@ import (
 
 	"club/internal/engine/vllm"
 	"club/internal/launch"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -26,15 +27,17 @@ func TestAUsersLinkSettingWinsOrIsTurnedDownAloud(t *testing.T) {
 		"disable on NVLink": {nvlink, []string{"NCCL_P2P_DISABLE=1"}, nil,
 			"NCCL_P2P_DISABLE=1 max_split_size_mb:512", "in place of the detected NCCL_P2P_LEVEL=NVL"},
 		"the same as detected": {nvlink, []string{"NCCL_P2P_LEVEL=NVL", "NCCL_P2P_DISABLE=0"}, nil, overNVL, ""},
-		"expandable segments on NVLink": {nvlink, []string{allocator + "expandable_segments:\tTrue, max_split_size_mb:128,x:[1:2,3:4]"}, nil,
+		"expandable segments on NVLink": {nvlink,
+			[]string{allocator + "expandable_segments:\tTrue, max_split_size_mb:128,x:[1:2,3:4]"}, nil,
 			"NCCL_P2P_LEVEL=NVL max_split_size_mb:128,x:[1:2,3:4]", "expandable_segments:True is left out"},
 		"segments off on PCIe": {pcie, []string{allocator + "expandable_segments:False"}, nil, pcieOnWSL2, ""},
-		"all-reduce on PCIe":   {pcie, nil, []string{"disable-custom-all-reduce=false"}, "NCCL_P2P_DISABLE=1 max_split_size_mb:512", ""},
+		"all-reduce on PCIe": {pcie, nil, []string{"disable-custom-all-reduce=false"},
+			"NCCL_P2P_DISABLE=1 max_split_size_mb:512", ""},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			l, s := machine{rig: test.rig, shell: test.shell}.launch(t, "dual", variant.Overrides{Set: test.set})
-			equal(t, test.want, s.link())
+			testkit.Equal(t, test.want, s.link())
 			wantWarning(t, l, test.warning)
 		})
 	}
@@ -59,17 +62,24 @@ func TestNothingGivesSettingsThatCrashTogether(t *testing.T) {
 	for i := range 700 {
 		rig := rigtest.Random(r)
 		p.Rig = func(context.Context) (topology.Rig, error) { return rig, nil }
-		request := launch.Request{Variant: pick(r, for3090s...), Allow: []string{"min-memory"}, Overrides: variant.Overrides{
-			Link: pick(r, "", "auto", "nvlink", "p2p", "pcie"),
-			Set: some(r,
-				[]string{"disable-custom-all-reduce", "disable-custom-all-reduce=false", "no-disable-custom-all-reduce"},
-				[]string{"tp=1", "tp=2", "pp=2"}),
-			Env: some(r,
-				[]string{"NCCL_P2P_LEVEL=SYS", "NCCL_P2P_LEVEL=NVL", "NCCL_P2P_LEVEL="},
-				[]string{"NCCL_P2P_DISABLE=1", "NCCL_P2P_DISABLE=0"},
-				[]string{"PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", "PYTORCH_CUDA_ALLOC_CONF=a:b, expandable_segments : True"},
-				[]string{"PYTORCH_ALLOC_CONF=expandable_segments:True", "PYTORCH_ALLOC_CONF=expandable_segments:False"}),
-		}}
+		request := launch.Request{Variant: pick(r, for3090s...),
+			Allow: []string{"min-memory"}, Overrides: variant.Overrides{
+				Link: pick(r, "", "auto", "nvlink", "p2p", "pcie"),
+				Set: some(r,
+					[]string{
+						"disable-custom-all-reduce", "disable-custom-all-reduce=false", "no-disable-custom-all-reduce",
+					},
+					[]string{"tp=1", "tp=2", "pp=2"}),
+				Env: some(r,
+					[]string{"NCCL_P2P_LEVEL=SYS", "NCCL_P2P_LEVEL=NVL", "NCCL_P2P_LEVEL="},
+					[]string{"NCCL_P2P_DISABLE=1", "NCCL_P2P_DISABLE=0"},
+					[]string{
+						"PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True",
+						"PYTORCH_CUDA_ALLOC_CONF=a:b, expandable_segments : True",
+					},
+					[]string{"PYTORCH_ALLOC_CONF=expandable_segments:True",
+						"PYTORCH_ALLOC_CONF=expandable_segments:False"}),
+			}}
 		l, err := plan(t, p, request)
 		if err != nil || l.Variant.Engine != vllm.Engine.Name {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -24,23 +25,33 @@ func TestRefusals(t *testing.T) {
 		request launch.Request
 		want    []string
 	}{
-		"no bridge":    {machine{rig: rigtest.PCIe()}, launch.Request{Variant: "dual-nvlink"}, []string{"dual-nvlink cannot run", "NVLink"}},
-		"unknown card": {machine{}, launch.Request{Variant: "dual", Overrides: variant.Overrides{GPUs: "0,7"}}, []string{"cannot run", "7"}},
-		"no default":   {machine{rig: smallCard()}, launch.Request{}, []string{"no default variant fits"}},
-		"unknown rule": {machine{}, launch.Request{Variant: "dual", Allow: []string{"disk-ful"}}, []string{`"disk-full"?`}},
+		"no bridge": {machine{rig: rigtest.PCIe()}, launch.Request{Variant: "dual-nvlink"},
+			[]string{"dual-nvlink cannot run", "NVLink"}},
+		"unknown card": {machine{}, launch.Request{Variant: "dual", Overrides: variant.Overrides{GPUs: "0,7"}},
+			[]string{"cannot run", "7"}},
+		"no default": {machine{rig: smallCard()}, launch.Request{}, []string{"no default variant fits"}},
+		"unknown rule": {machine{}, launch.Request{Variant: "dual", Allow: []string{"disk-ful"}},
+			[]string{`"disk-full"?`}},
 		"GPU runtime": {machine{shell: []string{"CLUB_GPU_RUNTIME=cid"}}, launch.Request{Variant: "dual"},
 			[]string{"CLUB_GPU_RUNTIME (environment): must be classic or cdi"}},
 		"all at once": {mine("args: {max-num-seqs: few}\nmodel: nonsense\ngpus: 4"), own,
 			[]string{"mine.yaml:2: max-num-seqs must be", "mine.yaml:3: model", "cannot run"}},
-		"both NCCL variables": {mine("env: {NCCL_P2P_LEVEL: NVL, NCCL_P2P_DISABLE: 1}"), own, []string{"mine.yaml:2: ", "contradict"}},
-		"too few cards":       {mine("args: {tp: 4}"), own, []string{"mine.yaml:2: the parallel sizes need 4 cards"}},
-		"unknown file":        {mine("args: {tokenizer: 'file:chat-templte'}"), own, []string{"mine.yaml:2: ", `"chat-template"?`}},
-		"draft model":         {mine("args: {speculative-config.model: ./draft}"), own, []string{"mine.yaml:2: ", "not absolute"}},
-		"Compose value":       {mine("compose:\n  cap_add: 5\n  user: me"), own, []string{"mine.yaml:3: ", "compose.cap_add"}},
-		"Compose key":         {mine("compose:\n  platform: linux/arm64\n  user: me"), own, []string{"mine.yaml:3: ", "Compose key platform"}},
-		"another file":        {mine("compose:\n  env_file: /etc/hostname"), own, []string{"mine.yaml:3: ", "Compose key env_file"}},
-		"Compose's extends":   {mine("compose:\n  extends: {file: /a.yaml, service: b}"), own, []string{"mine.yaml:3: ", "extends"}},
-		"restart policy":      {mine("compose: {restart: often}"), own, []string{"mine.yaml:2: ", "often"}},
+		"both NCCL variables": {mine("env: {NCCL_P2P_LEVEL: NVL, NCCL_P2P_DISABLE: 1}"),
+			own, []string{"mine.yaml:2: ", "contradict"}},
+		"too few cards": {mine("args: {tp: 4}"), own, []string{"mine.yaml:2: the parallel sizes need 4 cards"}},
+		"unknown file": {mine("args: {tokenizer: 'file:chat-templte'}"),
+			own, []string{"mine.yaml:2: ", `"chat-template"?`}},
+		"draft model": {mine("args: {speculative-config.model: ./draft}"),
+			own, []string{"mine.yaml:2: ", "not absolute"}},
+		"Compose value": {mine("compose:\n  cap_add: 5\n  user: me"),
+			own, []string{"mine.yaml:3: ", "compose.cap_add"}},
+		"Compose key": {mine("compose:\n  platform: linux/arm64\n  user: me"),
+			own, []string{"mine.yaml:3: ", "Compose key platform"}},
+		"another file": {mine("compose:\n  env_file: /etc/hostname"),
+			own, []string{"mine.yaml:3: ", "Compose key env_file"}},
+		"Compose's extends": {mine("compose:\n  extends: {file: /a.yaml, service: b}"),
+			own, []string{"mine.yaml:3: ", "extends"}},
+		"restart policy": {mine("compose: {restart: often}"), own, []string{"mine.yaml:2: ", "often"}},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -60,8 +71,7 @@ func TestARefusalThatRestsOnAnEstimateCanBeWaived(t *testing.T) {
 		t.Errorf("got %v with the remedy %q", err, remedy.Of(err))
 	}
 	request.Allow = []string{"min-memory", "fit"}
-	l, err := plan(t, p, request)
-	must(t, err)
+	l := testkit.Must(plan(t, p, request))(t)
 	wantWarning(t, l, "allowed by --allow min-memory")
 }
 

@@ -7,23 +7,25 @@ import (
 
 	"club/internal/docker"
 	"club/internal/launch"
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
 func TestALabelIsEnoughToMakeTheSameLaunchAgain(t *testing.T) {
 	p := machine{shell: []string{"SPEC_N=2"}, slot: "b"}.planner(t)
-	first, err := plan(t, p, launch.Request{Variant: "vllm/dual", Overrides: variant.Overrides{Set: []string{"download-dir=a b"}, Port: "9000"}})
-	must(t, err)
+	first, err := plan(t, p, launch.Request{Variant: "vllm/dual",
+		Overrides: variant.Overrides{Set: []string{"download-dir=a b"}, Port: "9000"}})
+	testkit.Check(t, err)
 	s := serviceOf(t, first)
-	equal(t, "vllm-qwen36-27b-dual-b", s.ContainerName)
+	testkit.Equal(t, "vllm-qwen36-27b-dual-b", s.ContainerName)
 
 	identity, _ := launch.Identify(s.Labels)
-	equal(t, "env SPEC_N=2 club up dual --port 9000 --set 'download-dir=a b' --slot b", identity.Request.Command(p.Slot))
+	testkit.Equal(t, "env SPEC_N=2 club up dual --port 9000 --set 'download-dir=a b' --slot b",
+		identity.Request.Command(p.Slot))
 	p.Settings = machine{}.planner(t).Settings
-	again, err := plan(t, p, identity.Request)
-	must(t, err)
-	equal(t, string(first.File), string(again.File))
-	equal(t, first.Spec.Digest(), again.Spec.Digest())
+	again := testkit.Must(plan(t, p, identity.Request))(t)
+	testkit.Equal(t, string(first.File), string(again.File))
+	testkit.Equal(t, first.Spec.Digest(), again.Spec.Digest())
 }
 
 func TestAPathIsRememberedWhole(t *testing.T) {
@@ -32,13 +34,12 @@ func TestAPathIsRememberedWhole(t *testing.T) {
 	t.Chdir(dir)
 	t.Setenv("HOME", dir)
 	for _, ref := range []string{"trial.yaml", "~/trial.yaml"} {
-		l, err := plan(t, p, launch.Request{Variant: ref})
-		must(t, err)
-		equal(t, dir+"/trial.yaml", l.Request.Variant)
+		l := testkit.Must(plan(t, p, launch.Request{Variant: ref}))(t)
+		testkit.Equal(t, dir+"/trial.yaml", l.Request.Variant)
 	}
 }
 
-func TestAStrangersContainerHasNoIdentity(t *testing.T) {
+func TestAForeignContainerHasNoIdentity(t *testing.T) {
 	for _, label := range []string{"", "{", "{}", `{"format": "x"}`} {
 		if _, ok := launch.Identify(map[string]string{launch.IdentityLabel: label}); ok {
 			t.Errorf("%q counts as an identity", label)
@@ -47,7 +48,9 @@ func TestAStrangersContainerHasNoIdentity(t *testing.T) {
 }
 
 func TestParseSlot(t *testing.T) {
-	for name, valid := range map[string]bool{"b": true, "gpu-2": true, "": false, "B": false, "../x": false, strings.Repeat("a", 41): false} {
+	for name, valid := range map[string]bool{
+		"b": true, "gpu-2": true, "": false, "B": false, "../x": false, strings.Repeat("a", 41): false,
+	} {
 		if _, err := launch.ParseSlot(name); valid != (err == nil) {
 			t.Errorf("%q gives %v", name, err)
 		}
@@ -57,13 +60,15 @@ func TestParseSlot(t *testing.T) {
 func TestHostOf(t *testing.T) {
 	both := docker.Info{ClassicGPUs: true, CDIGPUs: true}
 	p := machine{}.planner(t)
-	equal(t, false, p.HostOf(both, nil).CDI)
-	equal(t, true, p.HostOf(docker.Info{CDIGPUs: true}, nil).CDI)
-	equal(t, true, machine{shell: []string{"CLUB_GPU_RUNTIME=CDI"}}.planner(t).HostOf(both, nil).CDI)
+	testkit.Equal(t, false, p.HostOf(both, nil).CDI)
+	testkit.Equal(t, true, p.HostOf(docker.Info{CDIGPUs: true}, nil).CDI)
+	testkit.Equal(t, true, machine{shell: []string{"CLUB_GPU_RUNTIME=CDI"}}.planner(t).HostOf(both, nil).CDI)
 
 	other, s := machine{slot: "b"}.launch(t, "single-card", variant.Overrides{GPUs: "1"})
 	ours := maps.Clone(s.Labels)
 	ours[launch.SlotLabel] = string(launch.DefaultSlot)
-	containers := []docker.Listing{{Labels: s.Labels, Running: true}, {Labels: s.Labels}, {Labels: ours, Running: true}, {Running: true}}
-	equal(t, []string{other.Rig.Cards[1].UUID}, p.HostOf(both, containers).Busy)
+	containers := []docker.Listing{
+		{Labels: s.Labels, Running: true}, {Labels: s.Labels}, {Labels: ours, Running: true}, {Running: true},
+	}
+	testkit.Equal(t, []string{other.Rig.Cards[1].UUID}, p.HostOf(both, containers).Busy)
 }

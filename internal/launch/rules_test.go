@@ -8,6 +8,7 @@ import (
 
 	"club/internal/engine/vllm"
 	"club/internal/launch"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 )
@@ -30,7 +31,8 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 		{text: ""},
 		{text: turbo},
 		{text: "args: {kv-cache-dtype: turboquant_k8v4}", rule: "turboquant-speculative"},
-		{text: "args: {kv-cache-dtype: turboquant_k8v4, speculative-config: null, spec-method: ngram}", rule: "turboquant-speculative"},
+		{text: "args: {kv-cache-dtype: turboquant_k8v4, speculative-config: null, spec-method: ngram}",
+			rule: "turboquant-speculative"},
 		{text: turbo + image("v0.23.0"), rule: "turboquant-workspace"},
 		{text: turbo + image("nightly")},
 		{text: turbo, rule: "turboquant-small-cards", rig: small},
@@ -62,7 +64,7 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 		}
 		if test.rule != "" {
 			_, err := plan(t, m.planner(t), launch.Request{Variant: "mine", Allow: append(unrelated, test.rule)})
-			must(t, err)
+			testkit.Check(t, err)
 		}
 	}
 	for _, rule := range vllm.Engine.Rules.All() {

@@ -6,6 +6,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/progress"
+	"club/internal/testkit"
 	"club/internal/testkit/hubtest"
 	"club/internal/variant"
 )
@@ -46,8 +47,9 @@ func TestADraftModelIsMountedHoweverItIsNamed(t *testing.T) {
 }
 
 func TestADraftModelKeepsItsRevision(t *testing.T) {
-	l, _ := mine("files: null\nargs: {chat-template: null, speculative-config: {model: org/draft, revision: v2}}").launch(t, "mine", variant.Overrides{})
-	equal(t, "org/draft@v2", l.Weights[1].Source.String())
+	m := mine("files: null\nargs: {chat-template: null, speculative-config: {model: org/draft, revision: v2}}")
+	l, _ := m.launch(t, "mine", variant.Overrides{})
+	testkit.Equal(t, "org/draft@v2", l.Weights[1].Source.String())
 }
 
 func TestAnOptionalFileIsUsedOnceFetchedAndLeftOutIfItCannotBe(t *testing.T) {
@@ -57,14 +59,14 @@ func TestAnOptionalFileIsUsedOnceFetchedAndLeftOutIfItCannotBe(t *testing.T) {
 		p := mine("files: {chat-template: {model: " + repo + ", file: t.jinja, sha256: null}}").planner(t)
 		p.Store.Endpoint = hub.URL
 		l, err := plan(t, p, launch.Request{Variant: "mine"})
-		must(t, err)
-		equal(t, false, serviceOf(t, l).has("--chat-template"))
+		testkit.Check(t, err)
+		testkit.Equal(t, false, serviceOf(t, l).has("--chat-template"))
 
-		must(t, p.FetchWeights(t.Context(), l.Weights[1:], func(progress.Event) {}))
+		testkit.Check(t, p.FetchWeights(t.Context(), l.Weights[1:], func(progress.Event) {}))
 		l, err = plan(t, p, launch.Request{Variant: "mine"})
-		must(t, err)
+		testkit.Check(t, err)
 		s := serviceOf(t, l)
-		equal(t, fetchable, strings.HasSuffix(s.onHost(s.flag("chat-template")), "/t.jinja"))
-		equal(t, !fetchable, strings.Contains(string(l.File), "so left out: chat-template"))
+		testkit.Equal(t, fetchable, strings.HasSuffix(s.onHost(s.flag("chat-template")), "/t.jinja"))
+		testkit.Equal(t, !fetchable, strings.Contains(string(l.File), "so left out: chat-template"))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 	"club/internal/variant/settings"
 	"club/variants"
@@ -18,23 +19,25 @@ import (
 func emptyRegistry(t *testing.T) (*variant.Registry, string) {
 	t.Helper()
 	dir := t.TempDir()
-	registry, err := variant.Open(variants.FS, dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	registry := testkit.Must(variant.Open(variants.FS, dir))(t)
 	return registry, dir
 }
 
 func TestAnyVariantCanBeWrittenAsAChildOfAnyOther(t *testing.T) {
 	registry, _ := emptyRegistry(t)
 	all, random := registry.AllPlain(), rand.New(rand.NewPCG(6, 6))
-	awkward := []string{"a=no", "a=1.10", "a=0777", "a=null", "a=~", "a=x: y # z", "a=$HOME", `a={"b": [1]}`, "a.b.c=1", "a=two\nlines", "a=", "a= "}
+	awkward := []string{
+		"a=no", "a=1.10", "a=0777", "a=null", "a=~", "a=x: y # z", "a=$HOME",
+		`a={"b": [1]}`, "a.b.c=1", "a=two\nlines", "a=", "a= ",
+	}
 	for range 400 {
-		v, err := registry.Resolve(all[random.IntN(len(all))].Name, settings.Settings{}, variant.Overrides{Set: []string{awkward[random.IntN(len(awkward))]}})
+		v, err := registry.Resolve(all[random.IntN(len(all))].Name, settings.Settings{},
+			variant.Overrides{Set: []string{awkward[random.IntN(len(awkward))]}})
 		parent := append(all[:len(all):len(all)], variant.Variant{})[random.IntN(len(all)+1)]
 		file := variant.Encode(v, parent)
 		got, draftErr := registry.Draft("draft", file)
-		if diff := cmp.Diff(v, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(v, "Name", "Extends", "Values", "BuiltIn")); diff != "" || err != nil {
+		diff := cmp.Diff(v, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(v, "Name", "Extends", "Values", "BuiltIn"))
+		if diff != "" || err != nil {
 			t.Fatalf("%v, %v\n%s\n%s", err, draftErr, file, diff)
 		}
 	}
@@ -43,7 +46,8 @@ func TestAnyVariantCanBeWrittenAsAChildOfAnyOther(t *testing.T) {
 func TestANewVariantHoldsOnlyWhatDiffers(t *testing.T) {
 	registry, _ := emptyRegistry(t)
 	file, err := registry.Derive("agents", "Four agents", "dual-nvlink", variant.Overrides{
-		Set: []string{"max-model-len=142000", "max-num-seqs=2", "speculative-config=null"}, Env: []string{"HF_TOKEN=secret"}, PinCPUs: true,
+		Set: []string{"max-model-len=142000", "max-num-seqs=2", "speculative-config=null"},
+		Env: []string{"HF_TOKEN=secret"}, PinCPUs: true,
 	})
 	want := `description: Four agents
 extends: dual-nvlink
@@ -82,11 +86,10 @@ func TestSavingOverwritesNothingAndStaysInItsFolder(t *testing.T) {
 
 func TestAnOverrideAddsToAVariantsVolumes(t *testing.T) {
 	_, dir := emptyRegistry(t)
-	if err := os.WriteFile(filepath.Join(dir, "override.yaml"), []byte("compose: {volumes: ['/new:/b', '/c:/c']}"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.WriteFile(t, filepath.Join(dir, "override.yaml"), "compose: {volumes: ['/new:/b', '/c:/c']}")
 	registry, _ := variant.Open(variants.FS, dir)
-	_, _ = registry.Save("mine", []byte("extends: dual\ncompose: {volumes: ['/a:/a', '/old:/b']}"), false) // else the next line fails
+	_, _ = registry.Save("mine", []byte("extends: dual\ncompose: {volumes: ['/a:/a', '/old:/b']}"),
+		false) // else the next line fails
 	v, err := registry.Resolve("mine", settings.Settings{}, variant.Overrides{})
 	var sources []string
 	for _, volume := range v.Volumes() {

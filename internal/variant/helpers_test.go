@@ -1,14 +1,12 @@
 package variant_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	_ "club/internal/engine/engines"
+	"club/internal/testkit"
 	"club/internal/variant"
 	"club/internal/variant/settings"
 	"club/variants"
@@ -29,13 +27,10 @@ func (u user) open(t *testing.T) (*variant.Registry, settings.Settings, string) 
 	dir := t.TempDir()
 	for name, text := range u.files {
 		path := filepath.Join(dir, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, os.WriteFile(path, []byte(text), 0o644))
+		testkit.WriteFile(t, path, text)
 	}
-	registry, err := variant.Open(variants.FS, dir)
-	must(t, err)
-	s, err := settings.Load(u.shell, filepath.Join(dir, ".env"), false)
-	must(t, err)
+	registry := testkit.Must(variant.Open(variants.FS, dir))(t)
+	s := testkit.Must(settings.Load(u.shell, filepath.Join(dir, ".env"), false))(t)
 	return registry, s, dir
 }
 
@@ -79,19 +74,5 @@ func wantValues(t *testing.T, v variant.Variant, want map[string]string) {
 	for key := range want {
 		got[key] = valueAt(v, key).Text
 	}
-	equal(t, want, got)
-}
-
-func equal[T any](t *testing.T, want, got T, options ...cmp.Option) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, options...); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Equal(t, want, got)
 }

@@ -3,6 +3,7 @@ package variant_test
 import (
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
@@ -13,46 +14,57 @@ func TestTheHighestLayerWinsAndIsNamed(t *testing.T) {
 		add  func()
 		want variant.Value
 	}{
-		{func() { u.files["variants/p.yaml"], u.files[own] = "extends: dual\nport: 1", "extends: p" }, variant.Value{Text: "1", Origin: "variants/p.yaml:2"}},
+		{func() { u.files["variants/p.yaml"], u.files[own] = "extends: dual\nport: 1", "extends: p" },
+			variant.Value{Text: "1", Origin: "variants/p.yaml:2"}},
 		{func() { u.files[own] += "\n\nport: 2" }, variant.Value{Text: "2", Origin: "variants/mine.yaml:3"}},
 		{func() { u.files[override] = "port: 3" }, variant.Value{Text: "3", Origin: "override.yaml:1", Outside: true}},
-		{func() { u.files[override] = "variants:\n  mine: {port: 4}\nport: 3" }, variant.Value{Text: "4", Origin: "override.yaml:2", Outside: true}},
-		{func() { u.files[".env"] = "# mine\nPORT=5" }, variant.Value{Text: "5", Origin: "PORT (.env:2)", Outside: true}},
-		{func() { u.flags.Shell = map[string]string{"PORT": "6"} }, variant.Value{Text: "6", Origin: "PORT (environment)", Outside: true}},
-		{func() { u.shell = []string{"PORT=7"} }, variant.Value{Text: "7", Origin: "PORT (environment)", Outside: true}},
+		{func() { u.files[override] = "variants:\n  mine: {port: 4}\nport: 3" },
+			variant.Value{Text: "4", Origin: "override.yaml:2", Outside: true}},
+		{func() { u.files[".env"] = "# mine\nPORT=5" },
+			variant.Value{Text: "5", Origin: "PORT (.env:2)", Outside: true}},
+		{func() { u.flags.Shell = map[string]string{"PORT": "6"} },
+			variant.Value{Text: "6", Origin: "PORT (environment)", Outside: true}},
+		{func() { u.shell = []string{"PORT=7"} },
+			variant.Value{Text: "7", Origin: "PORT (environment)", Outside: true}},
 		{func() { u.flags.Port = "8" }, variant.Value{Text: "8", Origin: "--port", Outside: true}},
 	}
 	for _, step := range steps {
 		step.add()
 		step.want.Key = "port"
-		equal(t, step.want, valueAt(u.resolve(t, "mine"), "port"))
+		testkit.Equal(t, step.want, valueAt(u.resolve(t, "mine"), "port"))
 	}
 }
 
 func TestANamedOverrideTouchesOnlyItsVariant(t *testing.T) {
 	u := user{files: map[string]string{"override.yaml": "variants: {minimal: {port: 9000}}"}}
-	equal(t, 9000, u.resolve(t, "single-card").Port)
-	equal(t, 8020, u.resolve(t, "tools-text").Port)
+	testkit.Equal(t, 9000, u.resolve(t, "single-card").Port)
+	testkit.Equal(t, 8020, u.resolve(t, "tools-text").Port)
 }
 
 func TestVLLMsSettingsTouchOnlyVLLM(t *testing.T) {
 	everyEngine := []string{"PORT=9000", "BIND_HOST=localhost", "NVLINK_MODE=force_off", "NVIDIA_VISIBLE_DEVICES=1,0"}
 	all := user{shell: append([]string{
-		"VLLM_IMAGE=my/vllm:1", "MAX_MODEL_LEN=32K", "MAX_NUM_SEQS=4", "MAX_NUM_BATCHED_TOKENS=1024", "GPU_MEMORY_UTILIZATION=.8",
+		"VLLM_IMAGE=my/vllm:1", "MAX_MODEL_LEN=32K", "MAX_NUM_SEQS=4",
+		"MAX_NUM_BATCHED_TOKENS=1024", "GPU_MEMORY_UTILIZATION=.8",
 		"KV_CACHE_DTYPE=auto", "SPEC_N=1", "NCCL_P2P_LEVEL=SYS", "NCCL_P2P_DISABLE=0", "PYTORCH_CUDA_ALLOC_CONF=a:b",
 	}, everyEngine...)}
-	shared := map[string]string{"port": "9000", "bind": "127.0.0.1", "gpus.link-mode": "pcie", "gpus.cards": `["1","0"]`}
+	shared := map[string]string{
+		"port": "9000", "bind": "127.0.0.1", "gpus.link-mode": "pcie", "gpus.cards": `["1","0"]`,
+	}
 
 	dual := all.resolve(t, "dual")
 	wantValues(t, dual, shared)
 	wantValues(t, dual, map[string]string{
-		"image": "my/vllm:1", "args.max-model-len": "32K", "args.max-num-seqs": "4", "args.max-num-batched-tokens": "1024",
-		"args.gpu-memory-utilization": "0.8", "args.kv-cache-dtype": "auto", "args.speculative-config.num_speculative_tokens": "1",
-		"env.NCCL_P2P_LEVEL": "SYS", "env.NCCL_P2P_DISABLE": "0", "env.PYTORCH_CUDA_ALLOC_CONF": "a:b",
+		"image": "my/vllm:1", "args.max-model-len": "32K", "args.max-num-seqs": "4",
+		"args.max-num-batched-tokens": "1024",
+		"args.gpu-memory-utilization": "0.8", "args.kv-cache-dtype": "auto",
+		"args.speculative-config.num_speculative_tokens": "1",
+		"env.NCCL_P2P_LEVEL":                             "SYS",
+		"env.NCCL_P2P_DISABLE":                           "0", "env.PYTORCH_CUDA_ALLOC_CONF": "a:b",
 	})
 	llama := all.resolve(t, "llamacpp-single")
 	wantValues(t, llama, shared)
-	equal(t, user{shell: everyEngine}.resolve(t, "llamacpp-single"), llama)
+	testkit.Equal(t, user{shell: everyEngine}.resolve(t, "llamacpp-single"), llama)
 }
 
 func TestSpecNOnlyTunesOrTurnsOffADrafter(t *testing.T) {
@@ -64,19 +76,22 @@ func TestSpecNOnlyTunesOrTurnsOffADrafter(t *testing.T) {
 		{"dual-turbo", "3", ""},
 	}
 	for _, test := range tests {
-		equal(t, test.want, user{shell: []string{"SPEC_N=" + test.depth}}.resolve(t, test.variant).Args.Text("speculative-config"))
+		testkit.Equal(t, test.want,
+			user{shell: []string{"SPEC_N=" + test.depth}}.resolve(t, test.variant).Args.Text("speculative-config"))
 	}
 }
 
 func TestARemovalFromOutsideIsListedUnlessUndone(t *testing.T) {
-	u := user{shell: []string{"SPEC_N=0"}, flags: variant.Overrides{Set: []string{"dtype=null", "dtype=auto", "seed=null"}}}
+	u := user{
+		shell: []string{"SPEC_N=0"}, flags: variant.Overrides{Set: []string{"dtype=null", "dtype=auto", "seed=null"}},
+	}
 	var outside []variant.Value
 	for _, value := range u.resolve(t, "dual").Values {
 		if value.Outside {
 			outside = append(outside, value)
 		}
 	}
-	equal(t, []variant.Value{
+	testkit.Equal(t, []variant.Value{
 		{Key: "args.dtype", Text: "auto", Origin: "--set", Outside: true},
 		{Key: "args.speculative-config", Text: "null", Origin: "SPEC_N (environment)", Outside: true},
 	}, outside)
@@ -89,13 +104,14 @@ func TestFlags(t *testing.T) {
 		GPUs: "all", Link: "p2p", Bind: "[::1]",
 	}}
 	wantValues(t, u.resolve(t, "dual"), map[string]string{
-		"args.enforce-eager": "true", "args.max-num-seqs": "8", "args.enable-prefix-caching": "true", "args.note": "a=b",
+		"args.enforce-eager": "true", "args.max-num-seqs": "8",
+		"args.enable-prefix-caching": "true", "args.note": "a=b",
 		"env.A": "b=c", "env.FROM_SHELL": "s", "gpus.cards": "[]", "gpus.link-mode": "p2p", "bind": "::1",
 	})
 }
 
 func TestLaterOverridesAreLaidOverEarlierOnes(t *testing.T) {
 	earlier := variant.Overrides{Set: []string{"a=1"}, Port: "1", Link: "p2p"}
-	equal(t, []string{"--link", "p2p", "--port", "2", "--set", "a=1", "--set", "a=2"},
+	testkit.Equal(t, []string{"--link", "p2p", "--port", "2", "--set", "a=1", "--set", "a=2"},
 		earlier.Then(variant.Overrides{Set: []string{"a=2"}, Port: "2"}).Flags())
 }

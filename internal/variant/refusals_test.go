@@ -56,7 +56,8 @@ func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.text, func(t *testing.T) {
-			wantRefusal(t, mine("extends: dual\n"+test.text), "mine", fmt.Sprintf("variants/mine.yaml:%d: ", test.line), test.want)
+			wantRefusal(t, mine("extends: dual\n"+test.text), "mine",
+				fmt.Sprintf("variants/mine.yaml:%d: ", test.line), test.want)
 		})
 	}
 }
@@ -74,11 +75,14 @@ func TestOtherBadInputIsRefusedWithItsPlace(t *testing.T) {
 		"its own parent": {mine("extends: mine"), "mine", own + ":1", "cycle: mine → mine"},
 		"cycle": {user{files: map[string]string{own: "extends: b", "variants/b.yaml": "\nextends: mine"}},
 			"mine", "variants/b.yaml:2", "cycle: mine → b → mine"},
-		"empty file":       {mine(""), "mine", own + ":1", "has no model"},
-		"not a map":        {mine("dual"), "mine", own + ":1", "must be a map"},
-		"file name":        {one("variants/my own.yaml", "extends: dual"), "my own", "variants/my own.yaml", "cannot be a variant's name"},
-		"override's key":   {one("override.yaml", "variants:\n  dual:\n    prot: 1"), "dual", "override.yaml:3", `"port"?`},
-		"override extends": {one("override.yaml", "extends: dual"), "dual", "override.yaml:1", "cannot change a variant's parent"},
+		"empty file": {mine(""), "mine", own + ":1", "has no model"},
+		"not a map":  {mine("dual"), "mine", own + ":1", "must be a map"},
+		"file name": {one("variants/my own.yaml", "extends: dual"), "my own",
+			"variants/my own.yaml", "cannot be a variant's name"},
+		"override's key": {one("override.yaml", "variants:\n  dual:\n    prot: 1"),
+			"dual", "override.yaml:3", `"port"?`},
+		"override extends": {one("override.yaml", "extends: dual"), "dual",
+			"override.yaml:1", "cannot change a variant's parent"},
 		"setting in .env":  {one(".env", "\nPORT=x"), "dual", "PORT (.env:2)", "a whole number"},
 		"setting in shell": {user{shell: []string{"SPEC_N=-1"}}, "dual", "SPEC_N (environment)", "from 0 to 64"},
 		"flag":             {user{flags: variant.Overrides{Port: "0"}}, "dual", "--port", "from 1 to 65535"},
@@ -97,12 +101,13 @@ func TestLimits(t *testing.T) {
 	}
 	long, copies := strings.Repeat("x", 500_000), "\nx-b: ["+strings.Repeat("*a,", 20)+"]"
 	tests := map[string]struct{ text, want string }{
-		"file size":        {strings.Repeat("#", host.MaxTextSize+1), "larger than the limit of 1MiB"},
-		"many values":      {bomb.String(), "too large once aliases are expanded"},
-		"long values":      {"x-a: &a " + long + copies, "too large once aliases are expanded"},
-		"long keys":        {"x-a: &a\n  ? " + long + "\n  : 1" + copies, "too large once aliases are expanded"},
-		"alias to itself":  {"x-a: &a [*a]", "too large once aliases are expanded"},
-		"depth":            {"x-a: " + strings.Repeat("[", variant.MaxDepth+1) + strings.Repeat("]", variant.MaxDepth+1), "32 levels"},
+		"file size":       {strings.Repeat("#", host.MaxTextSize+1), "larger than the limit of 1MiB"},
+		"many values":     {bomb.String(), "too large once aliases are expanded"},
+		"long values":     {"x-a: &a " + long + copies, "too large once aliases are expanded"},
+		"long keys":       {"x-a: &a\n  ? " + long + "\n  : 1" + copies, "too large once aliases are expanded"},
+		"alias to itself": {"x-a: &a [*a]", "too large once aliases are expanded"},
+		"depth": {"x-a: " + strings.Repeat("[",
+			variant.MaxDepth+1) + strings.Repeat("]", variant.MaxDepth+1), "32 levels"},
 		"depth, with dots": {"args: {" + strings.Repeat("a.", 2*variant.MaxDepth) + "a: 1}", "not a flag's name"},
 	}
 	for name, test := range tests {
@@ -115,7 +120,7 @@ func TestAChainOfParentsIsBounded(t *testing.T) {
 	for i := range variant.MaxParents + 1 {
 		u.files[fmt.Sprintf("variants/v%d.yaml", i+1)] = fmt.Sprintf("extends: v%d", i)
 	}
-	equal(t, "b/c", u.resolve(t, fmt.Sprint("v", variant.MaxParents)).Model)
+	testkit.Equal(t, "b/c", u.resolve(t, fmt.Sprint("v", variant.MaxParents)).Model)
 	wantRefusal(t, u, fmt.Sprint("v", variant.MaxParents+1), "variants/v1.yaml:1", "more parents than the limit")
 }
 

@@ -6,25 +6,28 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
 func TestAVariantIsFoundByAnyOfItsNames(t *testing.T) {
 	u := user{files: map[string]string{"variants/mine.yml": "{extends: vllm/minimal, aliases: m}"}}
 	for ref, want := range map[string]string{
-		"dual": "dual", "vllm/dual": "dual", "minimal": "single-card", "vllm/minimal": "single-card", "mine": "mine", "m": "mine",
+		"dual": "dual", "vllm/dual": "dual", "minimal": "single-card",
+		"vllm/minimal": "single-card", "mine": "mine", "m": "mine",
 	} {
-		equal(t, want, u.resolve(t, ref).Name)
+		testkit.Equal(t, want, u.resolve(t, ref).Name)
 	}
 }
 
 func TestAVariantIsFoundByItsPath(t *testing.T) {
 	registry, s, dir := user{files: map[string]string{"elsewhere/trial.yaml": "extends: dual"}}.open(t)
 	t.Chdir(dir)
-	for _, ref := range []string{"elsewhere/trial.yaml", "./elsewhere/trial.yaml", filepath.Join(dir, "elsewhere/trial.yaml")} {
-		v, err := registry.Resolve(ref, s, variant.Overrides{})
-		must(t, err)
-		equal(t, "trial", v.Name)
+	for _, ref := range []string{
+		"elsewhere/trial.yaml", "./elsewhere/trial.yaml", filepath.Join(dir, "elsewhere/trial.yaml"),
+	} {
+		v := testkit.Must(registry.Resolve(ref, s, variant.Overrides{}))(t)
+		testkit.Equal(t, "trial", v.Name)
 	}
 }
 
@@ -45,8 +48,8 @@ func TestSharedParentsAndStrayFilesAreNotVariants(t *testing.T) {
 	}}
 	builtIn, _, _ := user{}.open(t)
 	registry, _, _ := u.open(t)
-	equal(t, slices.Sorted(slices.Values(append(builtIn.Names(), "mine"))), registry.Names())
-	equal(t, 9000, u.resolve(t, "mine").Port)
+	testkit.Equal(t, slices.Sorted(slices.Values(append(builtIn.Names(), "mine"))), registry.Names())
+	testkit.Equal(t, 9000, u.resolve(t, "mine").Port)
 	if _, problem := u.try(t, "base/ours"); !strings.Contains(problem, "no variant named") {
 		t.Errorf("a shared parent resolves as a variant: %q", problem)
 	}
@@ -54,12 +57,14 @@ func TestSharedParentsAndStrayFilesAreNotVariants(t *testing.T) {
 
 func TestABrokenFileStopsOnlyThoseThatUseIt(t *testing.T) {
 	u := user{files: map[string]string{
-		"variants/broken.yaml": "a: [", "variants/child.yaml": "extends: broken", "variants/good.yaml": "{extends: dual, aliases: [g]}",
+		"variants/broken.yaml": "a: [", "variants/child.yaml": "extends: broken",
+		"variants/good.yaml": "{extends: dual, aliases: [g]}",
 		"variants/twin.yaml": "extends: dual", "variants/twin.yml": "extends: dual",
 	}}
 	for ref, want := range map[string]string{
 		"dual": "", "minimal": "", "good": "", "g": "",
-		"broken": "variants/broken.yaml:1", "child": "variants/broken.yaml:1", "twin": "variants/twin.yaml and variants/twin.yml",
+		"broken": "variants/broken.yaml:1", "child": "variants/broken.yaml:1",
+		"twin": "variants/twin.yaml and variants/twin.yml",
 	} {
 		if _, problem := u.try(t, ref); !strings.HasPrefix(problem, want) || want == "" && problem != "" {
 			t.Errorf("%s gives %q, want %q", ref, problem, want)
@@ -68,16 +73,17 @@ func TestABrokenFileStopsOnlyThoseThatUseIt(t *testing.T) {
 }
 
 func TestAnOverrideForNoVariantGetsAWarning(t *testing.T) {
-	registry, _, dir := user{files: map[string]string{"override.yaml": "variants:\n  minimal: {port: 1}\n  daul: {port: 2}"}}.open(t)
-	equal(t, []string{dir + `/override.yaml:3: there is no variant named "daul" (did you mean "dual"?)`}, registry.Warnings())
+	const override = "variants:\n  minimal: {port: 1}\n  daul: {port: 2}"
+	registry, _, dir := user{files: map[string]string{"override.yaml": override}}.open(t)
+	testkit.Equal(t, []string{dir + `/override.yaml:3: there is no variant named "daul" (did you mean "dual"?)`},
+		registry.Warnings())
 }
 
 func TestBuiltInVariantsDescribeThemselves(t *testing.T) {
 	registry, s, _ := user{}.open(t)
 	owners := map[string]string{}
 	for _, name := range registry.Names() {
-		v, err := registry.Resolve(name, s, variant.Overrides{})
-		must(t, err)
+		v := testkit.Must(registry.Resolve(name, s, variant.Overrides{}))(t)
 		for _, own := range []string{v.Description, v.Container} {
 			if own == "" || owners[own] != "" {
 				t.Errorf("%s has %q, which is empty or belongs to %q", name, own, owners[own])
@@ -97,6 +103,6 @@ func TestLocalURL(t *testing.T) {
 		"127.0.0.1": "http://127.0.0.1:80", "0.0.0.0": "http://127.0.0.1:80", "": "http://127.0.0.1:80",
 		"::": "http://[::1]:80", "192.168.1.5": "http://192.168.1.5:80",
 	} {
-		equal(t, want, variant.LocalURL(bind, 80))
+		testkit.Equal(t, want, variant.LocalURL(bind, 80))
 	}
 }

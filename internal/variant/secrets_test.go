@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
@@ -15,9 +16,10 @@ func TestASecretIsKeptApartHoweverItIsGiven(t *testing.T) {
 		return u
 	}
 	tests := map[string]user{
-		"shell":       {files: mine("extends: dual").files, shell: []string{"VLLM_API_KEY=s3cret"}},
-		".env":        {files: map[string]string{"variants/mine.yaml": "extends: dual", ".env": "VLLM_API_KEY=s3cret"}},
-		"flag":        {files: mine("extends: dual").files, flags: variant.Overrides{Env: []string{"VLLM_API_KEY=s3cret"}}},
+		"shell": {files: mine("extends: dual").files, shell: []string{"VLLM_API_KEY=s3cret"}},
+		".env":  {files: map[string]string{"variants/mine.yaml": "extends: dual", ".env": "VLLM_API_KEY=s3cret"}},
+		"flag": {files: mine("extends: dual").files,
+			flags: variant.Overrides{Env: []string{"VLLM_API_KEY=s3cret"}}},
 		"variant":     inEnv("s3cret"),
 		"reference":   inEnv("${MINE:?}", "MINE=s3cret"),
 		"fallback":    inEnv("${MINE:-s3cret}"),
@@ -26,10 +28,9 @@ func TestASecretIsKeptApartHoweverItIsGiven(t *testing.T) {
 	for name, u := range tests {
 		t.Run(name, func(t *testing.T) {
 			v := u.resolve(t, "mine")
-			equal(t, map[string]string{variant.APIKey: "s3cret"}, v.Secrets)
-			equal(t, "${VLLM_API_KEY:?}", v.Env[variant.APIKey])
-			shown, err := json.Marshal([]any{v, v.Values})
-			must(t, err)
+			testkit.Equal(t, map[string]string{variant.APIKey: "s3cret"}, v.Secrets)
+			testkit.Equal(t, "${VLLM_API_KEY:?}", v.Env[variant.APIKey])
+			shown := testkit.Must(json.Marshal([]any{v, v.Values}))(t)
 			if strings.Contains(string(shown), "s3cret") {
 				t.Errorf("the secret shows in %s", shown)
 			}
@@ -45,10 +46,12 @@ func TestAnOptionalSecretThatIsNotSetIsLeftOut(t *testing.T) {
 }
 
 func TestStoredOverridesHoldTheShellsSettingsAndNoSecrets(t *testing.T) {
-	_, s, _ := user{shell: []string{"SPEC_N=2", "VLLM_API_KEY=s3cret", "PATH=/bin"}, files: map[string]string{".env": "PORT=1"}}.open(t)
-	stored := variant.Overrides{Env: []string{"A=b", "HF_TOKEN=s3cret", "MY_KEY =s3cret"}, Shell: map[string]string{"MAX_NUM_SEQS": "4"}}.Storable(s)
-	equal(t, []string{"A=b", "HF_TOKEN", "MY_KEY "}, stored.Env)
-	equal(t, []string{"MAX_NUM_SEQS=4", "SPEC_N=2"}, stored.Settings())
+	_, s, _ := user{shell: []string{"SPEC_N=2", "VLLM_API_KEY=s3cret", "PATH=/bin"},
+		files: map[string]string{".env": "PORT=1"}}.open(t)
+	stored := variant.Overrides{Env: []string{"A=b", "HF_TOKEN=s3cret", "MY_KEY =s3cret"},
+		Shell: map[string]string{"MAX_NUM_SEQS": "4"}}.Storable(s)
+	testkit.Equal(t, []string{"A=b", "HF_TOKEN", "MY_KEY "}, stored.Env)
+	testkit.Equal(t, []string{"MAX_NUM_SEQS=4", "SPEC_N=2"}, stored.Settings())
 }
 
 func TestIsSecret(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
@@ -20,13 +21,17 @@ var spellings = [][]string{
 	{"port: 9000", `port: "9000"`, "PORT: 9000.0"},
 	{"served-name: naïve", "served_name: [naïve]", "served-name:\n- naïve"},
 	{"status: deprecated", "status: Deprecated"},
-	{"gpus: {count: 2, min-memory: 20GiB}", "gpus:\n    count: '2'\n    min_memory: 20 GB", "gpus: {min-memory: 20480MiB}"},
+	{"gpus: {count: 2, min-memory: 20GiB}", "gpus:\n    count: '2'\n    min_memory: 20 GB",
+		"gpus: {min-memory: 20480MiB}"},
 	{"env: {A: 1, B: x=y}", "env: [A=1, B=x=y]", "compose:\n  environment:\n    A: '1'\n    B: x=y"},
 	{"verify: {first-token-timeout: 120}", "verify: {first_token_timeout: 2m}"},
 	{
-		"args: {max-model-len: 4096, gpu-memory-utilization: 0.9, trust-remote-code: false, speculative-config: {method: x}}",
-		"args:\n  max_model_len: '4096'\n  gpu_memory_utilization: .9\n  no-trust-remote-code: true\n  speculative_config.method: x",
-		"x-a: &a {--max-model-len: 4096, --trust-remote-code: 'False'}\nargs: {<<: *a, gpu-memory-utilization: '0.9', speculative-config.method: x}",
+		"args: {max-model-len: 4096, gpu-memory-utilization: 0.9, trust-remote-code: false, " +
+			"speculative-config: {method: x}}",
+		"args:\n  max_model_len: '4096'\n  gpu_memory_utilization: .9\n" +
+			"  no-trust-remote-code: true\n  speculative_config.method: x",
+		"x-a: &a {--max-model-len: 4096, --trust-remote-code: 'False'}\n" +
+			"args: {<<: *a, gpu-memory-utilization: '0.9', speculative-config.method: x}",
 	},
 	{"", "format: 1", "# a comment"},
 }
@@ -61,10 +66,12 @@ func TestRespellingAFileNeverChangesTheVariant(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 150 {
 		text := respelled(r)
-		saved, err := pick(r, unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)).NewEncoder().String(text)
-		must(t, err)
+		saved, err := pick(r, unicode.UTF8, unicode.UTF8BOM,
+			unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)).NewEncoder().String(text)
+		testkit.Check(t, err)
 		got := meaning(user{files: map[string]string{"variants/mine" + pick(r, ".yaml", ".yml", ".YAML"): saved}})
-		if equal(t, want, got, cmpopts.EquateEmpty()); t.Failed() {
+		testkit.Equal(t, want, got, cmpopts.EquateEmpty())
+		if t.Failed() {
 			t.Fatalf("from:\n%s", text)
 		}
 	}
@@ -72,8 +79,10 @@ func TestRespellingAFileNeverChangesTheVariant(t *testing.T) {
 
 func TestADamagedFileResolvesOrIsRefusedByName(t *testing.T) {
 	pieces := []string{
-		"", ":", "-", "[", "]", "{", "}", "'", "\t", "\n", "\x00", "\xff", "*a", "&a ", "null", "~", "!!binary ", "? ", "<<: ", ".", "1e999",
-		"\ncompose: {ports: [{target: 8000}, ~], volumes: [~, {source: ~}], networks: [a]}\n", "\nfiles: {a: ~, b: {model: ~}}\n",
+		"", ":", "-", "[", "]", "{", "}", "'", "\t", "\n", "\x00", "\xff", "*a",
+		"&a ", "null", "~", "!!binary ", "? ", "<<: ", ".", "1e999",
+		"\ncompose: {ports: [{target: 8000}, ~], volumes: [~, {source: ~}], networks: [a]}\n",
+		"\nfiles: {a: ~, b: {model: ~}}\n",
 		"\nmeasured: [{a: 1}]\n", "\ncompose: ~\n", "\nargs: {model: ~, port: ~}\n", "\ngpus: {cards: [~]}\n",
 	}
 	registry, s, dir := user{}.open(t)
@@ -86,8 +95,9 @@ func TestADamagedFileResolvesOrIsRefusedByName(t *testing.T) {
 			at := r.IntN(len(data) + 1)
 			data = slices.Replace(data, at, min(len(data), at+r.IntN(4)), []byte(pick(r, pieces...))...)
 		}
-		must(t, os.WriteFile(path, data, 0o644))
-		switch _, err := registry.Resolve(path, s, variant.Overrides{}); {
+		testkit.Check(t, os.WriteFile(path, data, 0o644))
+		_, err := registry.Resolve(path, s, variant.Overrides{})
+		switch {
 		case err == nil:
 			resolved++
 		case strings.HasPrefix(err.Error(), path+":"):

@@ -2,7 +2,6 @@ package importer_test
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"club/internal/author/importer"
 	"club/internal/launch"
 	"club/internal/patch"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -32,10 +32,8 @@ func newMachine(t *testing.T, files map[string]string) *machine {
 	for name, text := range files {
 		m.write(t, name, text)
 	}
-	registry, err := variant.Open(variants.FS, m.dir)
-	must(t, err)
-	catalog, err := patch.Open(patches.FS, m.dir)
-	must(t, err)
+	registry := testkit.Must(variant.Open(variants.FS, m.dir))(t)
+	catalog := testkit.Must(patch.Open(patches.FS, m.dir))(t)
 	m.Planner = &launch.Planner{
 		Registry: registry, Settings: settings.Settings{}, Slot: launch.DefaultSlot,
 		Patches: catalog, PatchStore: patch.Store{Dir: filepath.Join(m.dir, "patched")},
@@ -49,21 +47,22 @@ func newMachine(t *testing.T, files map[string]string) *machine {
 func (m *machine) write(t *testing.T, name, text string) string {
 	t.Helper()
 	path := filepath.Join(m.dir, name)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(t, os.WriteFile(path, []byte(text), 0o644))
+	testkit.WriteFile(t, path, text)
 	return path
 }
 
 func (m *machine) try(t *testing.T, text, service string) (importer.Result, error) {
-	im := importer.Importer{Registry: m.Registry, Store: m.Store, Environ: []string{"FROM_SHELL=7", "SHELL_TOKEN=hunter2-shell"}}
-	return im.Import(t.Context(), importer.Request{Text: text, Origin: "source", Dir: m.dir, Name: "mine", Service: service})
+	im := importer.Importer{
+		Registry: m.Registry, Store: m.Store, Environ: []string{"FROM_SHELL=7", "SHELL_TOKEN=hunter2-shell"},
+	}
+	return im.Import(t.Context(),
+		importer.Request{Text: text, Origin: "source", Dir: m.dir, Name: "mine", Service: service})
 }
 
 // imported returns the launch of what an import wrote, so it must render too.
 func (m *machine) imported(t *testing.T, text string) (*launch.Launch, importer.Result) {
 	t.Helper()
-	result, err := m.try(t, text, "")
-	must(t, err)
+	result := testkit.Must(m.try(t, text, ""))(t)
 	l, err := m.Plan(t.Context(), launch.Request{Variant: m.write(t, "mine.yaml", result.File)})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, result.File)
@@ -78,11 +77,4 @@ func (m *machine) values(v variant.Variant) map[string]string {
 		values[value.Key] = strings.ReplaceAll(value.Text, m.dir, "DIR")
 	}
 	return values
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

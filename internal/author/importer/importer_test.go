@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"club/internal/testkit"
 )
 
 // Every secret in these sources starts with hunter2.
@@ -30,7 +32,8 @@ services:
       - ./cache:/root/.triton/cache
       - ./t.jinja:/etc/t.jinja:ro
       - ./fix:/opt/fix:ro
-    environment: [NCCL_P2P_DISABLE=1, "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", EAGER, "DEPTH=${DEPTH:-}", "HF_TOKEN=${HF_TOKEN:-}"]
+    environment: [NCCL_P2P_DISABLE=1, "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", EAGER,
+      "DEPTH=${DEPTH:-}", "HF_TOKEN=${HF_TOKEN:-}"]
     entrypoint:
       - bash
       - -c
@@ -48,13 +51,20 @@ services:
           exec vllm serve $${EAGER:+--enforce-eager} --disable-custom-all-reduce "$$@" "$${MORE[@]}"
         fi
       - --
-    command: [--model, /root/.cache/huggingface/m, -tp, 2, "--max_model_len=${LENGTH}", --chat-template, /etc/t.jinja, --seed, $FROM_SHELL]`,
-		files: map[string]string{".env": "PORT=9001\nLENGTH=4096\nHF_TOKEN=hunter2-hub\nFROM_SHELL=1\n", "weights/m/config.json": "{}", "t.jinja": "x"},
+    command: [--model, /root/.cache/huggingface/m, -tp, 2, "--max_model_len=${LENGTH}",
+      --chat-template, /etc/t.jinja, --seed, $FROM_SHELL]`,
+		files: map[string]string{
+			".env":                  "PORT=9001\nLENGTH=4096\nHF_TOKEN=hunter2-hub\nFROM_SHELL=1\n",
+			"weights/m/config.json": "{}", "t.jinja": "x",
+		},
 		want: map[string]string{
-			"model": "DIR/weights/m", "served-name": `["/root/.cache/huggingface/m"]`, "port": "9001", "bind": "0.0.0.0", "gpus.count": "2",
-			"args.max-model-len": "4096", "args.seed": "7", "args.speculative-config.num_speculative_tokens": "3", "env.TUNED": "yes",
+			"model": "DIR/weights/m", "served-name": `["/root/.cache/huggingface/m"]`,
+			"port": "9001", "bind": "0.0.0.0", "gpus.count": "2",
+			"args.max-model-len": "4096", "args.seed": "7",
+			"args.speculative-config.num_speculative_tokens": "3", "env.TUNED": "yes",
 			"files.chat-template.model": "DIR/t.jinja", "files.chat-template.sha256": "", "container": "club-mine",
-			"args.enforce-eager": "", "args.disable-custom-all-reduce": "", "args.quantization": "", "env.NCCL_P2P_DISABLE": "",
+			"args.enforce-eager": "", "args.disable-custom-all-reduce": "",
+			"args.quantization": "", "env.NCCL_P2P_DISABLE": "",
 			"env.PYTORCH_CUDA_ALLOC_CONF": "", "compose.volumes": "", "compose.entrypoint": "",
 		},
 		notes: []string{"bash /opt/fix/apply.sh", "touch ran", "NCCL_P2P_DISABLE=1", "/root/.triton/cache", "HF_TOKEN"},
@@ -80,15 +90,22 @@ services:
       --limit-mm-per-prompt '{"image": 2}' --no-enable-prefix-caching
 networks: {proxy: {external: true, name: edge}, inner: {}}`,
 		files: map[string]string{
-			"base/common.yml": "services: {base: {image: 'vllm/vllm-openai:v0.8.5', runtime: nvidia, volumes: ['./data:/data'], environment: {NVIDIA_VISIBLE_DEVICES: 1}}}",
-			"there.env":       "MY_SECRET=hunter2-own\nPLAIN=1",
+			"base/common.yml": "services: {base: {image: 'vllm/vllm-openai:v0.8.5', runtime: nvidia, " +
+				"volumes: ['./data:/data'], environment: {NVIDIA_VISIBLE_DEVICES: 1}}}",
+			"there.env": "MY_SECRET=hunter2-own\nPLAIN=1",
 		},
 		want: map[string]string{
-			"model": "org/model", "gpus.cards": `["1"]`, "bind": "127.0.0.1", "args.limit-mm-per-prompt.image": "2", "args.enable-prefix-caching": "false",
-			"args.max-num-seqs": "", "env.PLAIN": "1", "compose.privileged": "true", "compose.labels.a": "b", "compose.networks.edge": "{}",
-			"compose.volumes": `["DIR/base/data:/data"]`, "compose.entrypoint": `["vllm","serve"]`, "compose.runtime": "",
+			"model": "org/model", "gpus.cards": `["1"]`, "bind": "127.0.0.1",
+			"args.limit-mm-per-prompt.image": "2", "args.enable-prefix-caching": "false",
+			"args.max-num-seqs": "", "env.PLAIN": "1", "compose.privileged": "true",
+			"compose.labels.a": "b", "compose.networks.edge": "{}",
+			"compose.volumes":    `["DIR/base/data:/data"]`,
+			"compose.entrypoint": `["vllm","serve"]`, "compose.runtime": "",
 		},
-		notes: []string{"gone.env", "profiles", "depends_on", "made_up", "network inner", "healthcheck", "${SEQS}", "VLLM_API_KEY", "MY_SECRET", "service ui"},
+		notes: []string{
+			"gone.env", "profiles", "depends_on", "made_up", "network inner", "healthcheck",
+			"${SEQS}", "VLLM_API_KEY", "MY_SECRET", "service ui",
+		},
 	},
 	{
 		name: "llama.cpp by variables and short flags",
@@ -104,8 +121,10 @@ services:
     command: --server -ngl 99 -fa -nkvo -ts 1,1 -ot a=CPU -ot b=CPU --mmproj /models/p.gguf -n -1`,
 		files: map[string]string{"gguf/a.gguf": "x", "gguf/p.gguf": "x"},
 		want: map[string]string{
-			"engine": "llama.cpp", "model": "DIR/gguf/a.gguf", "model-file": "", "port": "81", "bind": "127.0.0.1", "gpus.count": "2",
-			"args.ctx-size": "2048", "args.flash-attn": "on", "args.kv-offload": "false", "args.override-tensor": "a=CPU,b=CPU", "args.predict": "-1",
+			"engine": "llama.cpp", "model": "DIR/gguf/a.gguf", "model-file": "",
+			"port": "81", "bind": "127.0.0.1", "gpus.count": "2",
+			"args.ctx-size": "2048", "args.flash-attn": "on", "args.kv-offload": "false",
+			"args.override-tensor": "a=CPU,b=CPU", "args.predict": "-1",
 			"files.mmproj.model": "DIR/gguf/p.gguf", "compose.entrypoint": `["/app/llama-server"]`, "args.jinja": "",
 		},
 		notes: []string{"build", "not 9999"},
@@ -113,30 +132,45 @@ services:
 	{
 		name: "docker run",
 		text: `$ sudo docker run -itd --rm --gpus '"device=2,3"' -p8001:8000 --ulimit memlock=-1 \ 
-  -v $(pwd)/hf:/root/.cache/huggingface -e HF_TOKEN=<secret> -e A=$SHELL_TOKEN --env "B=c d" --net proxy --platform linux/amd64 \
-  nvcr.io/nvidia/vllm:25.09-py3 python3 -m vllm.entrypoints.openai.api_server --model org/m --revision abc --tensor-parallel-size 2`,
+  -v $(pwd)/hf:/root/.cache/huggingface -e HF_TOKEN=<secret> -e A=$SHELL_TOKEN \
+  --env "B=c d" --net proxy --platform linux/amd64 \
+  nvcr.io/nvidia/vllm:25.09-py3 python3 -m vllm.entrypoints.openai.api_server \
+  --model org/m --revision abc --tensor-parallel-size 2`,
 		want: map[string]string{
-			"model": "org/m@abc", "served-name": `["org/m"]`, "gpus.cards": `["2","3"]`, "port": "8001", "env.B": "c d", "env.A": "",
-			"compose.ulimits.memlock.hard": "-1", "compose.entrypoint": `["vllm","serve"]`, "compose.networks.proxy": "{}",
+			"model": "org/m@abc", "served-name": `["org/m"]`, "gpus.cards": `["2","3"]`,
+			"port": "8001", "env.B": "c d", "env.A": "",
+			"compose.ulimits.memlock.hard": "-1", "compose.entrypoint": `["vllm","serve"]`,
+			"compose.networks.proxy": "{}",
 		},
 		notes: []string{"--platform", "DIR/hf", "SHELL_TOKEN"},
 	},
 	{
-		name:  "a command on the host",
-		text:  "hf auth login --token hunter2 && CUDA_VISIBLE_DEVICES=1 X=$(touch ran) vllm serve org/m -cc.mode=3 --port 5000 > log 2>&1 &",
-		want:  map[string]string{"image": "vllm/vllm-openai:v0.25.1", "gpus.cards": `["1"]`, "port": "5000", "args.compilation-config.mode": "3", "env.FROM_SHELL": ""},
+		name: "a command on the host",
+		text: "hf auth login --token hunter2 && " +
+			"CUDA_VISIBLE_DEVICES=1 X=$(touch ran) vllm serve org/m -cc.mode=3 --port 5000 > log 2>&1 &",
+		want: map[string]string{
+			"image": "vllm/vllm-openai:v0.25.1", "gpus.cards": `["1"]`, "port": "5000",
+			"args.compilation-config.mode": "3", "env.FROM_SHELL": "",
+		},
 		notes: []string{"hf auth login", "touch ran"},
 	},
 	{
-		name:  "llama-server from the Hub",
-		text:  "./build/bin/llama-server -hf org/Tiny-GGUF:Q8_0 -ngl 0",
-		want:  map[string]string{"model": "org/Tiny-GGUF", "model-file": "Tiny-Q8_0.gguf", "gpus.count": "0", "port": "8080", "bind": "127.0.0.1"},
+		name: "llama-server from the Hub",
+		text: "./build/bin/llama-server -hf org/Tiny-GGUF:Q8_0 -ngl 0",
+		want: map[string]string{
+			"model": "org/Tiny-GGUF", "model-file": "Tiny-Q8_0.gguf",
+			"gpus.count": "0", "port": "8080", "bind": "127.0.0.1",
+		},
 		notes: []string{"a guess"},
 	},
 	{
-		name:  "weights in a volume, and a script of one's own",
-		text:  "services: {vllm: {image: me/engine-vllm, entrypoint: /start.sh, command: --model /w/m, volumes: ['weights:/w', './start.sh:/start.sh']}}",
-		want:  map[string]string{"model": "DIR/model-dir/m", "compose.entrypoint": `["/start.sh"]`, "compose.volumes": `["DIR/start.sh:/start.sh"]`},
+		name: "weights in a volume, and a script of one's own",
+		text: "services: {vllm: {image: me/engine-vllm, entrypoint: /start.sh, command: --model /w/m, " +
+			"volumes: ['weights:/w', './start.sh:/start.sh']}}",
+		want: map[string]string{
+			"model": "DIR/model-dir/m", "compose.entrypoint": `["/start.sh"]`,
+			"compose.volumes": `["DIR/start.sh:/start.sh"]`,
+		},
 		notes: []string{"put it at DIR/model-dir/m"},
 	},
 }
@@ -171,7 +205,8 @@ func TestSources(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	const two = "services: {a: {image: vllm/vllm-openai, command: org/a}, b: {image: vllm/vllm-openai, command: org/b}, db: {image: postgres}}"
+	const two = "services: {a: {image: vllm/vllm-openai, command: org/a}, " +
+		"b: {image: vllm/vllm-openai, command: org/b}, db: {image: postgres}}"
 	m := newMachine(t, nil)
 	for _, c := range []struct{ text, service, want string }{
 		{"services: {db: {image: postgres}, web: {build: .}}", "", "saw db (postgres), web (no image)"},
@@ -202,13 +237,14 @@ func TestDamagedSourcesAreRefusedOrGiveAValidVariant(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 9))
 		words := strings.Split(sources[r.IntN(len(sources))].text, " ")
 		for range 1 + r.IntN(3) {
-			words[r.IntN(len(words))] = []string{"", "null", "[]", "--", "-x", "$", "1", words[r.IntN(len(words))]}[r.IntN(8)]
+			words[r.IntN(len(words))] = []string{"", "null", "[]", "--",
+				"-x", "$", "1", words[r.IntN(len(words))]}[r.IntN(8)]
 		}
 		result, err := m.try(t, strings.Join(words, " "), "")
 		if err == nil {
 			accepted++
 			_, err = m.Registry.Draft("mine", []byte(result.File))
-			must(t, err)
+			testkit.Check(t, err)
 		}
 	}
 	if accepted < 50 {

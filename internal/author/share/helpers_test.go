@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"club/internal/author/share"
@@ -13,6 +12,7 @@ import (
 	"club/internal/measure/results"
 	"club/internal/patch"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -29,9 +29,9 @@ type user struct {
 
 func newUser(t *testing.T, files map[string]string) user {
 	u := user{t, t.TempDir()}
-	must(t, os.Mkdir(filepath.Join(u.dir, "variants"), 0o755))
+	testkit.Check(t, os.Mkdir(filepath.Join(u.dir, "variants"), 0o755))
 	for name, text := range files {
-		must(t, os.WriteFile(filepath.Join(u.dir, name), []byte(text), 0o644))
+		testkit.WriteFile(t, filepath.Join(u.dir, name), text)
 	}
 	return u
 }
@@ -41,47 +41,28 @@ func mine(t *testing.T, text string) user {
 }
 
 func (u user) share(options share.Options) (share.Result, error) {
-	registry, err := variant.Open(variants.FS, u.dir)
-	must(u.T, err)
-	catalog, err := patch.Open(patches.FS, u.dir)
-	must(u.T, err)
+	registry := testkit.Must(variant.Open(variants.FS, u.dir))(u)
+	catalog := testkit.Must(patch.Open(patches.FS, u.dir))(u)
 	planner := &launch.Planner{
-		Registry: registry, Patches: catalog, Slot: launch.DefaultSlot, Store: weights.Store{Cache: filepath.Join(u.dir, "hub")},
-		Rig: func(context.Context) (topology.Rig, error) { return rigtest.NVLink(), nil },
+		Registry: registry, Patches: catalog, Slot: launch.DefaultSlot,
+		Store: weights.Store{Cache: filepath.Join(u.dir, "hub")},
+		Rig:   func(context.Context) (topology.Rig, error) { return rigtest.NVLink(), nil },
 	}
 	if options.Output == "" {
 		options.Output = filepath.Join(u.dir, "out")
 	}
-	observer := &report.Observer{Planner: planner, State: state.Store{Dir: u.dir}, Benchmark: results.In(u.dir).ReportSection}
+	observer := &report.Observer{
+		Planner: planner, State: state.Store{Dir: u.dir}, Benchmark: results.In(u.dir).ReportSection,
+	}
 	return share.Share(u.Context(), observer, options)
 }
 
 func (u user) shareMine() share.Result {
 	u.Helper()
-	result, err := u.share(share.Options{Variant: "mine", Force: true})
-	must(u.T, err)
-	return result
+	return testkit.Must(u.share(share.Options{Variant: "mine", Force: true}))(u)
 }
 
 func (u user) read(name string) string {
 	u.Helper()
-	data, err := os.ReadFile(filepath.Join(u.dir, name))
-	must(u.T, err)
-	return string(data)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
+	return string(testkit.Must(os.ReadFile(filepath.Join(u.dir, name)))(u))
 }

@@ -7,13 +7,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"club/internal/author/share"
+	"club/internal/testkit"
 )
 
 func TestThePageOfBuiltInVariantsIsCurrent(t *testing.T) {
-	want, err := share.BuiltInPage()
-	must(t, err)
-	got, err := os.ReadFile("../../../" + share.PagePath)
-	must(t, err)
+	want := testkit.Must(share.BuiltInPage())(t)
+	got := testkit.Must(os.ReadFile("../../../" + share.PagePath))(t)
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("%s is stale; run \"make docs\" (-want +got):\n%s", share.PagePath, diff)
 	}

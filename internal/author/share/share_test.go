@@ -14,14 +14,16 @@ import (
 	"club/internal/launch"
 	"club/internal/remedy"
 	"club/internal/switcher/state"
+	"club/internal/testkit"
 	"club/internal/variant"
 	"club/internal/verify"
 )
 
 func TestPrivatePartsStayBehindAndAreListed(t *testing.T) {
 	u := newUser(t, map[string]string{
-		"variants/dual.yaml": "extends: dual\nargs: {max-num-seqs: 4}\ncompose: {cpuset: 0-3, dns: [10.9.8.7], shm_size: 8g}",
-		"override.yaml":      "compose: {networks: [zebra-net]}",
+		"variants/dual.yaml": "extends: dual\nargs: {max-num-seqs: 4}\n" +
+			"compose: {cpuset: 0-3, dns: [10.9.8.7], shm_size: 8g}",
+		"override.yaml": "compose: {networks: [zebra-net]}",
 		"variants/mine.yaml": `
 description: On zebra-net at llm.zebra.example, key zebra-key, in /mnt/zebra/x via zebra:4317  # ask zebra
 extends: dual
@@ -69,8 +71,10 @@ compose:
 	for _, removal := range result.Removed {
 		keys = append(keys, removal.Key)
 	}
-	contains(t, strings.Join(keys, " "), "aliases", "container", "description", "measured", "bind", "cache-dir", "gpus.cards", "files.chat-template",
-		"files.extra", "args.download-dir", "args.tokenizer", "args.otlp", "env.HTTPS_PROXY", "env.HF_TOKEN", "env.OTHER_KEY", "compose.cpuset",
+	testkit.Contains(t, strings.Join(keys, " "), "aliases", "container", "description",
+		"measured", "bind", "cache-dir", "gpus.cards", "files.chat-template",
+		"files.extra", "args.download-dir", "args.tokenizer", "args.otlp",
+		"env.HTTPS_PROXY", "env.HF_TOKEN", "env.OTHER_KEY", "compose.cpuset",
 		"compose.dns", "compose.labels", "compose.networks", "compose.volumes", "compose.extra_hosts", "comments")
 	if len(result.Problems) > 0 {
 		t.Error(result.Problems)
@@ -91,7 +95,7 @@ func TestRefusalsHaveANextStepAndWriteNothing(t *testing.T) {
 		if _, statErr := os.Stat(filepath.Join(u.dir, "out")); err == nil || remedy.Of(err) == "" || statErr == nil {
 			t.Fatalf("%+v: got %v", test, err)
 		}
-		contains(t, err.Error(), test.want)
+		testkit.Contains(t, err.Error(), test.want)
 	}
 }
 
@@ -106,11 +110,12 @@ func TestNothingIsOverwrittenWithoutForceAndTheOriginalNever(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	contains(t, u.read("variants/mine.yaml"), "0.0.0.0")
+	testkit.Contains(t, u.read("variants/mine.yaml"), "0.0.0.0")
 }
 
 func TestWhatCIWouldRefuseIsSaid(t *testing.T) {
-	contains(t, strings.Join(mine(t, "args: {kv-cache-dtype: k8v4}").shareMine().Problems, "\n"), "variants/mine.yaml:", "k8v4")
+	testkit.Contains(t, strings.Join(mine(t, "args: {kv-cache-dtype: k8v4}").shareMine().Problems, "\n"),
+		"variants/mine.yaml:", "k8v4")
 }
 
 func TestTheGateIsProofOnlyOfTheSameSettings(t *testing.T) {
@@ -129,16 +134,19 @@ func TestTheGateIsProofOnlyOfTheSameSettings(t *testing.T) {
 		{later, verify.Pass, []string{"max-num-seqs=1"}, "other settings than those shared: args.max-num-seqs.", false},
 	} {
 		u := mine(t, "args: {max-num-seqs: 4}")
-		entry := state.Switch{Time: test.time, Variant: "mine", Request: launch.Request{Variant: "mine", Overrides: variant.Overrides{Set: test.set}}}
+		entry := state.Switch{
+			Time: test.time, Variant: "mine",
+			Request: launch.Request{Variant: "mine", Overrides: variant.Overrides{Set: test.set}},
+		}
 		if test.result != "" {
 			entry.Checks = []verify.Check{{Name: "tools", Result: test.result}}
 		}
-		must(t, state.Store{Dir: u.dir}.SaveSwitch(entry))
+		testkit.Check(t, state.Store{Dir: u.dir}.SaveSwitch(entry))
 		if result := u.shareMine(); result.Proven != test.proven {
 			t.Errorf("%+v: got %+v", test, result)
 		}
-		contains(t, u.read("out/pull-request.md"), test.want)
-		contains(t, u.read("out/report.md"), test.want)
+		testkit.Contains(t, u.read("out/pull-request.md"), test.want)
+		testkit.Contains(t, u.read("out/report.md"), test.want)
 	}
 }
 
@@ -146,7 +154,8 @@ func TestGitAppliesPatchesOneAfterAnother(t *testing.T) {
 	repo := t.TempDir()
 	git := func(args ...string) string {
 		t.Helper()
-		cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=M", "-c", "user.email=m@example.org"}, args...)...)
+		cmd := exec.CommandContext(t.Context(), "git",
+			append([]string{"-c", "user.name=M", "-c", "user.email=m@example.org"}, args...)...)
 		cmd.Dir, cmd.Env = repo, []string{"PATH=" + os.Getenv("PATH")}
 		output, err := cmd.CombinedOutput()
 		if err != nil {
@@ -154,10 +163,9 @@ func TestGitAppliesPatchesOneAfterAnother(t *testing.T) {
 		}
 		return string(output)
 	}
-	page, err := share.BuiltInPage()
-	must(t, err)
-	must(t, os.Mkdir(filepath.Join(repo, "docs"), 0o755))
-	must(t, os.WriteFile(filepath.Join(repo, share.PagePath), []byte(page), 0o644))
+	page := testkit.Must(share.BuiltInPage())(t)
+	testkit.Check(t, os.Mkdir(filepath.Join(repo, "docs"), 0o755))
+	testkit.WriteFile(t, filepath.Join(repo, share.PagePath), page)
 	git("init")
 	git("add", ".")
 	git("commit", "-m", "Start")
@@ -167,12 +175,13 @@ func TestGitAppliesPatchesOneAfterAnother(t *testing.T) {
 		"m-test": {"Zoë Ng <zoe@example.org>", "Zoë Ng <zoe@example.org>"},
 		"z-test": {`"Ng, Z." <z@example.org>`, "<z@example.org>"},
 	} {
-		u := newUser(t, map[string]string{"variants/" + name + ".yaml": "extends: dual\ndescription: \"é | <b>\\n---\\ndiff --git a b\""})
-		_, err := u.share(share.Options{Variant: name, Author: authors[0]})
-		must(t, err)
+		u := newUser(t,
+			map[string]string{"variants/" + name + ".yaml": "extends: dual\n" +
+				"description: \"é | <b>\\n---\\ndiff --git a b\""})
+		testkit.Must(u.share(share.Options{Variant: name, Author: authors[0]}))(t)
 		git("am", filepath.Join(u.dir, "out", name+".patch"))
-		contains(t, git("log", "-1", "--format=%an <%ae> %s"), authors[1]+" Add the variant "+name)
-		contains(t, git("show", "HEAD:"+share.PagePath), "| `"+name+"` | é \\| \\<b\\> --- diff")
-		contains(t, git("show", "HEAD:variants/"+name+".yaml"), u.read("out/variants/"+name+".yaml"))
+		testkit.Contains(t, git("log", "-1", "--format=%an <%ae> %s"), authors[1]+" Add the variant "+name)
+		testkit.Contains(t, git("show", "HEAD:"+share.PagePath), "| `"+name+"` | é \\| \\<b\\> --- diff")
+		testkit.Contains(t, git("show", "HEAD:variants/"+name+".yaml"), u.read("out/variants/"+name+".yaml"))
 	}
 }

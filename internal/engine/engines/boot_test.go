@@ -11,6 +11,7 @@ import (
 	"club/internal/engine/llamacpp"
 	"club/internal/engine/vllm"
 	"club/internal/host"
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
@@ -23,13 +24,12 @@ func TestPhasesOfRealBoots(t *testing.T) {
 			"starting the engine", "loading weights", "loading weights 0%", "loading weights 100%",
 			"compiling kernels", "warming up", "starting the server",
 		}},
-		{llamacpp.Engine.Name, "testdata/llamacpp-boot.log", []string{"loading weights", "warming up", "starting the server"}},
+		{llamacpp.Engine.Name, "testdata/llamacpp-boot.log",
+			[]string{"loading weights", "warming up", "starting the server"}},
 	}
 	for _, test := range tests {
 		log, err := os.Open(test.log)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Check(t, err)
 		defer log.Close()
 		var got []string
 		err = host.EachLine(log, func(line string) {
@@ -64,7 +64,8 @@ func TestPhasesOfABootOnCards(t *testing.T) {
 func TestContradictsLink(t *testing.T) {
 	const (
 		disabled = "Custom allreduce is disabled because your platform lacks GPU P2P capability or P2P test failed."
-		backends = " all-reduce backends (in dispatch order) for group 'tp:0' out of potential backends: ['CUSTOM', 'PYNCCL']."
+		backends = " all-reduce backends (in dispatch order) for group 'tp:0' " +
+			"out of potential backends: ['CUSTOM', 'PYNCCL']."
 	)
 	tests := []struct {
 		line          string

@@ -10,15 +10,16 @@ import (
 	"club/internal/engine/engines"
 	"club/internal/engine/llamacpp"
 	"club/internal/engine/vllm"
+	"club/internal/testkit"
 	"club/internal/variant"
 )
+
+var vLLM, llama = vllm.Engine.Name, llamacpp.Engine.Name
 
 func with(t *testing.T, engineName, argsJSON string) variant.Variant {
 	t.Helper()
 	v := variant.Variant{Name: "mine", Engine: engineName}
-	if err := variant.DecodeJSON([]byte(argsJSON), &v.Args); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, variant.DecodeJSON([]byte(argsJSON), &v.Args))
 	return v
 }
 
@@ -26,11 +27,12 @@ func TestCommand(t *testing.T) {
 	const args = `{"on": true, "off": false, "list": [1, "b"], "map": {"k": "<&>"}, "number": 1.10, "empty": ""}`
 	flags := []string{"--empty", "", "--list", "1", "b", "--map", `{"k":"<&>"}`, "--number", "1.10", "--no-off", "--on"}
 	for name, lead := range map[string][]string{
-		vllm.Engine.Name:     {"/m", "--served-model-name", "a", "b"},
-		llamacpp.Engine.Name: {"--model", "/m", "--alias", "a"},
+		vLLM:  {"/m", "--served-model-name", "a", "b"},
+		llama: {"--model", "/m", "--alias", "a"},
 	} {
 		v := with(t, name, args)
-		if diff := cmp.Diff(append(lead, flags...), engines.Of(v).Command("/m", []string{"a", "b"}, v.Args)); diff != "" {
+		diff := cmp.Diff(append(lead, flags...), engines.Of(v).Command("/m", []string{"a", "b"}, v.Args))
+		if diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -41,14 +43,21 @@ func TestTraits(t *testing.T) {
 		engine, args string
 		want         engine.Traits
 	}{
-		{vllm.Engine.Name, `{"max-model-len": "auto"}`, engine.Traits{Utilization: 0.92}},
-		{vllm.Engine.Name, `{"max-model-len": "32k", "gpu-memory-utilization": "0.5"}`, engine.Traits{Context: 32000, Utilization: 0.5}},
-		{vllm.Engine.Name, `{"max-model-len": "32K", "max-num-seqs": 2, "tool-call-parser": "x", "reasoning-parser": "y", "enable-prefix-caching": true}`,
-			engine.Traits{Context: 32768, Streams: 2, Tools: true, Reasoning: true, PrefixCache: true, Utilization: 0.92}},
-		{vllm.Engine.Name, `{"speculative-config": "{\"num_speculative_tokens\": 3}"}`, engine.Traits{Speculative: true, DraftDepth: 3, Utilization: 0.92}},
-		{llamacpp.Engine.Name, `{"ctx-size": 8192, "parallel": 2, "jinja": true}`, engine.Traits{Context: 4096, Streams: 2, Tools: true, PrefixCache: true}},
-		{llamacpp.Engine.Name, `{"ctx-size": 8192, "parallel": 2, "kv-unified": true}`, engine.Traits{Context: 8192, Streams: 2, PrefixCache: true}},
-		{llamacpp.Engine.Name, `{"spec-type": "draft-mtp", "spec-draft-n-max": 2, "reasoning-format": "deepseek", "cache-prompt": false}`,
+		{vLLM, `{"max-model-len": "auto"}`, engine.Traits{Utilization: 0.92}},
+		{vLLM, `{"max-model-len": "32k", "gpu-memory-utilization": "0.5"}`,
+			engine.Traits{Context: 32000, Utilization: 0.5}},
+		{vLLM, `{"max-model-len": "32K", "max-num-seqs": 2, "tool-call-parser": "x",
+			"reasoning-parser": "y", "enable-prefix-caching": true}`,
+			engine.Traits{Context: 32768, Streams: 2, Tools: true,
+				Reasoning: true, PrefixCache: true, Utilization: 0.92}},
+		{vLLM, `{"speculative-config": "{\"num_speculative_tokens\": 3}"}`,
+			engine.Traits{Speculative: true, DraftDepth: 3, Utilization: 0.92}},
+		{llama, `{"ctx-size": 8192, "parallel": 2, "jinja": true}`,
+			engine.Traits{Context: 4096, Streams: 2, Tools: true, PrefixCache: true}},
+		{llama, `{"ctx-size": 8192, "parallel": 2, "kv-unified": true}`,
+			engine.Traits{Context: 8192, Streams: 2, PrefixCache: true}},
+		{llama, `{"spec-type": "draft-mtp", "spec-draft-n-max": 2,
+			"reasoning-format": "deepseek", "cache-prompt": false}`,
 			engine.Traits{Speculative: true, DraftDepth: 2, Reasoning: true}},
 	}
 	for _, test := range tests {
@@ -66,7 +75,7 @@ func TestAFlagOfTheWrongTypeIsRefused(t *testing.T) {
 		"speculative-config":     {`"mtp"`, `"{broken"`, `false`},
 	} {
 		for _, value := range values {
-			v := with(t, vllm.Engine.Name, `{"`+flag+`": `+value+`}`)
+			v := with(t, vLLM, `{"`+flag+`": `+value+`}`)
 			if _, err := engines.Of(v).Traits(v); err == nil || !strings.Contains(err.Error(), flag+" must be") {
 				t.Errorf("%s: %s gives %v", flag, value, err)
 			}
@@ -76,11 +85,12 @@ func TestAFlagOfTheWrongTypeIsRefused(t *testing.T) {
 
 func TestModelPathsIncludeADraftModel(t *testing.T) {
 	for args, want := range map[string]map[string]string{
-		`{"chat-template": "/t", "speculative-config": {"model": "/d"}}`: {"chat-template": "/t", "speculative-config": "/d"},
-		`{"speculative-config": "{\"model\": \"/d\"}"}`:                  {"speculative-config": "/d"},
-		`{"speculative-config": {"model": "ngram"}}`:                     {},
+		`{"chat-template": "/t", "speculative-config": {"model": "/d"}}`: {"chat-template": "/t",
+			"speculative-config": "/d"},
+		`{"speculative-config": "{\"model\": \"/d\"}"}`: {"speculative-config": "/d"},
+		`{"speculative-config": {"model": "ngram"}}`:    {},
 	} {
-		v := with(t, vllm.Engine.Name, args)
+		v := with(t, vLLM, args)
 		if diff := cmp.Diff(want, engines.Of(v).ModelPaths(v.Args)); diff != "" {
 			t.Errorf("%s: %s", args, diff)
 		}
@@ -89,7 +99,8 @@ func TestModelPathsIncludeADraftModel(t *testing.T) {
 
 func TestVersionOf(t *testing.T) {
 	for image, want := range map[string]string{
-		"vllm/vllm-openai:v0.25.1": "0.25.1", "host:5000/vllm:cu129-v0.9.2-x86_64": "0.9.2", "vllm:v0.27.1@sha256:ab": "0.27.1",
+		"vllm/vllm-openai:v0.25.1": "0.25.1", "host:5000/vllm:cu129-v0.9.2-x86_64": "0.9.2",
+		"vllm:v0.27.1@sha256:ab":   "0.27.1",
 		"vllm/vllm-openai:nightly": "", "10.0.0.1:5000/vllm": "",
 	} {
 		version, known := vllm.Engine.Versions.Of(image)

@@ -31,7 +31,7 @@ var toy = &engine.Engine{
 	ReadTraits: func(r *engine.ArgReader) engine.Traits { return engine.Traits{Context: r.Count("length")} },
 }
 
-const toyVariant = `{description: A toy, engine: toy, image: "toys/toy:v1.0.0", model: org/toy, gpus: 2, args: {length: 8}}`
+const toyVariant = `{description: A toy, engine: toy, image: "toy:v1.0", model: org/toy, gpus: 2, args: {length: 8}}`
 
 func plannerWith(t *testing.T, mine string, shell ...string) *launch.Planner {
 	t.Helper()
@@ -82,7 +82,8 @@ func TestWhatAnEngineLacksIsNotSupported(t *testing.T) {
 	_, err := cluster.Plan(ctx, planner, request, nil)
 	testkit.ErrorContains(t, err, "--nodes is for vLLM, and mine runs toy")
 
-	_, err = importer.Importer{Registry: planner.Registry}.Import(ctx, importer.Request{Text: "toy-server --weights a/b"})
+	_, err = importer.Importer{Registry: planner.Registry}.Import(ctx,
+		importer.Request{Text: "toy-server --weights a/b"})
 	testkit.ErrorContains(t, err, "no command that starts an engine")
 
 	_, err = plannerWith(t, strings.Replace(toyVariant, "gpus", "patches: [any], gpus", 1)).Plan(ctx, request)
@@ -93,7 +94,8 @@ func TestAnUnknownEngineIsNotTheDefault(t *testing.T) {
 	_, err := plannerWith(t, toyVariant).Plan(t.Context(), launch.Request{Variant: "mine"})
 	testkit.ErrorContains(t, err, `engine must be one of vllm, llama.cpp, not "toy"`)
 
-	identity, ours := launch.Identify(map[string]string{launch.IdentityLabel: `{"format": 1, "variant": {"engine": "toy"}}`})
+	const label = `{"format": 1, "variant": {"engine": "toy"}}`
+	identity, ours := launch.Identify(map[string]string{launch.IdentityLabel: label})
 	e := engines.Of(identity.Variant)
 	if _, known := e.Phase("Loading weights took"); !ours || known || e.Name != "toy" || e.Pool != nil {
 		t.Errorf("the container is ours: %t, and its engine is %+v", ours, e)

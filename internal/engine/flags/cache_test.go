@@ -24,7 +24,8 @@ func TestTheCacheDropsWhatItCannotTrust(t *testing.T) {
 	} {
 		cache := Cache{t.TempDir()}
 		data, err := json.Marshal(test.kept)
-		err = errors.Join(err, cache.Save("any", "sha256:ab", Answer{}), os.WriteFile(cache.path("any", "sha256:ab"), data, 0o644))
+		err = errors.Join(err, cache.Save("any", "sha256:ab", Answer{}),
+			os.WriteFile(cache.path("any", "sha256:ab"), data, 0o644))
 		if _, found := cache.Load("any", "sha256:ab"); found != test.found || err != nil {
 			t.Errorf("%s: found is %t, with %v", name, found, err)
 		}

@@ -13,14 +13,19 @@ import (
 	"club/internal/engine/llamacpp"
 	"club/internal/engine/vllm"
 	"club/internal/remedy"
+	"club/internal/testkit"
 	"club/internal/variant"
 )
 
 var (
-	oldVLLM  = variant.Variant{Name: "v", Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v0.25.1"}
-	newVLLM  = variant.Variant{Name: "v", Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v0.29.0"}
-	llama    = variant.Variant{Name: "v", Engine: llamacpp.Engine.Name, Image: "ghcr.io/ggml-org/llama.cpp:server-b9222"}
-	newLlama = variant.Variant{Name: "v", Engine: llamacpp.Engine.Name, Image: "ghcr.io/ggml-org/llama.cpp:server-b10108"}
+	oldVLLM = variant.Variant{Name: "v", Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v0.25.1"}
+	newVLLM = variant.Variant{Name: "v", Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v0.29.0"}
+	llama   = variant.Variant{
+		Name: "v", Engine: llamacpp.Engine.Name, Image: "ghcr.io/ggml-org/llama.cpp:server-b9222",
+	}
+	newLlama = variant.Variant{
+		Name: "v", Engine: llamacpp.Engine.Name, Image: "ghcr.io/ggml-org/llama.cpp:server-b10108",
+	}
 )
 
 func catalogOf(v variant.Variant) *flags.Catalog { return engines.Of(v).Flags.For(v.Image) }
@@ -33,9 +38,12 @@ func TestCheck(t *testing.T) {
 		v                   variant.Variant
 		args, verdict, says string
 	}{
-		{oldVLLM, `"max-model-len": "32k", "max-num-batched-tokens": "1.5k", "seed": -1, "max-num-seqs": "1_0"`, accepted, ""},
-		{oldVLLM, `"max-model-len": "Auto", "block-size": 16, "gpu-memory-utilization": ".9", "quantization": "None"`, accepted, ""},
-		{oldVLLM, `"enable-prefix-caching": false, "moe-backend": "Deep-Gemm", "cudagraph-capture-sizes": [1, 2]`, accepted, ""},
+		{oldVLLM, `"max-model-len": "32k", "max-num-batched-tokens": "1.5k", "seed": -1, "max-num-seqs": "1_0"`,
+			accepted, ""},
+		{oldVLLM, `"max-model-len": "Auto", "block-size": 16, "gpu-memory-utilization": ".9", "quantization": "None"`,
+			accepted, ""},
+		{oldVLLM, `"enable-prefix-caching": false, "moe-backend": "Deep-Gemm", "cudagraph-capture-sizes": [1, 2]`,
+			accepted, ""},
 		{oldVLLM, `"kv-transfer-config": "{\"kv_buffer_size\": 80m}", "allowed-origins": "[\"*\"]"`, accepted, ""},
 		{oldVLLM, `"kv-cache-dtype": "k8v4"`, refused, `did you mean "turboquant_k8v4"`},
 		{oldVLLM, `"kv-cache-dtype": "k8v4_nc"`, refused, `did you mean "turboquant_k8v4"`},
@@ -56,12 +64,14 @@ func TestCheck(t *testing.T) {
 		{oldVLLM, `"allowed-origins": ["a", "b"]`, refused, "JSON list in quotes"},
 		{oldVLLM, `"limit-mm-per-prompt": "image=2"`, refused, "must be a map or JSON"},
 		{oldVLLM, `"speculative-config": {"method": "mpt"}`, refused, `did you mean "mtp"`},
-		{oldVLLM, `"speculative-config": {"num-speculative-tokens": 3}`, refused, `did you mean "num_speculative_tokens"`},
+		{oldVLLM, `"speculative-config": {"num-speculative-tokens": 3}`,
+			refused, `did you mean "num_speculative_tokens"`},
 		{newVLLM, `"speculative-config": {"num-speculative-tokens": 3}`, accepted, ""},
 		{oldVLLM, `"tool-call-parser": "hermse"`, warned, `(did you mean "hermes"?), unless a plugin`},
 		{wrapped, `"profile": "fast"`, warned, "profile"},
 
-		{llama, `"n-gpu-layers": "all", "flash-attn": 1, "mmap": false, "host": false, "spec-type": "draft-mtp,ngram-mod"`, accepted, ""},
+		{llama, `"n-gpu-layers": "all", "flash-attn": 1, "mmap": false, "host": false,
+			"spec-type": "draft-mtp,ngram-mod"`, accepted, ""},
 		{llama, `"control-vector-layer-range": [1, 2], "override-tensor": "exps=CPU", "temp": "1e-1"`, accepted, ""},
 		{llama, `"ctx-size": "32k"`, warned, "is read as 32"},
 		{llama, `"ctx-size": "big"`, refused, "must be a number"},
@@ -78,12 +88,13 @@ func TestCheck(t *testing.T) {
 	} {
 		t.Run(test.args, func(t *testing.T) {
 			v := test.v
-			if err := variant.DecodeJSON([]byte("{"+test.args+"}"), &v.Args); err != nil {
-				t.Fatal(err)
-			}
+			testkit.Check(t, variant.DecodeJSON([]byte("{"+test.args+"}"), &v.Args))
 			verdict, said := accepted, ""
 			for _, problem := range catalogOf(v).Check(v, engines.Builds()) {
-				verdict = map[bool]string{true: refused, false: warned}[problem.Certain]
+				verdict = warned
+				if problem.Certain {
+					verdict = refused
+				}
 				said += problem.Error() + "\n" + remedy.Of(problem) + "\n"
 			}
 			if verdict != test.verdict || !strings.Contains(said, test.says) {
@@ -133,7 +144,10 @@ func TestComplete(t *testing.T) {
 
 func TestAnyInputGetsAShortAnswerOnOneLine(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 2))
-	pieces := []string{"{", "}", `"`, ":", ",", "1", "k", "-", ".", "_", "=", "\n", "\x1b[2J", "\xff", "auto", "%s", strings.Repeat("9", 5000)}
+	pieces := []string{
+		"{", "}", `"`, ":", ",", "1", "k", "-", ".", "_", "=", "\n", "\x1b[2J",
+		"\xff", "auto", "%s", strings.Repeat("9", 5000),
+	}
 	for _, v := range []variant.Variant{newVLLM, llama} {
 		catalog := catalogOf(v)
 		names := catalog.Names()

@@ -15,7 +15,9 @@ import (
 
 func TestAnAnswerThatIsNoCatalogIsAnError(t *testing.T) {
 	for _, e := range engines.All {
-		for _, answer := range []string{"", "null", "{}", `{"flags": [{}]}`, "usage: server\n  --model FILE  a model\n", "-h, --help   help\n"} {
+		for _, answer := range []string{
+			"", "null", "{}", `{"flags": [{}]}`, "usage: server\n  --model FILE  a model\n", "-h, --help   help\n",
+		} {
 			run := func(context.Context, ...string) ([]byte, error) { return []byte(answer), nil }
 			if _, err := e.Flags.Ask(t.Context(), run); err == nil {
 				t.Errorf("%s: %q passed for a catalog", e.Name, answer)
@@ -44,7 +46,9 @@ func TestEveryEmbeddedFileIsAWholeCatalogInUse(t *testing.T) {
 	for _, b := range builds {
 		// Asking checks a catalog, and gives it the format of today.
 		stored := *b.Catalog()
-		source := flags.Source{Read: func(context.Context, flags.Runner) (*flags.Catalog, error) { return &stored, nil }}
+		source := flags.Source{
+			Read: func(context.Context, flags.Runner) (*flags.Catalog, error) { return &stored, nil },
+		}
 		if asked, err := source.Ask(t.Context(), nil); err != nil || asked.Format != b.Catalog().Format {
 			t.Errorf("%s is outdated; run make catalogs", stored.Source)
 		}
@@ -53,7 +57,11 @@ func TestEveryEmbeddedFileIsAWholeCatalogInUse(t *testing.T) {
 
 // BenchmarkFirstCheck is what flag checking adds to a command.
 func BenchmarkFirstCheck(b *testing.B) {
-	v := variant.Variant{Args: variant.Args{"max-model-len": "32k", "kv-cache-dtype": "fp8", "speculative-config": map[string]any{"method": "mtp"}}}
+	v := variant.Variant{
+		Args: variant.Args{
+			"max-model-len": "32k", "kv-cache-dtype": "fp8", "speculative-config": map[string]any{"method": "mtp"},
+		},
+	}
 	b.ReportAllocs()
 	for b.Loop() {
 		builds := flags.Embedded(os.DirFS("../vllm"), "vllm", "vLLM", "0.29.0")

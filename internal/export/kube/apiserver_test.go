@@ -20,34 +20,39 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"club/internal/testkit"
 )
 
 // apiServer is a real kube-apiserver with its etcd, on loopback.
 type apiServer struct{ url, token, dir string }
 
 func startAPIServer(t *testing.T) apiServer {
-	bin, err := exec.CommandContext(t.Context(), "../../../scripts/kube-apiserver.sh").Output()
-	must(t, err)
+	bin := testkit.Must(exec.CommandContext(t.Context(), "../../../scripts/kube-apiserver.sh").Output())(t)
 	s := apiServer{token: rand.Text(), dir: t.TempDir()}
-	log, err := os.Create(s.dir + "/log")
-	must(t, err)
+	log := testkit.Must(os.Create(s.dir + "/log"))(t)
 	start := func(program string, args ...string) {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(strings.TrimSpace(string(bin)), program), args...)
 		cmd.Stdout, cmd.Stderr = log, log
-		must(t, cmd.Start())
+		testkit.Check(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
 	}
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	must(t, err)
-	keyFile := write(t, s.dir+"/key", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
+	key := testkit.Must(rsa.GenerateKey(rand.Reader, 2048))(t)
+	keyFile := testkit.WriteFile(t, s.dir+"/key",
+		string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
 
 	etcd, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
-	start("etcd", "--data-dir", s.dir+"/etcd", "--unsafe-no-fsync", "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+	start("etcd", "--data-dir", s.dir+"/etcd", "--unsafe-no-fsync",
+		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
-	start("kube-apiserver", "--etcd-servers", etcd, "--cert-dir", s.dir, "--bind-address", "127.0.0.1", "--secure-port", port,
-		"--advertise-address", "127.0.0.1", "--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",
-		"--token-auth-file", write(t, s.dir+"/tokens", s.token+",test,1,system:masters\n"), "--disable-admission-plugins", "ServiceAccount",
-		"--service-account-issuer", "test", "--service-account-key-file", keyFile, "--service-account-signing-key-file", keyFile)
+	start("kube-apiserver", "--etcd-servers", etcd, "--cert-dir", s.dir,
+		"--bind-address", "127.0.0.1", "--secure-port", port,
+		"--advertise-address", "127.0.0.1", "--endpoint-reconciler-type",
+		"none", "--service-cluster-ip-range", "10.0.0.0/24",
+		"--token-auth-file", testkit.WriteFile(t, s.dir+"/tokens", s.token+",test,1,system:masters\n"),
+		"--disable-admission-plugins", "ServiceAccount",
+		"--service-account-issuer", "test", "--service-account-key-file",
+		keyFile, "--service-account-signing-key-file", keyFile)
 	s.url = "https://127.0.0.1:" + port
 	s.await(t, "/readyz")
 	s.await(t, "/api/v1/namespaces/default")
@@ -55,17 +60,18 @@ func startAPIServer(t *testing.T) apiServer {
 }
 
 func freePort(t *testing.T) string {
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	must(t, err)
+	listener := testkit.Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
 	defer listener.Close()
 	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
 }
 
 func (s apiServer) await(t *testing.T, path string) {
 	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
-		if err := s.call(t, http.MethodGet, path, nil); err == nil {
+		err := s.call(t, http.MethodGet, path, nil)
+		if err == nil {
 			return
-		} else if time.Now().After(deadline) {
+		}
+		if time.Now().After(deadline) {
 			log, _ := os.ReadFile(s.dir + "/log")
 			t.Fatalf("%s: %v\n%s", path, err, log[max(0, len(log)-4000):])
 		}
@@ -81,16 +87,23 @@ func (s apiServer) call(t *testing.T, method, path string, body []byte) error {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(certificate)
 	request, err := http.NewRequestWithContext(t.Context(), method, s.url+path, bytes.NewReader(body))
-	must(t, err)
-	request.Header = http.Header{"Authorization": {"Bearer " + s.token}, "Content-Type": {"application/apply-patch+yaml"}}
-	client := http.Client{Timeout: time.Minute, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}}
+	testkit.Check(t, err)
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + s.token}, "Content-Type": {"application/apply-patch+yaml"},
+	}
+	client := http.Client{
+		Timeout:   time.Minute,
+		Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true},
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
-	if warning := response.Header.Get("Warning"); response.StatusCode >= http.StatusMultipleChoices || warning != "" && !strings.Contains(path, "customresourcedefinitions") {
+	warning := response.Header.Get("Warning")
+	if response.StatusCode >= http.StatusMultipleChoices ||
+		warning != "" && !strings.Contains(path, "customresourcedefinitions") {
 		return fmt.Errorf("%s: %s %s %.600s", path, response.Status, warning, reply)
 	}
 	return err
@@ -111,7 +124,9 @@ var collections = map[string]string{
 func (s apiServer) apply(t *testing.T, file []byte) error {
 	for document := range bytes.SplitSeq(file, []byte("\n---\n")) {
 		m := decode[manifest](t, document)[0]
-		if err := s.call(t, http.MethodPatch, collections[m.Kind]+"/"+m.Metadata.Name+"?fieldManager=test&fieldValidation=Strict", document); err != nil {
+		err := s.call(t, http.MethodPatch,
+			collections[m.Kind]+"/"+m.Metadata.Name+"?fieldManager=test&fieldValidation=Strict", document)
+		if err != nil {
 			return err
 		}
 	}
@@ -121,12 +136,11 @@ func (s apiServer) apply(t *testing.T, file []byte) error {
 func (s apiServer) installLeaderWorkerSets(t *testing.T) {
 	download := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", "sigs.k8s.io/lws@v0.10.0")
 	download.Dir = t.TempDir() // outside the module, whose go.sum stays as it is
-	output, err := download.Output()
-	must(t, err)
+	output := testkit.Must(download.Output())(t)
 	var module struct{ Dir string }
-	must(t, json.Unmarshal(output, &module))
+	testkit.Check(t, json.Unmarshal(output, &module))
 	definition, err := os.ReadFile(module.Dir + "/config/crd/bases/leaderworkerset.x-k8s.io_leaderworkersets.yaml")
-	must(t, err)
-	must(t, s.apply(t, definition))
+	testkit.Check(t, err)
+	testkit.Check(t, s.apply(t, definition))
 	s.await(t, collections["LeaderWorkerSet"])
 }

@@ -4,17 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
 	"club/internal/export/kube"
 	"club/internal/launch"
 	"club/internal/patch"
+	"club/internal/testkit"
 	"club/internal/variant"
 	"club/internal/variant/settings"
 	"club/patches"
@@ -25,13 +24,12 @@ import (
 func planner(t *testing.T, shell ...string) *launch.Planner {
 	t.Helper()
 	dir := t.TempDir()
-	registry, err := variant.Open(variants.FS, dir)
-	must(t, err)
-	s, err := settings.Load(shell, filepath.Join(dir, ".env"), false)
-	must(t, err)
-	catalog, err := patch.Open(patches.FS, dir)
-	must(t, err)
-	return &launch.Planner{Registry: registry, Settings: s, Slot: launch.DefaultSlot, Patches: catalog, PatchStore: patch.Store{Dir: dir}}
+	registry := testkit.Must(variant.Open(variants.FS, dir))(t)
+	s := testkit.Must(settings.Load(shell, filepath.Join(dir, ".env"), false))(t)
+	catalog := testkit.Must(patch.Open(patches.FS, dir))(t)
+	return &launch.Planner{
+		Registry: registry, Settings: s, Slot: launch.DefaultSlot, Patches: catalog, PatchStore: patch.Store{Dir: dir},
+	}
 }
 
 func options(replicas, nodes int) kube.Options {
@@ -48,21 +46,13 @@ func plan(t *testing.T, p *launch.Planner, name string, o kube.Options) (*launch
 
 func render(t *testing.T, p *launch.Planner, name string, o kube.Options) []byte {
 	t.Helper()
-	l, err := plan(t, p, name, o)
-	must(t, err)
+	l := testkit.Must(plan(t, p, name, o))(t)
 	return l.File
-}
-
-func write(t *testing.T, file, text string) string {
-	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(file), 0o755))
-	must(t, os.WriteFile(file, []byte(text), 0o644))
-	return file
 }
 
 func own(t *testing.T, text string) string {
 	t.Helper()
-	return write(t, filepath.Join(t.TempDir(), "mine.yaml"), text)
+	return testkit.WriteFile(t, filepath.Join(t.TempDir(), "mine.yaml"), text)
 }
 
 type manifest struct {
@@ -112,7 +102,7 @@ func decode[T any](t *testing.T, file []byte) (documents []T) {
 		if errors.Is(err, io.EOF) {
 			return documents
 		}
-		must(t, err)
+		testkit.Check(t, err)
 		documents = append(documents, document)
 	}
 }
@@ -129,18 +119,4 @@ func byKind(t *testing.T, file []byte) map[string]manifest {
 func server(t *testing.T, file []byte) container {
 	t.Helper()
 	return byKind(t, file)["Deployment"].Spec.Template.Spec.Containers[0]
-}
-
-func equal[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

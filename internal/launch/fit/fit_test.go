@@ -11,6 +11,7 @@ import (
 
 	"club/internal/engine/vllm"
 	"club/internal/launch/fit"
+	"club/internal/testkit"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -20,7 +21,8 @@ const (
 	w4a8 = "Frozenlock/Qwen3.8-27B-int4-AutoRound"
 	moe  = "Intel/Qwen3.6-35B-A3B-int4-mixed-AutoRound"
 
-	twoCards = "tensor-parallel-size=2 max-model-len=262144 max-num-seqs=2 max-num-batched-tokens=8192 kv-cache-dtype=fp8_e4m3 enable-prefix-caching=true "
+	twoCards = "tensor-parallel-size=2 max-model-len=262144 max-num-seqs=2 max-num-batched-tokens=8192 " +
+		"kv-cache-dtype=fp8_e4m3 enable-prefix-caching=true "
 )
 
 func mtp(depth int) string {
@@ -29,9 +31,12 @@ func mtp(depth int) string {
 
 // question is a model on RTX 3090s. Of its settings, those in capitals are variables.
 func question(model fit.Model, version, settings string) fit.Question {
-	v := variant.Variant{Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v" + version, Args: variant.Args{}, Env: map[string]string{}}
+	v := variant.Variant{
+		Engine: vllm.Engine.Name, Image: "vllm/vllm-openai:v" + version, Args: variant.Args{}, Env: map[string]string{},
+	}
 	for setting := range strings.FieldsSeq(settings) {
-		switch name, value, _ := strings.Cut(setting, "="); {
+		name, value, _ := strings.Cut(setting, "=")
+		switch {
 		case name == strings.ToUpper(name):
 			v.Env[name] = value
 		case value == "true" || value == "false":
@@ -45,10 +50,7 @@ func question(model fit.Model, version, settings string) fit.Question {
 
 func predict(t *testing.T, q fit.Question) fit.Report {
 	t.Helper()
-	report, err := fit.Predict(q)
-	if err != nil {
-		t.Fatal(err)
-	}
+	report := testkit.Must(fit.Predict(q))(t)
 	return report
 }
 
@@ -63,10 +65,7 @@ func builtIn(t *testing.T, repo string) fit.Model {
 
 // Figures of club-3090 and sshJerry/llama-server-scripts.
 func TestPoolsAreNearThoseMeasuredAndTheManualSaysHowNear(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/fit.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	page := testkit.Must(os.ReadFile("../../../docs/fit.md"))(t)
 	const int8Inputs = "VLLM_MARLIN_INPUT_DTYPE=int8 gpu-memory-utilization=0.90 "
 	for _, test := range []struct {
 		repo, version, settings string
@@ -79,14 +78,16 @@ func TestPoolsAreNearThoseMeasuredAndTheManualSaysHowNear(t *testing.T) {
 		{w4a8, "0.27.1", mtp(4) + int8Inputs, 499_666, 0.15},
 		{w4a8, "0.27.1", mtp(4) + int8Inputs + "gpu-memory-utilization=0.92 max-num-seqs=4", 530_081, 0.10},
 		{"lued/Qwen3.8-27B-INT8-W8A16-MTP", "0.29.0", mtp(3) + "gpu-memory-utilization=0.90", 266_000, 0.10},
-		{"Freaksterz/Qwen3.8-27B-SmoothQuant-W8A8-INT8", "0.29.0", mtp(3) + "gpu-memory-utilization=0.91", 266_000, 0.10},
+		{"Freaksterz/Qwen3.8-27B-SmoothQuant-W8A8-INT8", "0.29.0",
+			mtp(3) + "gpu-memory-utilization=0.91", 266_000, 0.10},
 	} {
 		got := predict(t, question(builtIn(t, test.repo), test.version, twoCards+test.settings)).PoolTokens
 		off := float64(got)/test.measured - 1
 		if math.Abs(off) > test.tolerance {
 			t.Errorf("%+v: predicted %d", test, got)
 		}
-		if cells := fmt.Sprintf("%d,%03d | %+.1f%% |", got/1000%1000, got%1000, 100*off); !strings.Contains(string(page), cells) {
+		cells := fmt.Sprintf("%d,%03d | %+.1f%% |", got/1000%1000, got%1000, 100*off)
+		if !strings.Contains(string(page), cells) {
 			t.Errorf("the manual's row for %.0f should hold %q", test.measured, cells)
 		}
 	}
@@ -115,13 +116,12 @@ func TestPagingGivesTheTokensThatVLLMLogged(t *testing.T) {
 func configWith(t *testing.T, changes string) []byte {
 	t.Helper()
 	config := map[string]any{
-		"model_type": "llama", "num_hidden_layers": 32, "hidden_size": 4096, "intermediate_size": 14336, "vocab_size": 128256,
+		"model_type": "llama", "num_hidden_layers": 32, "hidden_size": 4096,
+		"intermediate_size": 14336, "vocab_size": 128256,
 		"num_attention_heads": 32, "num_key_value_heads": 8, "max_position_embeddings": 131072,
 	}
 	var changed map[string]any
-	if err := json.Unmarshal([]byte("{"+changes+"}"), &changed); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Check(t, json.Unmarshal([]byte("{"+changes+"}"), &changed))
 	maps.Copy(config, changed)
 	data, _ := json.Marshal(config)
 	return data
@@ -133,22 +133,28 @@ func TestWhatFourGiBHoldInEachKindOfModel(t *testing.T) {
 		want                   int
 	}{
 		{"dense: 128 KiB a token", ``, "", 32768},
-		{"nested config", `"model_type":"mistral3","text_config":{"model_type":"mistral","num_hidden_layers":16}`, "", 65536},
+		{"nested config", `"model_type":"mistral3","text_config":{"model_type":"mistral","num_hidden_layers":16}`,
+			"", 65536},
 		{"fp8", ``, "kv-cache-dtype=fp8", 65536},
 		{"fp8 by the checkpoint", `"quantization_config":{"kv_cache_scheme":{}}`, "", 65536},
 		{"heads are shared out", ``, "tensor-parallel-size=8", 8 * 32768},
 		{"and then copied", ``, "tensor-parallel-size=16", 8 * 32768},
 		{"layers are shared out", ``, "pipeline-parallel-size=2", 65536},
-		{"latent is never shared out", `"model_type":"deepseek_v3","kv_lora_rank":448,"qk_rope_head_dim":64`, "tensor-parallel-size=2", 131072},
-		{"TurboQuant spares four layers", ``, "kv-cache-dtype=turboquant_3bit_nc", (4 << 30) / (8 * (28*102 + 4*512)) / 16 * 16},
-		{"every other layer slides", `"model_type":"gemma2","head_dim":128,"sliding_window":1024`, "", 4096 * 16384 / (1024 + 193)},
+		{"latent is never shared out", `"model_type":"deepseek_v3","kv_lora_rank":448,"qk_rope_head_dim":64`,
+			"tensor-parallel-size=2", 131072},
+		{"TurboQuant spares four layers", ``, "kv-cache-dtype=turboquant_3bit_nc",
+			(4 << 30) / (8 * (28*102 + 4*512)) / 16 * 16},
+		{"every other layer slides", `"model_type":"gemma2","head_dim":128,"sliding_window":1024`,
+			"", 4096 * 16384 / (1024 + 193)},
 		{"a window that is off", `"model_type":"qwen2","sliding_window":1024,"use_sliding_window":false`, "", 32768},
 	} {
 		model, err := fit.Read(configWith(t, test.config), 8e9)
 		if err != nil {
 			t.Fatalf("%s: %v", test.name, err)
 		}
-		if got := predict(t, question(model, "0.25.1", "kv-cache-memory-bytes=4G max-model-len=16384 "+test.settings)).PoolTokens; got != test.want {
+		got := predict(t,
+			question(model, "0.25.1", "kv-cache-memory-bytes=4G max-model-len=16384 "+test.settings)).PoolTokens
+		if got != test.want {
 			t.Errorf("%s: got %d, want %d", test.name, got, test.want)
 		}
 	}
@@ -162,7 +168,8 @@ func TestEachLimitIsTheLastThatFits(t *testing.T) {
 	limits := predict(t, question(builtIn(t, int4), "0.25.1", twoCards+mtp(3)+"kv-cache-memory-bytes=3G")).Limits
 	for i, beyond := range []fit.Verdict{fit.No, fit.Tight, fit.Tight} {
 		l := limits[i]
-		if at, past := verdict(l.Streams, l.Context), verdict(l.Streams, l.Context+1024); at != fit.Fits || past != beyond {
+		at, past := verdict(l.Streams, l.Context), verdict(l.Streams, l.Context+1024)
+		if at != fit.Fits || past != beyond {
 			t.Errorf("%+v: %s at the limit and %s past it", l, at, past)
 		}
 	}
@@ -172,7 +179,10 @@ func TestFlagsThatFreeMemoryGrowThePool(t *testing.T) {
 	pool := func(setting string) topology.Bytes {
 		return predict(t, question(builtIn(t, int4), "0.25.1", twoCards+setting)).Memory.Pool
 	}
-	for _, setting := range []string{"language-model-only=true", "enforce-eager=true", "cpu-offload-gb=2", `limit-mm-per-prompt={"image":0,"video":0}`} {
+	for _, setting := range []string{
+		"language-model-only=true", "enforce-eager=true", "cpu-offload-gb=2",
+		`limit-mm-per-prompt={"image":0,"video":0}`,
+	} {
 		if pool(setting) <= pool("") {
 			t.Errorf("%s frees nothing", setting)
 		}

@@ -34,14 +34,16 @@ func TestAFileIsReadAsComposeReadsIt(t *testing.T) {
 		s, path := mustLoad(t, test.text, "FROM_SHELL=s")
 		got, _ := s.Lookup("A")
 		if got.Text != test.want || got.Origin() != fmt.Sprintf("A (%s:%d)", path, test.line) || s.Warnings() != nil {
-			t.Errorf("%q gives %q from %s and warnings %q, want %q from line %d", test.text, got.Text, got.Origin(), s.Warnings(), test.want, test.line)
+			t.Errorf("%q gives %q from %s and warnings %q, want %q from line %d",
+				test.text, got.Text, got.Origin(), s.Warnings(), test.want, test.line)
 		}
 	}
 }
 
 func TestADollarThatSwallowsTextGetsAWarning(t *testing.T) {
 	s, path := mustLoad(t, "\nVLLM_API_KEY=ab$s3cret")
-	if got := s.Warnings(); len(got) != 1 || !strings.HasPrefix(got[0], path+":2: ") || strings.Contains(got[0], "s3cret") {
+	got := s.Warnings()
+	if len(got) != 1 || !strings.HasPrefix(got[0], path+":2: ") || strings.Contains(got[0], "s3cret") {
 		t.Errorf("got %q, want one warning about line 2 that does not quote it", got)
 	}
 }
@@ -73,7 +75,8 @@ func randomFile(r *rand.Rand) (text string, values map[string]string) {
 		values[name] = pick(r, "8010", "/mnt/my models", "a=b:c", "x#y", "naïve")
 		quote := pick(r, "", "'", `"`)
 		lines = append(lines, pick(r, "", "# it's a note", "  "),
-			pick(r, "", "export ", "\t")+name+pick(r, "=", " = ", ": ")+quote+values[name]+quote+pick(r, "", "  ", ` # "why`))
+			pick(r, "", "export ", "\t")+name+pick(r, "=", " = ",
+				": ")+quote+values[name]+quote+pick(r, "", "  ", ` # "why`))
 	}
 	return strings.Join(lines, "\n") + pick(r, "", "\n"), values
 }
@@ -98,7 +101,8 @@ func TestADamagedFileIsReadAsComposeWouldOrRefusedByName(t *testing.T) {
 		whole, _ := randomFile(r)
 		runes := []rune(whole)
 		for range 1 + r.IntN(3) {
-			runes = slices.Insert(runes, r.IntN(len(runes)), []rune(pick(r, `"`, "'", `\`, "$", "${", "$PORT", "\n", "#", "=", " "))...)
+			runes = slices.Insert(runes, r.IntN(len(runes)),
+				[]rune(pick(r, `"`, "'", `\`, "$", "${", "$PORT", "\n", "#", "=", " "))...)
 		}
 		text := string(runes)
 		want, composeErr := dotenv.UnmarshalWithLookup(text+"\n", nil)

@@ -1,21 +1,19 @@
 package settings_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"club/internal/testkit"
 	"club/internal/variant/settings"
 )
 
 func load(t *testing.T, dotenv string, shell ...string) (s settings.Settings, path string, err error) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), ".env")
-	if err := os.WriteFile(path, []byte(dotenv), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.WriteFile(t, path, dotenv)
 	s, err = settings.Load(shell, path, true)
 	return s, path, err
 }
@@ -74,7 +72,8 @@ func TestDuration(t *testing.T) {
 	} {
 		s, _ := mustLoad(t, "", "WAIT="+text)
 		got, err := s.Duration("WAIT", time.Hour)
-		if got != want || (err != nil) != (want == refused) || err != nil && !strings.HasPrefix(err.Error(), "WAIT (environment)") {
+		if got != want || (err != nil) != (want == refused) ||
+			err != nil && !strings.HasPrefix(err.Error(), "WAIT (environment)") {
 			t.Errorf("%q gives %v and error %v, want %v", text, got, err, want)
 		}
 	}
