@@ -1,3 +1,4 @@
+// Package author helps to write variants: it lints them, and gives editors their schema.
 package author
 
 import (

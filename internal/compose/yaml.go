@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode"
 
-	"club/internal/variant"
-
 	"go.yaml.in/yaml/v3"
+
+	"club/internal/variant"
 )
 
 // The values below, with plain maps, lists and scalars, make up a document.

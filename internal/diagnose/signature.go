@@ -11,10 +11,10 @@ import (
 	"sync"
 	"text/template"
 
+	"go.yaml.in/yaml/v3"
+
 	"club/internal/engine"
 	"club/internal/engine/engines"
-
-	"go.yaml.in/yaml/v3"
 )
 
 //go:embed signatures.yaml

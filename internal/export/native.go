@@ -1,3 +1,5 @@
+// Package export writes a launch in other forms than Compose: a shell script and
+// a systemd unit here, and Kubernetes manifests in kube.
 package export
 
 import (

@@ -157,11 +157,12 @@ func (l *Launch) pathOf(text string) (string, error) {
 	var name string
 	drafter, _ := l.Engine().Drafter(l.Variant.Args)
 	match := fileReference.FindStringSubmatch(text)
-	if match != nil {
+	switch {
+	case match != nil:
 		name = match[1]
-	} else if text != "" && text == drafter && !path.IsAbs(text) {
+	case text != "" && text == drafter && !path.IsAbs(text):
 		name = draftFile
-	} else {
+	default:
 		return text, nil
 	}
 	i := slices.IndexFunc(l.Weights, func(w Weights) bool { return w.Name == name })

@@ -5,11 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-	"club/internal/verify"
-
 	"club/internal/host"
+	"club/internal/testkit"
 	"club/internal/variant"
+	"club/internal/verify"
 )
 
 func wantRefusal(t *testing.T, u user, ref, where, what string) {

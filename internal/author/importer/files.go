@@ -46,11 +46,15 @@ func (c *conversion) takeFiles() {
 		c.replace("--download-dir %s: club downloads the weights", take(c.v.Args, "download-dir"))
 	}
 	if c.onHost {
-		for _, flag := range sortedKeys(c.v.Args) {
-			value := c.v.Args.Text(flag)
-			if strings.Contains(value, "=/") || path.IsAbs(value) || strings.HasPrefix(value, "./") {
-				c.assume("--%s %s: a path of this machine needs an entry under compose.volumes", flag, value)
-			}
+		c.noteHostPaths()
+	}
+}
+
+func (c *conversion) noteHostPaths() {
+	for _, flag := range sortedKeys(c.v.Args) {
+		value := c.v.Args.Text(flag)
+		if strings.Contains(value, "=/") || path.IsAbs(value) || strings.HasPrefix(value, "./") {
+			c.assume("--%s %s: a path of this machine needs an entry under compose.volumes", flag, value)
 		}
 	}
 }

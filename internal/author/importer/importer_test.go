@@ -32,8 +32,8 @@ services:
       - ./cache:/root/.triton/cache
       - ./t.jinja:/etc/t.jinja:ro
       - ./fix:/opt/fix:ro
-    environment: [NCCL_P2P_DISABLE=1, "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", EAGER,
-      "DEPTH=${DEPTH:-}", "HF_TOKEN=${HF_TOKEN:-}"]
+    environment: [NCCL_P2P_DISABLE=1, "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", EAGER, ` +
+			`"DEPTH=${DEPTH:-}", "HF_TOKEN=${HF_TOKEN:-}"]
     entrypoint:
       - bash
       - -c
@@ -51,8 +51,8 @@ services:
           exec vllm serve $${EAGER:+--enforce-eager} --disable-custom-all-reduce "$$@" "$${MORE[@]}"
         fi
       - --
-    command: [--model, /root/.cache/huggingface/m, -tp, 2, "--max_model_len=${LENGTH}",
-      --chat-template, /etc/t.jinja, --seed, $FROM_SHELL]`,
+    command: [--model, /root/.cache/huggingface/m, -tp, 2, "--max_model_len=${LENGTH}", ` +
+			`--chat-template, /etc/t.jinja, --seed, $FROM_SHELL]`,
 		files: map[string]string{
 			".env":                  "PORT=9001\nLENGTH=4096\nHF_TOKEN=hunter2-hub\nFROM_SHELL=1\n",
 			"weights/m/config.json": "{}", "t.jinja": "x",
@@ -132,10 +132,10 @@ services:
 	{
 		name: "docker run",
 		text: `$ sudo docker run -itd --rm --gpus '"device=2,3"' -p8001:8000 --ulimit memlock=-1 \ 
-  -v $(pwd)/hf:/root/.cache/huggingface -e HF_TOKEN=<secret> -e A=$SHELL_TOKEN \
-  --env "B=c d" --net proxy --platform linux/amd64 \
-  nvcr.io/nvidia/vllm:25.09-py3 python3 -m vllm.entrypoints.openai.api_server \
-  --model org/m --revision abc --tensor-parallel-size 2`,
+  -v $(pwd)/hf:/root/.cache/huggingface -e HF_TOKEN=<secret> -e A=$SHELL_TOKEN ` +
+			`--env "B=c d" --net proxy --platform linux/amd64 \
+  nvcr.io/nvidia/vllm:25.09-py3 python3 -m vllm.entrypoints.openai.api_server ` +
+			`--model org/m --revision abc --tensor-parallel-size 2`,
 		want: map[string]string{
 			"model": "org/m@abc", "served-name": `["org/m"]`, "gpus.cards": `["2","3"]`,
 			"port": "8001", "env.B": "c d", "env.A": "",

@@ -34,11 +34,12 @@ func (c *conversion) takeOtherKeys(ctx context.Context) {
 		}
 		err := c.try(ctx, key, asVariantHolds(value))
 		_, refused := errors.AsType[*docker.UntranslatedError](err)
-		if refused || key == "depends_on" || key == "profiles" {
+		switch {
+		case refused || key == "depends_on" || key == "profiles":
 			c.leaveOut("%s: %s, which club cannot pass on to Docker", key, text(value))
-		} else if err != nil {
+		case err != nil:
 			c.leaveOut("%s, which Compose does not accept: %s", key, strings.TrimPrefix(err.Error(), "try: "))
-		} else {
+		default:
 			c.v.Compose[key] = asVariantHolds(value)
 		}
 	}

@@ -92,12 +92,13 @@ func (c *conversion) takeNetworks() {
 	for _, name := range sortedKeys(joined) {
 		options := asPairs(joined[name])
 		external := c.external("networks", name)
-		if external != "" {
+		switch {
+		case external != "":
 			kept[external] = options
-		} else if name != "default" {
+		case name != "default":
 			c.leaveOut("the network %s, which belongs to the Compose project: "+
 				"once it exists, name it under compose.networks", name)
-		} else if len(options) > 0 {
+		case len(options) > 0:
 			kept[name] = options
 		}
 	}
