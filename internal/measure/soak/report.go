@@ -25,10 +25,10 @@ type Verdict = verify.Result
 
 // Only a check can be NotApplicable.
 const (
-	Pass = verify.Pass
-	Fail = verify.Fail
-	NotApplicable = verify.NotApplicable
-	Inconclusive Verdict = "inconclusive"
+	Pass                  = verify.Pass
+	Fail                  = verify.Fail
+	NotApplicable         = verify.NotApplicable
+	Inconclusive  Verdict = "inconclusive"
 )
 
 // State is how far a run has come.
