@@ -93,7 +93,10 @@ func (in Input) service() (section, map[string]any) {
 	}
 	mounts, volumes := in.volumes(eng)
 	if set := v.PatchSet; set != nil {
-		service = append(service, field{"entrypoint", patchSetEntrypoint(*set, eng.Program)})
+		// The engine starts only if the set's command succeeds. Its flags follow
+		// as arguments, where the shell does not read them.
+		script := "{\n" + set.Command + "\n} && exec " + strings.Join(eng.Program, " ") + ` "$@"`
+		service = append(service, field{"entrypoint", []any{"sh", "-c", script, "sh"}})
 		mounts = append(mounts, Mount{set.Folder, set.MountPath()}.readOnly())
 	}
 	service = append(service,
@@ -169,4 +172,11 @@ func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]an
 		}
 	}
 	return mounts, volumes
+}
+
+func (in Input) patchSetKey() string {
+	if set := in.Variant.PatchSet; set != nil {
+		return set.Folder + " " + set.Command
+	}
+	return ""
 }

@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/engines"
+	"club/internal/launch"
 	"club/internal/variant"
 )
 
@@ -118,17 +115,8 @@ func (a advisor) CardKind() string {
 
 // OnHost returns where a path in the container lies on this machine, or "".
 func (a advisor) OnHost(inContainer string) string {
-	inContainer = path.Clean(inContainer)
-	innermostFirst := func(m, n docker.Mount) int { return len(n.Target) - len(m.Target) }
-	for _, mount := range slices.SortedFunc(slices.Values(a.Mounts), innermostFirst) {
-		if rest, inside := strings.CutPrefix(inContainer+"/", path.Clean(mount.Target)+"/"); inside {
-			if mount.Source == "" {
-				return ""
-			}
-			return filepath.Join(mount.Source, rest)
-		}
-	}
-	return ""
+	_, onHost := launch.MountOf(a.Mounts, inContainer)
+	return onHost
 }
 
 var shardsDone = regexp.MustCompile(`\| (\d+)/(\d+)`)

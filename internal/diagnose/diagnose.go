@@ -2,6 +2,12 @@
 package diagnose
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/topology"
@@ -40,4 +46,97 @@ type Case struct {
 	Flags []string
 	// PortHolder names what listens on the launch's port, if known.
 	PortHolder string
+}
+
+// Unknown is the cause of a failure that no signature matches.
+const Unknown = "unknown"
+
+// Log finds the first specific cause in Docker's error, the log, the
+// container's state and the kernel's lines, in that order. The log may be nil.
+// If it cannot be read to its end, the error comes with what the rest shows.
+func Log(log io.Reader, c Case) (Diagnosis, error) {
+	catalog, err := builtIn()
+	if err != nil {
+		return Diagnosis{}, err
+	}
+	c.Slot = cmp.Or(c.Slot, launch.DefaultSlot)
+	s := &scan{catalog: catalog}
+	var unread error
+	if log != nil {
+		if err := eachLine(log, s.read); err != nil {
+			unread = fmt.Errorf("reading the log: %w", err)
+		}
+	}
+	if f := s.cause(c); f != nil {
+		diagnosis, err := f.explain(c)
+		return diagnosis, errors.Join(unread, err)
+	}
+	if c.Exited || c.Stalled || c.DockerError != "" || s.crash.evident() {
+		return s.unexplained(c), unread
+	}
+	return Diagnosis{}, unread
+}
+
+func (s *scan) cause(c Case) *finding {
+	if f := cmp.Or(s.matchText(c.DockerError), s.first); f != nil {
+		return f
+	}
+	for _, text := range c.Kernel {
+		if f := s.matchText(text); f != nil && f.signature.Kernel {
+			return f
+		}
+	}
+	// Nobody watched a log from outside, so its end is all there is to go by.
+	silent := c.Stalled || c.Launch == nil && !c.Exited && s.endsAtNCCL
+	switch {
+	case c.OOMKilled:
+		state := line{text: "the container's state is OOMKilled"}
+		return &finding{trigger: trigger{signature: s.named("host-oom")}, line: state, stage: s.stage}
+	case s.nccl != nil && silent && !s.crash.evident():
+		return &finding{trigger: trigger{signature: s.named("nccl-hang")}, line: *s.nccl}
+	}
+	return nil
+}
+
+func (f *finding) explain(c Case) (Diagnosis, error) {
+	a := advisor{Case: c, stage: f.stage, Found: f.groups()}
+	summary, badSummary := f.signature.Summary.fill(a)
+	remedy, badRemedy := f.signature.Remedy.fill(a)
+	shown := f.line
+	if omit := f.signature.Omit; omit.Regexp != nil {
+		shown.text = shown.text[:f.at] + omit.ReplaceAllString(shown.text[f.at:], "")
+	}
+	return Diagnosis{
+		Cause: f.signature.Cause, Line: shown.show(f.at), LineNumber: f.number, Summary: summary, Remedy: remedy,
+	}, errors.Join(badSummary, badRemedy)
+}
+
+func (s *scan) unexplained(c Case) Diagnosis {
+	telling := cmp.Or(s.crash.tellingLine(), s.last)
+	what, remedy := "The engine failed", "read the log around this line, and search the engine's issues for it"
+	switch {
+	case c.DockerError != "":
+		telling = line{text: c.DockerError}
+		what, remedy = "Docker could not start the container", "check Docker and the driver with: club doctor"
+	case c.Stalled && !s.crash.evident():
+		telling = s.last
+		what = "The boot stalled"
+		remedy = "a first boot compiles kernels for minutes; if it only needs longer, raise READY_TIMEOUT"
+	case c.Exited:
+		what = fmt.Sprintf("The engine exited with code %d%s", c.ExitCode, exitHints[c.ExitCode])
+	}
+	if strings.TrimSpace(telling.text) == "" && !c.Stalled {
+		remedy = "the log is empty; check the image and its command, then run: club doctor"
+	}
+	return Diagnosis{
+		Cause: Unknown, Line: telling.show(0), LineNumber: telling.number,
+		Summary: what + ", for a reason that club does not know.", Remedy: remedy,
+	}
+}
+
+var exitHints = map[int]string{
+	127: " (command not found)",
+	132: " (an instruction that this CPU lacks)",
+	137: " (killed, as when RAM runs out)",
+	139: " (a segmentation fault)",
 }

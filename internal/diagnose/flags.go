@@ -31,12 +31,7 @@ func (a advisor) Origin(flag string) string {
 		return ""
 	}
 	name := flagName(flag)
-	var origin string
-	for _, value := range a.Launch.Variant.Values {
-		if strings.HasPrefix(value.Key+".", "args."+name+".") {
-			origin = value.Origin
-		}
-	}
+	origin := a.Launch.Variant.Origin("args." + name)
 	// A container's label keeps the request, but not the origins.
 	typed := slices.ContainsFunc(a.Launch.Request.Set, func(set string) bool { return flagName(set) == name })
 	if origin == "" && typed {

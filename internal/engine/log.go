@@ -1,5 +1,11 @@
 package engine
 
+import (
+	"regexp"
+	"strings"
+	"time"
+)
+
 // Log is what the package diagnose needs to know of an engine's log.
 type Log struct {
 	// Signatures is a YAML file of its failures, as docs/troubleshooting.md explains.
@@ -33,3 +39,39 @@ const (
 
 // Has reports whether m includes another meaning.
 func (m Meaning) Has(other Meaning) bool { return m&other != 0 }
+
+// Boot is what an engine's log tells while it starts.
+type Boot struct {
+	Phases []Phase
+	// Pool reads the KV pool in tokens from a line, and reports whether later
+	// lines need no look. It is nil if the log does not tell.
+	Pool func(line string) (tokens int, done bool)
+	// ContradictsLink reports whether a line says that the cards talk otherwise
+	// than planned. It is nil if the link decides no setting.
+	ContradictsLink func(line string, customAllReduce bool) bool
+}
+
+// Phase is a stretch of a boot, told from its log.
+type Phase struct {
+	Name string
+	// MaxSilence is how long the log may stay silent right after the phase's
+	// line before the boot counts as hung. 0 sets no limit.
+	MaxSilence time.Duration
+	// Marker is in the line that starts it.
+	Marker string
+}
+
+var percentDone = regexp.MustCompile(`: +(\d{1,3}%)`)
+
+// Phase returns the phase that a log line starts, with its percentage if any.
+func (b Boot) Phase(line string) (Phase, bool) {
+	for _, phase := range b.Phases {
+		if _, rest, found := strings.Cut(line, phase.Marker); found {
+			if match := percentDone.FindStringSubmatch(rest); match != nil {
+				phase.Name += " " + match[1]
+			}
+			return phase, true
+		}
+	}
+	return Phase{}, false
+}

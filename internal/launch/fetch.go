@@ -10,6 +10,7 @@ import (
 	"club/internal/docker"
 	"club/internal/progress"
 	"club/internal/remedy"
+	"club/internal/variant"
 	"club/internal/weights"
 )
 
@@ -49,7 +50,7 @@ func (p *Planner) FetchWeights(ctx context.Context, all []Weights, report progre
 		switch {
 		case err == nil:
 		case !w.Optional || ctx.Err() != nil:
-			return p.OrCopy(w, err)
+			return p.orCopy(w, err)
 		default:
 			report(progress.Failed{})
 			report.Warn("going on without %s, so the model's own is used: %v", w.Name, err)
@@ -72,11 +73,44 @@ func (p *Planner) fetch(ctx context.Context, w Weights, report progress.Sink) er
 	return err
 }
 
-// OrCopy adds to the Hub's refusal of a model where a copy of it would be found.
-func (p *Planner) OrCopy(w Weights, err error) error {
+// orCopy adds to the Hub's refusal of a model where a copy of it would be found.
+func (p *Planner) orCopy(w Weights, err error) error {
 	if w.Name != "" || !errors.Is(err, weights.ErrUnavailable) {
 		return err
 	}
 	return remedy.Attach(err, "%s\nif you have the model already, put its files in %s, or set MODEL_DIR",
 		remedy.Of(err), filepath.Join(p.Store.ModelDir, cmp.Or(w.Source.Dir, w.Source.Repo)))
+}
+
+// Pulled says what is on this machine for a variant.
+type Pulled struct {
+	Variant string   `json:"variant"`
+	Image   string   `json:"image,omitempty"`
+	Weights []string `json:"weights,omitempty"`
+}
+
+// PullWeights fetches a variant's model and further files, checks those that
+// were here already, and returns their paths.
+func (p *Planner) PullWeights(ctx context.Context, v variant.Variant, report progress.Sink) ([]string, error) {
+	all, err := WeightsOf(v, p.Store)
+	if err == nil {
+		err = p.FetchWeights(ctx, all, report)
+	}
+	if err == nil {
+		all, err = WeightsOf(v, p.Store)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, w := range all {
+		if w.leftOut() {
+			continue
+		}
+		if err := w.Check(); err != nil {
+			return nil, err
+		}
+		paths = append(paths, filepath.Join(w.Root, w.Rel))
+	}
+	return paths, nil
 }

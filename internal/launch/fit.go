@@ -96,7 +96,7 @@ func predict(v variant.Variant, card topology.Bytes, all []Weights, find modelFi
 	q := fit.Question{Variant: v, Card: card}
 	drafter, _ := v.Args.Object(engines.Of(v).DrafterFlag)["model"].(string)
 	for _, w := range all {
-		isDrafter := w.Name == draftFile || drafter == "file:"+w.Name
+		isDrafter := w.Name == DraftFile || drafter == "file:"+w.Name
 		if w.Name != "" && !isDrafter {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"club/internal/engine/engines"
 	"club/internal/patch"
 	"club/internal/progress"
+	"club/internal/remedy"
 	"club/internal/variant"
 )
 
@@ -28,15 +29,15 @@ func (p Patching) provides(source string) bool {
 	return slices.ContainsFunc(p.mounts(), func(m compose.Mount) bool { return m.Source == source })
 }
 
-// Placeholder is mounted while the files are not made. It never exists, so that
+// placeholder is mounted while the files are not made. It never exists, so that
 // a file rendered too early fails to start instead of running unpatched.
-func (p Patching) Placeholder() string {
+func (p Patching) placeholder() string {
 	return filepath.Join(p.store.Dir, "not-made-yet", "run-club-pull-and-render-again")
 }
 
 func (p Patching) mounts() []compose.Mount {
 	if len(p.Patches) > 0 && p.Prepared.Files == nil {
-		return []compose.Mount{{Source: p.Placeholder(), Target: "/patches"}}
+		return []compose.Mount{{Source: p.placeholder(), Target: "/patches"}}
 	}
 	var mounts []compose.Mount
 	for _, file := range p.Prepared.Files {
@@ -50,8 +51,7 @@ func (p *Planner) selectPatches(v variant.Variant) ([]patch.Patch, error) {
 		return nil, nil
 	}
 	if !engines.Of(v).Patchable {
-		patchable := engines.Titles(func(e *engine.Engine) bool { return e.Patchable })
-		return nil, v.Errorf("patches", "patches edit Python, so they are for %s only", patchable)
+		return nil, v.Errorf("patches", "patches edit Python, so they are for %s only", variant.PatchableEngines())
 	}
 	selected, err := p.Patches.Select(v.Patches)
 	if err != nil {
@@ -112,4 +112,54 @@ func inImage(client Docker, image string) patch.Runner {
 	return func(ctx context.Context, command ...string) ([]byte, error) {
 		return client.Ask(ctx, image, command...)
 	}
+}
+
+// NamedPatches are those that a command's arguments mean.
+type NamedPatches struct {
+	Names []string
+	// Image is that of the variant among the arguments, if any.
+	Image string
+}
+
+// PatchesNamed reads arguments that are each a patch, or a variant that stands
+// for its patches.
+func (p *Planner) PatchesNamed(ctx context.Context, args []string) (NamedPatches, error) {
+	var named NamedPatches
+	for _, arg := range args {
+		if slices.Contains(p.Patches.Names(), arg) {
+			named.Names = append(named.Names, arg)
+			continue
+		}
+		v, err := p.Resolve(ctx, Request{Variant: arg})
+		if err != nil {
+			if remedy.Nearest(arg, p.Patches.Names()) != "" {
+				_, err = p.Patches.Get(arg)
+			}
+			return named, err
+		}
+		named.Names, named.Image = append(named.Names, v.Patches...), v.Image
+	}
+	return named, nil
+}
+
+// CheckPatches says whether each patch applies to the image, which it pulls if
+// need be. With no names it takes all.
+func (p *Planner) CheckPatches(
+	ctx context.Context, client *docker.Client, named NamedPatches, report progress.Sink,
+) ([]patch.Standing, error) {
+	if len(named.Names) == 0 {
+		named.Names = p.Patches.Names()
+	}
+	var selected []patch.Patch
+	for _, name := range named.Names {
+		one, err := p.Patches.Get(name)
+		if err != nil {
+			return nil, err
+		}
+		selected = append(selected, one)
+	}
+	if err := FetchImage(ctx, client, named.Image, report); err != nil {
+		return nil, err
+	}
+	return patch.CheckImage(ctx, inImage(client, named.Image), selected)
 }

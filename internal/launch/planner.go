@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"club/internal/compose"
@@ -125,7 +126,9 @@ func (p *Planner) locate(ctx context.Context, request Request) (*Launch, error) 
 	v.Container = p.Slot.qualify(v.Container)
 
 	l := p.begin(request, v)
-	if err := errors.Join(l.checkTraits(), p.place(ctx, l), p.locateWeights(l), p.locatePatches(l)); err != nil {
+	err = errors.Join(l.checkTraits(), p.place(ctx, l), p.locateWeights(l), p.locatePatches(l))
+	if err != nil {
+		l.checkPatchVersions() // all refusals come at once
 		return nil, l.fail(err)
 	}
 	return l, nil
@@ -333,4 +336,15 @@ func (l *Launch) advise() {
 	if v.Status == "deprecated" {
 		l.Warn("%s is deprecated", v.Name)
 	}
+}
+
+// machineSettings are those that concern no one variant.
+var machineSettings = []string{
+	"MODEL_DIR", "HF_TOKEN", "HF_ENDPOINT", "HF_HOME", "HF_HUB_CACHE", "READY_TIMEOUT", "CLUB_HOST", gpuRuntimeSetting,
+}
+
+// warnings tell of lines in the user's files that have no effect, or not the one meant.
+func (p *Planner) warnings() []string {
+	known := slices.Concat(machineSettings, variant.SettingNames())
+	return slices.Concat(p.Registry.Warnings(), p.Settings.Warnings(), p.Settings.Misspelled(known))
 }

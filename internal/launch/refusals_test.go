@@ -36,6 +36,8 @@ func TestRefusals(t *testing.T) {
 			[]string{"CLUB_GPU_RUNTIME (environment): must be classic or cdi"}},
 		"all at once": {mine("args: {max-num-seqs: few}\nmodel: nonsense\ngpus: 4"), own,
 			[]string{"mine.yaml:2: max-num-seqs must be", "mine.yaml:3: model", "cannot run"}},
+		"a patch's version too": {mine("image: vllm/vllm-openai:v0.20.0\npatches: [negscale-fold]\ngpus: 4"), own,
+			[]string{"negscale-fold is for vLLM 0.24.0 to 0.29.0", "cannot run"}},
 		"both NCCL variables": {mine("env: {NCCL_P2P_LEVEL: NVL, NCCL_P2P_DISABLE: 1}"),
 			own, []string{"mine.yaml:2: ", "contradict"}},
 		"too few cards": {mine("args: {tp: 4}"), own, []string{"mine.yaml:2: the parallel sizes need 4 cards"}},

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,8 +17,8 @@ import (
 	"club/internal/weights"
 )
 
-// draftFile is the name given to a Hub repository in the speculative config.
-const draftFile = "speculative-model"
+// DraftFile is the name given to a Hub repository in the speculative config.
+const DraftFile = "speculative-model"
 
 var fileReference = regexp.MustCompile(`^file:([A-Za-z0-9][\w.-]*)$`)
 
@@ -41,7 +42,7 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 		if revision != "" {
 			draft += "@" + revision
 		}
-		files[draftFile] = variant.File{Model: draft}
+		files[DraftFile] = variant.File{Model: draft}
 	}
 
 	var all []Weights
@@ -53,7 +54,7 @@ func WeightsOf(v variant.Variant, store weights.Store) ([]Weights, error) {
 		switch name {
 		case "":
 			source.Dir, key = v.ModelDir, "model"
-		case draftFile:
+		case DraftFile:
 			key = "args." + eng.DrafterFlag
 		}
 		w := Weights{Name: name, Optional: file.Optional, Source: source}
@@ -112,8 +113,7 @@ var errLeftOut = errors.New("left out")
 func (l *Launch) argsWithPaths() (variant.Args, error) {
 	args := variant.Args{}
 	for name, value := range l.Variant.Args {
-		object := l.Variant.Args.Object(name)
-		if object != nil {
+		if object := l.Variant.Args.Object(name); object != nil {
 			value = object
 		}
 		resolved, err := l.withPaths(value)
@@ -130,27 +130,13 @@ func (l *Launch) argsWithPaths() (variant.Args, error) {
 	return args, nil
 }
 
-func (l *Launch) withPaths(value any) (_ any, err error) {
-	switch value := value.(type) {
-	case string:
-		return l.pathOf(value)
-	case []any:
-		list := slices.Clone(value)
-		for i := 0; i < len(list) && err == nil; i++ {
-			list[i], err = l.withPaths(list[i])
-		}
-		return list, err
-	case map[string]any:
-		object := maps.Clone(value)
-		for key := range object {
-			object[key], err = l.withPaths(object[key])
-			if err != nil {
-				break
-			}
-		}
-		return object, err
-	}
-	return value, nil
+func (l *Launch) withPaths(value any) (resolved any, firstErr error) {
+	resolved = variant.MapStrings(value, func(text string) string {
+		replaced, err := l.pathOf(text)
+		firstErr = cmp.Or(firstErr, err)
+		return replaced
+	})
+	return resolved, firstErr
 }
 
 func (l *Launch) pathOf(text string) (string, error) {
@@ -161,7 +147,7 @@ func (l *Launch) pathOf(text string) (string, error) {
 	case match != nil:
 		name = match[1]
 	case text != "" && text == drafter && !path.IsAbs(text):
-		name = draftFile
+		name = DraftFile
 	default:
 		return text, nil
 	}

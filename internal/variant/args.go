@@ -3,6 +3,8 @@ package variant
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -47,6 +49,27 @@ func Words(value any) (words []string) {
 		return words
 	}
 	return []string{Text(value)}
+}
+
+// MapStrings returns a copy of a value with each string changed.
+func MapStrings(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		list := slices.Clone(value)
+		for i := range list {
+			list[i] = MapStrings(list[i], change)
+		}
+		return list
+	case map[string]any:
+		object := maps.Clone(value)
+		for key := range object {
+			object[key] = MapStrings(object[key], change)
+		}
+		return object
+	}
+	return value
 }
 
 func jsonObject(value any) (map[string]any, bool) {

@@ -56,7 +56,8 @@ func longFlag(name string) string {
 	return name
 }
 
-func patchableEngines() string {
+// PatchableEngines names those that take patches, for messages.
+func PatchableEngines() string {
 	var titles []string
 	for _, e := range engines {
 		if e.Patchable {

@@ -104,7 +104,7 @@ func keepingVolumes(tree, layer *node) *node {
 	if len(added.items()) == 0 {
 		return layer
 	}
-	target := func(volume *node) string { return VolumeOf(volume.plain()).Target }
+	target := func(volume *node) string { return volumeOf(volume.plain()).Target }
 	kept := slices.DeleteFunc(slices.Clone(tree.get("compose", "volumes").items()), func(own *node) bool {
 		return slices.ContainsFunc(added.items(), func(other *node) bool { return target(own) == target(other) })
 	})

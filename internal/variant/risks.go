@@ -8,9 +8,9 @@ import (
 	"github.com/compose-spec/compose-go/v2/types"
 )
 
-// VolumeOf reads one item of compose.volumes, as far as it can. Loading the
+// volumeOf reads one item of compose.volumes, as far as it can. Loading the
 // rendered file reports what it cannot.
-func VolumeOf(item any) (volume types.ServiceVolumeConfig) {
+func volumeOf(item any) (volume types.ServiceVolumeConfig) {
 	switch item := item.(type) {
 	case string:
 		volume, _ = composeformat.ParseVolume(item)
@@ -26,7 +26,7 @@ func VolumeOf(item any) (volume types.ServiceVolumeConfig) {
 func (v Variant) Volumes() (volumes []types.ServiceVolumeConfig) {
 	items, _ := v.Compose["volumes"].([]any)
 	for _, item := range items {
-		volumes = append(volumes, VolumeOf(item))
+		volumes = append(volumes, volumeOf(item))
 	}
 	return volumes
 }

@@ -120,16 +120,19 @@ type Value struct {
 	Outside bool `json:"outside,omitempty"`
 }
 
-// Errorf returns an error about the value at a dotted key, saying where that
-// value was written.
-func (v Variant) Errorf(key, format string, args ...any) error {
-	var where string
+// Origin says where the value at a dotted key was written, or is "".
+func (v Variant) Origin(key string) (origin string) {
 	for _, value := range v.Values {
 		if value.within(key) {
-			where = value.Origin
+			origin = value.Origin
 		}
 	}
-	return fmt.Errorf("%s: %w", cmp.Or(where, v.Name), fmt.Errorf(format, args...))
+	return origin
+}
+
+// Errorf returns an error about the value at a dotted key, with its origin.
+func (v Variant) Errorf(key, format string, args ...any) error {
+	return fmt.Errorf("%s: %w", cmp.Or(v.Origin(key), v.Name), fmt.Errorf(format, args...))
 }
 
 // URL is where a client on this machine reaches the server.

@@ -12,7 +12,6 @@ import (
 
 // call is the start of an engine.
 type call struct {
-	engine *engine.Engine
 	// program starts the engine. It is nil where the image's entrypoint does.
 	program []string
 	// own is whether program is the user's, and only assumed to start the engine.
@@ -49,7 +48,7 @@ func engineCall(words []string) (*engine.Engine, *engine.Call) {
 	return nil, nil
 }
 
-// findCall sets the service's call, if it runs an engine.
+// findCall sets the service's engine and call, if it runs an engine.
 func (s *service) findCall(entrypoint, command []string) {
 	words := slices.Concat(entrypoint, command)
 	if script, args, ok := shellScript(words); ok {
@@ -64,12 +63,12 @@ func (s *service) findCall(entrypoint, command []string) {
 		}
 	}
 	if e, found := engineCall(words); found != nil {
-		s.call = call{engine: e, program: found.Program, args: found.Args}
+		s.engine, s.call = e, call{program: found.Program, args: found.Args}
 		s.unwrap(found.Wrapper)
 		return
 	}
-	s.call = call{engine: s.engineByName(words), args: command}
-	launched := launchedCall(s.call.engine, command)
+	s.engine, s.call = s.engineByName(words), call{args: command}
+	launched := launchedCall(s.engine, command)
 	switch {
 	case len(entrypoint) > 0:
 		s.call.program, s.call.own = entrypoint, true
@@ -77,7 +76,7 @@ func (s *service) findCall(entrypoint, command []string) {
 		s.call.program, s.call.args = launched.Program, launched.Args
 	case len(command) == 0:
 	case !strings.HasPrefix(command[0], "--") && isProgram(command[0]):
-		s.call.engine = nil // another program in the engine's image
+		s.engine = nil // another program in the engine's image
 	case command[0] == "serve":
 		s.call.args = command[1:]
 	}

@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"mvdan.cc/sh/v3/expand"
@@ -71,12 +70,14 @@ func compare(words ...string) (holds, known bool) {
 	if leftErr != nil || rightErr != nil {
 		return false, false
 	}
-	orders, known := numberTests[words[1]]
-	return slices.Contains(orders, cmp.Compare(left, right)), known
+	results := map[string]bool{
+		"-eq": left == right, "-ne": left != right,
+		"-lt": left < right, "-le": left <= right,
+		"-gt": left > right, "-ge": left >= right,
+	}
+	holds, known = results[words[1]]
+	return holds, known
 }
-
-// numberTests gives the results of cmp.Compare for which each test holds.
-var numberTests = map[string][]int{"-eq": {0}, "-ne": {-1, 1}, "-lt": {-1}, "-le": {-1, 0}, "-gt": {1}, "-ge": {0, 1}}
 
 func (sh *shell) matchingCase(clause *syntax.CaseClause) []*syntax.Stmt {
 	value := sh.literal(clause.Word)

@@ -5,21 +5,20 @@ import (
 	"regexp"
 	"strings"
 
+	"club/internal/launch"
+	"club/internal/variant"
 	"club/internal/weights"
 )
 
 // renderedFile is where club mounts a further file.
 var renderedFile = regexp.MustCompile(`^/files/([\w.-]+)/`)
 
-// draftFile is club's name for a drafter that the speculative config names.
-const draftFile = "speculative-model"
-
 // takeFiles lists the templates and further models that flags name. The engine
 // will run offline, and see only what is mounted.
 func (c *conversion) takeFiles() {
 	modelPaths := c.engine.ModelPaths(c.v.Args)
 	for _, flag := range sortedKeys(c.v.Args) {
-		c.v.Args[flag] = mapStrings(c.v.Args[flag], func(value string) string {
+		c.v.Args[flag] = variant.MapStrings(c.v.Args[flag], func(value string) string {
 			name := flag
 			if flag == c.engine.DrafterFlag {
 				name = "drafter"
@@ -31,7 +30,7 @@ func (c *conversion) takeFiles() {
 				return value
 			}
 			file := c.locate(value)
-			if name == draftFile {
+			if name == launch.DraftFile {
 				repo, _, _ := strings.Cut(file.Model, "@") // the config holds the revision
 				return repo
 			}

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/engine"
 	"club/internal/variant"
 	"club/internal/weights"
 )
@@ -48,7 +47,6 @@ type Result struct {
 // understands out of the service, so that nothing is left unaccounted for.
 type conversion struct {
 	*service
-	engine   *engine.Engine
 	store    weights.Store
 	builtIns []variant.Variant
 	// rendered is set if club wrote the file.
@@ -72,7 +70,7 @@ func (im Importer) Import(ctx context.Context, request Request) (Result, error) 
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", request.Origin, err)
 	}
-	c := conversion{service: s, engine: s.call.engine, store: im.Store, rendered: rendered}
+	c := conversion{service: s, store: im.Store, rendered: rendered}
 	for _, name := range im.Registry.BuiltInNames() {
 		builtIn, err := im.Registry.BuiltIn(name)
 		if err != nil {

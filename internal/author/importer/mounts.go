@@ -65,7 +65,7 @@ func (s *service) readMounts(volumes any) {
 // any, and the rest of the path.
 func (s *service) mountOf(inside string) (rest string, found *mount) {
 	if !path.IsAbs(inside) {
-		inside = path.Join(cmp.Or(text(s.keys["working_dir"]), s.call.engine.Import.WorkDir), inside)
+		inside = path.Join(cmp.Or(text(s.keys["working_dir"]), s.engine.Import.WorkDir), inside)
 	}
 	for _, m := range s.mounts {
 		after, ok := strings.CutPrefix(path.Clean(inside)+"/", m.target+"/")

@@ -52,7 +52,7 @@ func choose(services []*service, name string) (*service, error) {
 		}
 		services = services[i : i+1]
 	}
-	servers := slices.DeleteFunc(slices.Clone(services), func(s *service) bool { return s.call.engine == nil })
+	servers := slices.DeleteFunc(slices.Clone(services), func(s *service) bool { return s.engine == nil })
 	switch len(servers) {
 	case 0:
 		known := engines.Titles(func(e *engine.Engine) bool { return e.Import.CallAt != nil })

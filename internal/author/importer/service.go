@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-shellwords"
+
+	"club/internal/engine"
 )
 
 // service is a container, or a command on the host, as its source describes it.
@@ -20,6 +22,8 @@ type service struct {
 
 	env    map[string]string
 	mounts []*mount
+	// engine is nil if the service runs none.
+	engine *engine.Engine
 	call   call
 	// skipped are the shell statements around the engine's call.
 	skipped []string

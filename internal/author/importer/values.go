@@ -78,25 +78,4 @@ func at(value any, keys ...string) any {
 	return value
 }
 
-func deepCopy(value any) any { return mapStrings(value, func(s string) string { return s }) }
-
-// mapStrings returns a copy of a value with each string changed.
-func mapStrings(value any, change func(string) string) any {
-	switch value := value.(type) {
-	case string:
-		return change(value)
-	case []any:
-		list := slices.Clone(value)
-		for i := range list {
-			list[i] = mapStrings(list[i], change)
-		}
-		return list
-	case map[string]any:
-		object := maps.Clone(value)
-		for key := range object {
-			object[key] = mapStrings(object[key], change)
-		}
-		return object
-	}
-	return value
-}
+func deepCopy(value any) any { return variant.MapStrings(value, func(s string) string { return s }) }

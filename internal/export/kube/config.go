@@ -75,7 +75,7 @@ func (r release) edits() ([]object, error) {
 		}
 		if len(edits) == before {
 			return nil, r.Variant.Errorf("patches", "none of the edits of %s is for %s %s",
-				p.Name, r.engine.Title, version)
+				p.Name, r.Engine().Title, version)
 		}
 	}
 	return edits, nil

@@ -51,7 +51,7 @@ func (r release) expected() (names []string) {
 // gateKey is the engine's key, under the name that club reads.
 func (r release) gateKey() object {
 	for _, variable := range r.environment() {
-		if variable["name"] == r.engine.KeyVariable {
+		if variable["name"] == r.Engine().KeyVariable {
 			variable["name"] = variant.APIKey
 			return variable
 		}

@@ -3,12 +3,16 @@
 package kube
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"club/internal/compose"
-	"club/internal/engine"
 	"club/internal/launch"
 	"club/internal/remedy"
 )
@@ -57,7 +61,7 @@ func (o Options) validate() error {
 
 // render returns the manifests, in the order in which they are to be applied.
 func (o Options) render(l *launch.Launch, notes []string) ([]byte, error) {
-	r := release{Options: o, Launch: l, engine: l.Engine(), name: nameOf(l.Variant.Name)}
+	r := release{Options: o, Launch: l, name: nameOf(l.Variant.Name)}
 	files, err := r.files()
 	if err != nil {
 		return nil, err
@@ -79,7 +83,6 @@ func (o Options) render(l *launch.Launch, notes []string) ([]byte, error) {
 type release struct {
 	Options
 	*launch.Launch
-	engine           *engine.Engine
 	name, configName string
 	// revision changes whenever the pods do.
 	revision string
@@ -99,4 +102,35 @@ func nameOf(variantName string) string {
 	}
 	suffix := "-" + digest(variantName)
 	return strings.TrimRight(clean[:min(len(clean), maxName-len(suffix))], "-") + suffix
+}
+
+type object = map[string]any
+
+func encode(header string, documents ...object) ([]byte, error) {
+	var out bytes.Buffer
+	out.WriteString(header)
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	for _, document := range documents {
+		if err := encoder.Encode(document); err != nil {
+			return nil, fmt.Errorf("write the %s: %w", document["kind"], err)
+		}
+	}
+	return out.Bytes(), nil
+}
+
+// literal keeps the kubelet from expanding $(NAME) in an argument or a variable.
+func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+
+func literals(words ...string) []string {
+	escaped := make([]string, len(words))
+	for i, word := range words {
+		escaped[i] = literal(word)
+	}
+	return escaped
+}
+
+func digest(value any) string {
+	data, _ := json.Marshal(value) // plain maps, lists and text
+	return fmt.Sprintf("%.4x", sha256.Sum256(data))
 }

@@ -26,7 +26,7 @@ func (r release) pod(of role) object {
 		{"name": "weights", "persistentVolumeClaim": object{"claimName": r.claimName()}},
 		{"name": "scratch", "emptyDir": object{}},
 	}
-	if r.engine.SharedMemory {
+	if r.Engine().SharedMemory {
 		volumes = append(volumes, object{"name": "shm", "emptyDir": object{"medium": "Memory", "sizeLimit": "16Gi"}})
 	}
 	pod := object{
@@ -52,7 +52,7 @@ func (r release) server(of role) object {
 	}
 	if len(r.Patching.Patches) > 0 {
 		patcher := []string{"python3", configDir + "/apply_edits.py", configDir + "/edits.json"}
-		container["command"] = append(patcher, r.engine.Program...)
+		container["command"] = append(patcher, r.Engine().Program...)
 	}
 	if cards := r.Variant.GPUs.Count / r.Nodes; cards > 0 {
 		container["resources"] = object{"limits": object{"nvidia.com/gpu": cards}}
@@ -64,7 +64,7 @@ func (r release) server(of role) object {
 	if r.Nodes > 1 {
 		timeout = firstStart // a worker may still be pulling its image
 	}
-	container["ports"] = []object{{"name": "http", "containerPort": r.engine.Port}}
+	container["ports"] = []object{{"name": "http", "containerPort": r.Engine().Port}}
 	container["startupProbe"] = probe(timeout)
 	container["readinessProbe"] = probe(time.Minute)
 	container["livenessProbe"] = probe(livenessTimeout)
@@ -81,13 +81,13 @@ func probe(timeout time.Duration) object {
 }
 
 func (r release) args(of role) []string {
-	args := r.Setup.ArgsAt("0.0.0.0", r.engine.Port)
-	words := literals(r.engine.Command(r.Weights[0].Path(), r.Variant.ServedNames, args)...)
+	args := r.Setup.ArgsAt("0.0.0.0", r.Engine().Port)
+	words := literals(r.Engine().Command(r.Weights[0].Path(), r.Variant.ServedNames, args)...)
 	if r.Nodes > 1 {
-		words = append(words, r.engine.Nodes.Words(r.Nodes, "$(LWS_WORKER_INDEX)", "$(LWS_LEADER_ADDRESS)")...)
+		words = append(words, r.Engine().Nodes.Words(r.Nodes, "$(LWS_WORKER_INDEX)", "$(LWS_LEADER_ADDRESS)")...)
 	}
 	if of == worker {
-		words = append(words, r.engine.Nodes.WorkerWords...)
+		words = append(words, r.Engine().Nodes.WorkerWords...)
 	}
 	return words
 }
@@ -102,11 +102,11 @@ func (r release) environment() []object {
 			env = append(env, object{"name": name, "value": literal(value)})
 		}
 	}
-	if _, set := r.Setup.Env[r.engine.KeyVariable]; !set {
-		env = append(env, r.fromSecret(r.engine.KeyVariable, variant.APIKey, true))
+	if _, set := r.Setup.Env[r.Engine().KeyVariable]; !set {
+		env = append(env, r.fromSecret(r.Engine().KeyVariable, variant.APIKey, true))
 	}
 	if r.Nodes > 1 {
-		name, podIP := r.engine.Nodes.AddressVariable, object{"fieldPath": "status.podIP"}
+		name, podIP := r.Engine().Nodes.AddressVariable, object{"fieldPath": "status.podIP"}
 		if _, set := r.Setup.Env[name]; !set {
 			env = append(env, object{"name": name, "valueFrom": object{"fieldRef": podIP}})
 		}
@@ -121,7 +121,7 @@ func (r release) fromSecret(name, key string, optional bool) object {
 
 func (r release) serverMounts() []object {
 	mounts := r.weightMounts()
-	if r.engine.SharedMemory {
+	if r.Engine().SharedMemory {
 		mounts = append(mounts, object{"name": "shm", "mountPath": "/dev/shm"})
 	}
 	volume := "weights"
@@ -130,7 +130,7 @@ func (r release) serverMounts() []object {
 	}
 	// Kernels compiled from one image, or from unpatched code, are wrong for another.
 	folder := "cache/" + digest([]string{r.Variant.Image, patch.Digest(r.Patching.Patches)}) + "/"
-	for _, cache := range r.engine.Caches {
+	for _, cache := range r.Engine().Caches {
 		mounts = append(mounts, object{"name": volume, "subPath": folder + cache.Name, "mountPath": cache.Path})
 	}
 	return mounts

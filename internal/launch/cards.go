@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ type Host struct {
 // preferred, since a CDI spec goes stale with every driver upgrade.
 func (p *Planner) HostOf(info docker.Info, containers []docker.Listing) Host {
 	host := Host{CDI: info.CDIGPUs && !info.ClassicGPUs}
-	if choice := p.Settings.Get(GPURuntimeSetting); choice != "" {
+	if choice := p.Settings.Get(gpuRuntimeSetting); choice != "" {
 		host.CDI = strings.EqualFold(choice, "cdi")
 	}
 	for _, c := range containers {
@@ -31,11 +32,11 @@ func (p *Planner) HostOf(info docker.Info, containers []docker.Listing) Host {
 	return host
 }
 
-// GPURuntimeSetting chooses "classic" or "cdi" where Docker offers both.
-const GPURuntimeSetting = "CLUB_GPU_RUNTIME"
+// gpuRuntimeSetting chooses "classic" or "cdi" where Docker offers both.
+const gpuRuntimeSetting = "CLUB_GPU_RUNTIME"
 
 func (p *Planner) checkGPURuntime() error {
-	choice, found := p.Settings.Lookup(GPURuntimeSetting)
+	choice, found := p.Settings.Lookup(gpuRuntimeSetting)
 	if !found || strings.EqualFold(choice.Text, "classic") || strings.EqualFold(choice.Text, "cdi") {
 		return nil
 	}
@@ -53,4 +54,29 @@ func (l *Launch) DescribeCards() string {
 		return "card " + indexes[0]
 	}
 	return fmt.Sprintf("cards %s, link %s", strings.Join(indexes, ", "), l.Link)
+}
+
+// pinnedCPUs lists the cores of the cards' NUMA nodes, if the variant asks for that.
+func (l *Launch) pinnedCPUs() string {
+	if !l.Variant.GPUs.PinCPUs {
+		return ""
+	}
+	var cores []string
+	for _, card := range l.Placement.Cards {
+		if !slices.Contains(cores, card.CPUAffinity) {
+			cores = append(cores, card.CPUAffinity)
+		}
+	}
+	_, chosen := l.Variant.Compose["cpuset"]
+	switch {
+	case chosen:
+		l.Warn("your cpuset is used in place of --pin-cpus")
+		return ""
+	case cores == nil || slices.Contains(cores, ""):
+		l.Warn("--pin-cpus does nothing here: the cores nearest to the cards are not known")
+		return ""
+	case len(cores) > 1:
+		l.Warn("the cards are on different NUMA nodes, so --pin-cpus keeps the engine on all of those")
+	}
+	return strings.Join(cores, ",")
 }

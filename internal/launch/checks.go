@@ -4,8 +4,29 @@ import (
 	"path/filepath"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
+	"club/internal/engine/flags"
 	"club/internal/host"
 )
+
+// checkFlags holds the final flags to a catalog, if there is one.
+func (l *Launch) checkFlags(catalog *flags.Catalog) {
+	if catalog == nil {
+		return
+	}
+	v := l.Variant
+	v.Args = l.Setup.Args
+	for _, problem := range catalog.Check(v, engines.Builds()) {
+		if problem.Certain {
+			l.RefuseUnless(RuleFlags, problem)
+		} else {
+			l.Warn("%v", problem)
+		}
+	}
+}
+
+// embeddedFlags returns the catalog that club has for the image, or nil.
+func (l *Launch) embeddedFlags() *flags.Catalog { return l.Engine().Flags.For(l.Variant.Image) }
 
 // checkRules holds the final flags to the combinations known to go wrong.
 func (l *Launch) checkRules() {

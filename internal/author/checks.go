@@ -1,6 +1,9 @@
 package author
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -8,8 +11,51 @@ import (
 
 	"github.com/distribution/reference"
 
+	"club/internal/launch"
+	"club/internal/topology"
 	"club/internal/variant"
+	"club/internal/variant/settings"
 )
+
+func (r *review) checkCollisions() {
+	registry := r.planner.Registry
+	if !r.BuiltIn && slices.Contains(registry.BuiltInNames(), r.Name) {
+		r.advise(r.forOthers, "name", fmt.Errorf("%s has the name of a built-in variant, and takes its place", r.Name),
+			"rename the file")
+	}
+	for _, other := range registry.AllPlain() {
+		// A fault in the user's file is not the built-in's.
+		if other.Name != r.Name && (other.BuiltIn || !r.BuiltIn) {
+			r.checkAgainst(other)
+		}
+	}
+}
+
+func (r *review) checkAgainst(other variant.Variant) {
+	if slices.Contains(other.Aliases, r.Name) {
+		r.advise(Error, "name", fmt.Errorf("the name %s is an alias of %s", r.Name, other.Name), "rename the file")
+	}
+	for _, alias := range r.Aliases {
+		if alias == other.Name || slices.Contains(other.Aliases, alias) {
+			r.advise(Error, "alias", r.Errorf("aliases", "the alias %s already means %s", alias, other.Name),
+				"remove it")
+		}
+	}
+	if r.Container == other.Container {
+		r.advise(Error, "container",
+			r.Errorf("container", "the container name %s is that of %s", r.Container, other.Name),
+			"remove the line, and it gets a name of its own")
+	}
+	// Two of the user's own may well be described alike until they are shared.
+	if r.Description != "" && r.Description == other.Description {
+		severity := r.forOthers
+		if other.BuiltIn {
+			severity = Error
+		}
+		r.advise(severity, "description", r.Errorf("description", "the description is that of %s", other.Name),
+			"say what is different here")
+	}
+}
 
 func (r *review) checkDescription() {
 	if r.Description == "" {
@@ -88,5 +134,49 @@ func (r *review) checkRisks() {
 	for _, risk := range r.Risks() {
 		r.advise(r.forOthers, "risk", r.Errorf(risk.Key, "it %s", risk.What),
 			"run it only if you trust whoever wrote that")
+	}
+}
+
+// checkLaunches plans the variant for each kind of rig that could run it, which
+// checks its flags, patches, combinations and Compose keys.
+func (r *review) checkLaunches(ctx context.Context, ref string) {
+	r.planner.Settings = settings.Settings{}
+	r.planner.Host = func(context.Context) launch.Host { return launch.Host{} }
+	// The cards' size is only assumed, so not fitting is only a warning.
+	request := launch.Request{
+		Variant: ref, Overrides: variant.Overrides{GPUs: "all"}, Allow: []string{string(launch.RuleFit)},
+	}
+	for name, value := range r.Env {
+		if variant.IsSecretReference(name, value) {
+			request.Env = append(request.Env, name+"=any")
+		}
+	}
+	need := launch.NeedOf(r.Variant, nil)
+	need.Cards = nil
+
+	var unfit error
+	planned := false
+	for _, example := range topology.Examples(need.Count, max(need.MinMemory, 24*topology.GiB)) {
+		if _, err := topology.Place(example.Rig, need); err != nil {
+			unfit = err
+			continue
+		}
+		r.planner.Rig = func(context.Context) (topology.Rig, error) { return example.Rig, nil }
+		l, err := r.planner.Plan(ctx, request)
+		planned = true
+		if err != nil {
+			r.add(Error, "launch", err)
+			continue
+		}
+		r.add(Error, "launch", l.Err())
+		for _, warning := range l.Warnings {
+			// WSL2's adjustments are made for every variant, and are no fault of this one.
+			if !example.Rig.InWSL2() && !slices.Contains(l.Placement.Warnings, warning) {
+				r.add(Warning, "launch", errors.New(strings.TrimSuffix(warning, " (allowed by --allow fit)")))
+			}
+		}
+	}
+	if !planned {
+		r.advise(Error, "launch", fmt.Errorf("%s can run on no rig: %w", r.Name, unfit), `look at "gpus" in it`)
 	}
 }
