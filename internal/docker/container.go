@@ -46,8 +46,8 @@ type Container struct {
 
 // Port is a TCP port published on the host.
 type Port struct {
-	Bind        string // "" is every address
-	Host, Inner int
+	Bind string // "" is every address
+	Host int
 }
 
 // IsNotFound reports whether an error says that a container or the like is gone.
@@ -70,7 +70,7 @@ func (c *Client) List(ctx context.Context) ([]Listing, error) {
 		}
 		for _, port := range summary.Ports {
 			if port.PublicPort != 0 && port.Type == "tcp" {
-				listing.Ports = append(listing.Ports, Port{port.IP, int(port.PublicPort), int(port.PrivatePort)})
+				listing.Ports = append(listing.Ports, Port{port.IP, int(port.PublicPort)})
 			}
 		}
 		listings[i] = listing
@@ -134,7 +134,7 @@ func boundPorts(host *container.HostConfig) []Port {
 	for inner, bindings := range host.PortBindings {
 		for _, binding := range bindings {
 			if published, err := strconv.Atoi(binding.HostPort); err == nil && inner.Proto() == "tcp" {
-				ports = append(ports, Port{binding.HostIP, published, inner.Int()})
+				ports = append(ports, Port{binding.HostIP, published})
 			}
 		}
 	}

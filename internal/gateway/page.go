@@ -99,7 +99,7 @@ const (
 	watchedFor = time.Minute
 )
 
-// charts samples the engine while somebody has the page serving.
+// charts samples the engine while somebody has the page open.
 type charts struct {
 	mu      sync.Mutex
 	asked   time.Time

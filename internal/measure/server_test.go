@@ -110,7 +110,7 @@ func TestTimeNamesTheCause(t *testing.T) {
 		if tt.want == Hung {
 			server.FreezeAfter = 100 * time.Millisecond
 		}
-		if _, err := server.Time(t.Context(), essay(40)); CauseOf(err) != tt.want {
+		if _, err := server.Time(testkit.Bounded(t), essay(40)); CauseOf(err) != tt.want {
 			t.Errorf("%s: got %v, want %s", tt.name, err, tt.want)
 		}
 	}

@@ -12,15 +12,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
+	"club/internal/progress"
 	"club/internal/remedy"
 )
 
@@ -55,7 +53,8 @@ func New(baseURL, apiKey string) (*Client, error) {
 	}
 	// A redirect would answer for another server than the one that was named.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{root.String(), root.Hostname(), apiKey, &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+	logged := progress.LoggedTransport{System: "engine " + root.Host, Next: transport}
+	return &Client{root.String(), root.Hostname(), apiKey, &http.Client{Transport: logged, CheckRedirect: stay}}, nil
 }
 
 // URL is the server's address, without /v1.
@@ -86,13 +85,7 @@ func (c *Client) send(ctx context.Context, path string, body any) (io.ReadCloser
 	if err != nil {
 		return nil, err
 	}
-	start := time.Now()
 	response, err := c.http.Do(request)
-	took, status := time.Since(start), "none"
-	if err == nil {
-		status = strconv.Itoa(response.StatusCode)
-	}
-	slog.Debug("engine request", "method", request.Method, "url", request.URL, "status", status, "took", took)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}

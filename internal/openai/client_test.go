@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/testkit"
 )
@@ -76,7 +76,8 @@ func TestOnlyDistantServersGoThroughAProxy(t *testing.T) {
 		"rig.example": true,
 	} {
 		client := testkit.Must(New(host+":8010", ""))(t)
-		if got := client.http.Transport.(*http.Transport).Proxy != nil; got != want {
+		transport := client.http.Transport.(progress.LoggedTransport).Next.(*http.Transport)
+		if got := transport.Proxy != nil; got != want {
 			t.Errorf("%s: proxied is %v", host, got)
 		}
 	}
@@ -133,13 +134,8 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 }
 
 func TestDebugLogShowsARequestWithoutItsSecrets(t *testing.T) {
-	var log strings.Builder
-	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})))
-	client := answering(t, http.StatusTeapot, testKey)
+	log, client := testkit.DebugLog(t), answering(t, http.StatusTeapot, testKey)
 	_, _ = client.Chat(t.Context(), Request{Messages: UserSays(testKey)})
-	testkit.Contains(t, log.String(), "method=POST url="+client.URL()+chatPath+" status=418 took=")
-	if strings.Contains(log.String(), testKey) {
-		t.Errorf("the key is in the log: %s", &log)
-	}
+	address := strings.TrimPrefix(client.URL(), "http://")
+	testkit.Equal(t, []string{`"engine ` + address + `" method=POST path=` + chatPath + " status=418"}, log())
 }

@@ -34,12 +34,8 @@ func (c *Client) Quote(text string) string {
 		text = strings.ReplaceAll(text, c.apiKey, "***")
 	}
 	text = strings.TrimSpace(text)
-	runes := 0
-	for i := range text {
-		if runes == maxQuoteRunes {
-			return strconv.Quote(text[:i] + "…")
-		}
-		runes++
+	if start := fmt.Sprintf("%.*s", maxQuoteRunes, text); start != text {
+		text = start + "…"
 	}
 	return strconv.Quote(text)
 }

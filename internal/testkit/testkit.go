@@ -4,15 +4,24 @@ package testkit
 
 import (
 	"bytes"
+	"context"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
+
+// Bounded returns a context that ends what would hang, so that its test fails with a message.
+func Bounded(tb testing.TB) context.Context {
+	ctx, cancel := context.WithTimeout(tb.Context(), time.Minute)
+	tb.Cleanup(cancel)
+	return ctx
+}
 
 // Check ends the test on an error.
 func Check(tb testing.TB, err error) {

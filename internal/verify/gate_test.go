@@ -60,7 +60,7 @@ func TestWhatApplies(t *testing.T) {
 			want := [][]string{append([]string{"patches"}, c.exempt...), c.fail}
 			got := [][]string{with(NotApplicable, report), with(Fail, report)}
 			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-				t.Errorf("n/a and failed (-want +got):\n%s\n%+v", diff, report.Checks)
+				t.Errorf("n/a and failed (-want +got):\n%s\n%#v", diff, report.Checks)
 			}
 		})
 	}

@@ -111,12 +111,12 @@ func wantCheck(t *testing.T, report Report, name string, result Result, detail s
 			return
 		}
 	}
-	t.Errorf("want %s to be %s with %q, got %+v", name, result, detail, report.Checks)
+	t.Errorf("want %s to be %s with %q, got %#v", name, result, detail, report.Checks)
 }
 
 func wantOK(t testing.TB, report Report) {
 	t.Helper()
 	if !report.OK {
-		t.Errorf("the gate failed: %+v", report.Checks)
+		t.Errorf("the gate failed: %#v", report.Checks)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"club/internal/testkit"
 	"club/internal/testkit/standin"
 )
 
@@ -56,11 +57,11 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 			if mode.Name == "frozen" {
 				target.FirstToken = 100 * time.Millisecond
 			}
-			report := Run(t.Context(), target, nil)
+			report := Run(testkit.Bounded(t), target, nil)
 
 			if mode.Fails == "" {
 				if passed := with(Pass, report); !report.OK || !slices.Equal(passed, Names()) {
-					t.Errorf("want eight passes, got %+v", report.Checks)
+					t.Errorf("want eight passes, got %#v", report.Checks)
 				}
 				return
 			}

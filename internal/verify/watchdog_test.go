@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -55,15 +54,13 @@ func TestEngineThatFreezesWithinAReplyFails(t *testing.T) {
 	}))
 	target := quickTarget(url)
 	target.NextToken = 40 * time.Millisecond
-	wantCheck(t, Run(t.Context(), target, nil), "completion", Fail, "frozen: it made no progress for 40ms")
+	wantCheck(t, Run(testkit.Bounded(t), target, nil), "completion", Fail, "frozen: it made no progress for 40ms")
 }
 
 func TestWholeReplyFromAFrozenEngineHasADeadline(t *testing.T) {
 	target := fullTarget(serve(t, newEngine(t, fullEngine("frozen"))))
 	target.FirstToken = 40 * time.Millisecond
-	if err := Probe(t.Context(), target); err == nil || !strings.Contains(err.Error(), "frozen") {
-		t.Errorf("got %v", err)
-	}
+	testkit.ErrorContains(t, Probe(testkit.Bounded(t), target), "frozen")
 }
 
 func TestWholeReplyGetsTimeForItsTokensWithoutCounters(t *testing.T) {

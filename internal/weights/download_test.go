@@ -87,8 +87,7 @@ func TestFaultsThatLast(t *testing.T) {
 }
 
 func TestAStallIsRetried(t *testing.T) {
-	ctx, cancel := bounded(t)
-	defer cancel()
+	ctx := testkit.Bounded(t)
 	for _, midway := range []bool{false, true} {
 		w := newFixture(t, hubtest.Model())
 		var stalled atomic.Bool
@@ -110,7 +109,7 @@ func TestAStallIsRetried(t *testing.T) {
 
 func TestCancelledFetchResumes(t *testing.T) {
 	w, source := newFixture(t, hubtest.Model()), weights.Source{Repo: repo}
-	ctx, cancel := bounded(t)
+	ctx, cancel := context.WithCancel(testkit.Bounded(t))
 	defer cancel()
 	w.onShard1(func(rw http.ResponseWriter, r *http.Request, hub http.Handler) {
 		if r.Header.Get("Range") == "" {
@@ -197,7 +196,7 @@ func TestTheLockOfHuggingfaceHubIsHonoured(t *testing.T) {
 	testkit.Check(t, lock.Lock())
 	defer lock.Close()
 
-	ctx, cancel := bounded(t)
+	ctx, cancel := context.WithCancel(testkit.Bounded(t))
 	defer cancel()
 	reports := 0
 	_, err := w.Fetch(ctx, weights.Source{Repo: repo, File: "q.gguf"}, func(weights.Progress) {

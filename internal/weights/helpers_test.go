@@ -2,7 +2,6 @@ package weights_test
 
 import (
 	"bytes"
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -41,15 +40,8 @@ func newFixture(t *testing.T, content files) *fixture {
 	return &fixture{store, t, hub, hub.Add(repo, hubtest.Repo{Files: content})}
 }
 
-// bounded ends a fetch that would hang, so that its test fails with a message.
-func bounded(t *testing.T) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(t.Context(), 30*time.Second)
-}
-
 func (w *fixture) fetch(source weights.Source) (weights.Location, error) {
-	ctx, cancel := bounded(w.t)
-	defer cancel()
-	return w.FetchWithoutBackOff(ctx, source, time.Minute)
+	return w.FetchWithoutBackOff(testkit.Bounded(w.t), source, time.Hour)
 }
 
 func (w *fixture) mustFetch(source weights.Source) weights.Location {

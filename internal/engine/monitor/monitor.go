@@ -6,8 +6,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 	"time"
 
+	prometheus "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
@@ -40,4 +43,89 @@ func Props(ctx context.Context, client *openai.Client) engine.Props {
 		}
 	}
 	return engine.Props{}
+}
+
+// Reading is a server's figures at one moment. The zero value knows nothing.
+type Reading struct {
+	// Figures holds those that the server has, each summed over its labels.
+	Figures map[engine.Figure]float64
+	// AcceptedAt holds the total of accepted tokens at each place in a draft, from 0.
+	AcceptedAt map[int]float64
+
+	// source is the engine whose names the figures came under.
+	source engine.Metrics
+}
+
+func newReading(families map[string]*prometheus.MetricFamily) Reading {
+	r := Reading{Figures: map[engine.Figure]float64{}, AcceptedAt: map[int]float64{}}
+	r.add(engine.ProcessStart, families["process_start_time_seconds"]) // Prometheus's own name
+	for _, e := range engines.All {
+		for name, figure := range e.Metrics.Names {
+			if family, found := families[name]; found {
+				r.add(figure, family)
+				r.source = e.Metrics
+			}
+		}
+	}
+	for _, sample := range families[r.source.AcceptedByPosition].GetMetric() {
+		for _, label := range sample.GetLabel() {
+			position, err := strconv.Atoi(label.GetValue())
+			if err == nil && label.GetName() == r.source.PositionLabel {
+				r.AcceptedAt[position] += valueOf(sample)
+			}
+		}
+	}
+	return r
+}
+
+func (r Reading) add(figure engine.Figure, family *prometheus.MetricFamily) {
+	for _, sample := range family.GetMetric() {
+		if value := valueOf(sample); !math.IsNaN(value) && !math.IsInf(value, 0) {
+			r.Figures[figure] += value
+		}
+	}
+}
+
+func valueOf(sample *prometheus.Metric) float64 {
+	return sample.GetCounter().GetValue() + sample.GetGauge().GetValue() + sample.GetUntyped().GetValue()
+}
+
+func (r Reading) sum(figures ...engine.Figure) (sum float64, known bool) {
+	for _, figure := range figures {
+		value, found := r.Figures[figure]
+		sum, known = sum+value, known || found
+	}
+	return sum, known
+}
+
+// InFlight returns the number of requests that are running or waiting.
+func (r Reading) InFlight() (requests int, known bool) {
+	sum, known := r.sum(engine.RunningRequests, engine.WaitingRequests)
+	return int(sum), known
+}
+
+// Activity returns a figure that changes while the engine works for any client,
+// and stands still when it is idle or frozen. Its size means nothing.
+func (r Reading) Activity() (mark float64, known bool) {
+	// Tokens may be counted only as a prefill or a reply ends. Until then the cache and the steps show the work.
+	return r.sum(engine.GeneratedTokens, engine.PromptTokens, engine.KVUsage, engine.Steps)
+}
+
+// Unfinished asks the server for the work that the reading's GeneratedTokens leaves out.
+func (r Reading) Unfinished(ctx context.Context, client *openai.Client) (work engine.Unfinished, known bool) {
+	if r.source.Unfinished == nil {
+		return work, true
+	}
+	work, known = r.source.Unfinished(ctx, client)
+	return work, known || r.Figures[engine.RunningRequests] <= 0
+}
+
+// Speculation returns the totals since the engine started. They exist only with a drafter.
+func (r Reading) Speculation() (total openai.Speculation, known bool) {
+	drafts, known := r.Figures[engine.Drafts]
+	return openai.Speculation{
+		Drafts:         int(drafts),
+		DraftTokens:    int(r.Figures[engine.DraftTokens]),
+		AcceptedTokens: int(r.Figures[engine.AcceptedTokens]),
+	}, known
 }

@@ -23,23 +23,8 @@ func observe(ctx context.Context, server *measure.Server) results.Conditions {
 	if server.Launch != nil || server.Client.IsLoopback() {
 		conditions.CPU = report.ReadSystem(os.DirFS("/")).CPU
 	}
-	conditions.Driver, conditions.Cards = cardsOf(ctx, server)
+	conditions.Driver, conditions.Cards = server.Cards(ctx)
 	return conditions
-}
-
-// cardsOf reads the cards that a server uses; all of them, if club did not start it.
-func cardsOf(ctx context.Context, server *measure.Server) (driver string, cards []topology.Card) {
-	if server.Probe == nil {
-		return "", nil
-	}
-	rig, _ := server.Probe(ctx) // rates are of use without the cards
-	for _, card := range rig.Cards {
-		if server.Uses(card) {
-			card.Holders = nil // results are passed around, and these name the user's programs
-			cards = append(cards, card)
-		}
-	}
-	return rig.Driver, cards
 }
 
 // watchMemory follows the fullest card until peak is called, which gives 0 without cards.
@@ -56,7 +41,7 @@ func (b *benchmark) watchMemory(ctx context.Context) (peak func() topology.Bytes
 				watching = false
 			case <-time.After(memoryInterval):
 			}
-			_, cards := cardsOf(ctx, b.server)
+			_, cards := b.server.Cards(ctx)
 			for _, card := range cards {
 				most = max(most, card.Used)
 			}

@@ -139,7 +139,7 @@ func TestFailuresAreKeptWithTheirCause(t *testing.T) {
 			if tt.cause == measure.Hung {
 				server.FreezeAfter = 100 * time.Millisecond
 			}
-			run := Run(t.Context(), server, tt.options, silent)
+			run := Run(testkit.Bounded(t), server, tt.options, silent)
 			samples := 0
 			for _, shape := range ShapeNames() {
 				samples += len(find(run, shape, "ttft").Samples)

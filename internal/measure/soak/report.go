@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"club/internal/host"
 	"club/internal/measure"
 	"club/internal/remedy"
@@ -131,9 +129,9 @@ func checkOutput(path string) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return remedy.Attach(fmt.Errorf("%s is not a file", path), advice)
 	}
-	trial, err := renameio.TempFile(filepath.Dir(path), path)
+	trial, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
 	if err != nil {
 		return remedy.Attach(fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err)), advice)
 	}
-	return trial.Cleanup()
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }

@@ -134,7 +134,7 @@ func TestEachFaultFailsItsProbes(t *testing.T) {
 			report := stress(t, c.config, nil, c.tamper)
 			got := []any{having(verify.Fail, report), having(verify.NotApplicable, report), report.OK, report.Cause}
 			if diff := cmp.Diff([]any{c.fail, c.missing, c.fail == "", measure.Cause("")}, got); diff != "" {
-				t.Errorf("%s\n%+v", diff, report.Checks)
+				t.Errorf("%s\n%#v", diff, report.Checks)
 			}
 		})
 	}
@@ -148,7 +148,7 @@ func TestTheFullNeedleFitsWhateverTheVocabulary(t *testing.T) {
 		var tokens int
 		_, err := fmt.Sscanf(check.Detail, "recalled a secret from %d tokens", &tokens)
 		if err != nil || tokens < 0.91*context || tokens > 0.93*context {
-			t.Errorf("with %q: %+v", the, check)
+			t.Errorf("with %q: %#v", the, check)
 		}
 	}
 }
@@ -167,7 +167,7 @@ func TestADeathIsOneCause(t *testing.T) {
 	last := report.Checks[len(report.Checks)-3:]
 	if report.Cause != measure.Died || having(verify.Fail, report) != "needle-large needle-huge needle-full" ||
 		!strings.Contains(last[0].Detail, "out of memory") || last[1].Detail != NotRun {
-		t.Errorf("got %+v", report)
+		t.Errorf("got %#v", report)
 	}
 }
 

@@ -124,7 +124,7 @@ func TestSamplerFollowsTheServer(t *testing.T) {
 	s := start(t, Options{Connect: func(ctx context.Context) (*measure.Server, error) { return e.connect(ctx) }})
 	expect := func(step, cause string, findings ...Finding) {
 		t.Helper()
-		got := s.Next(t.Context())
+		got := s.Next(testkit.Bounded(t))
 		rightRate := (got.Decode == nil) == (findings != nil)
 		if !slices.Equal(got.Findings, findings) || !strings.HasPrefix(got.Error, cause) || !rightRate {
 			t.Errorf("%s: got %+v, want %v with cause %q, and a rate only without findings", step, got, findings, cause)

@@ -123,15 +123,9 @@ func (s *Subject) CheckRestart(ctx context.Context) (openai.Speculation, error) 
 // VRAM returns what is in use on the variant's cards, or on all cards if the server
 // is not club's. It is 0 if that is not known.
 func (s *Subject) VRAM(ctx context.Context) (used topology.Bytes) {
-	if s.Server.Probe == nil {
-		return 0
-	}
-	rig, err := s.Server.Probe(ctx)
-	if err != nil {
-		return 0
-	}
-	for _, card := range rig.Cards {
-		if !card.UnifiedMemory && s.Server.Uses(card) {
+	_, cards := s.Server.Cards(ctx)
+	for _, card := range cards {
+		if !card.UnifiedMemory {
 			used += card.Used
 		}
 	}
