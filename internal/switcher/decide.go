@@ -1,8 +1,10 @@
 package switcher
 
 import (
+	"log/slog"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"club/internal/launch"
@@ -75,6 +77,14 @@ func (p *plan) steps() []step {
 		steps = append(steps, phase.steps...)
 	}
 	return steps
+}
+
+// LogValue is what --debug shows of a plan. The launch itself holds secrets.
+func (p *plan) LogValue() slog.Value {
+	return slog.GroupValue(
+		slog.String("variant", p.launch.Variant.Name), slog.Any("cards", p.launch.Cards),
+		slog.Bool("refused", p.Refused()), slog.String("steps", strings.Join(describeSteps(p.steps()), "; ")),
+	)
 }
 
 func (p *plan) isThereAlready() bool {

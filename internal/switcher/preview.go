@@ -3,6 +3,7 @@ package switcher
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -40,6 +41,7 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 		return Preview{}, err
 	}
 	p := decide(facts, l, options)
+	slog.Debug("decided", "plan", p)
 
 	current, _ := p.slot.current()
 	name := l.Variant.Name

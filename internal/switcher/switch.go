@@ -88,7 +88,7 @@ func (t *transaction) plan(ctx context.Context, failed *failedCheck) (*plan, err
 	}
 	facts.failedCheck = failed
 	p := decide(facts, l, t.options)
-	slog.Debug("decided", "variant", l.Variant.Name, "refused", p.Refused(), "steps", describeSteps(p.steps()))
+	slog.Debug("decided", "plan", p)
 	return p, t.planner.Save()
 }
 
