@@ -104,15 +104,15 @@ func (a *app) plannerWith(load func() (settings.Settings, error)) (*launch.Plann
 	return planner, nil
 }
 
-// dockerPatience is what Docker gets from a command that can do without it.
-const dockerPatience = 2 * time.Second
+// dockerTimeout is what Docker gets from a command that can do without it.
+const dockerTimeout = 2 * time.Second
 
 // hostIfAny asks this machine's Docker, unless the plan is for another machine.
 func (a *app) hostIfAny(ctx context.Context, planner *launch.Planner) launch.Host {
 	var info docker.Info
 	var containers []docker.Listing
 	if a.rigFile == "" {
-		ctx, cancel := context.WithTimeout(ctx, dockerPatience)
+		ctx, cancel := context.WithTimeout(ctx, dockerTimeout)
 		defer cancel()
 		if client, err := docker.Connect(ctx); err == nil {
 			defer client.Close()

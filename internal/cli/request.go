@@ -44,7 +44,7 @@ func (a *app) plannerFor(ctx context.Context, request launch.Request) (*launch.P
 	if err != nil || request.Variant != switcher.Back && (request.Variant != "" || a.rigFile != "") {
 		return planner, request, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, dockerPatience)
+	ctx, cancel := context.WithTimeout(ctx, dockerTimeout)
 	defer cancel()
 	s, err := a.switcher(ctx)
 	switch {

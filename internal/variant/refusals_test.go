@@ -8,7 +8,6 @@ import (
 	"club/internal/host"
 	"club/internal/testkit"
 	"club/internal/variant"
-	"club/internal/verify"
 )
 
 func wantRefusal(t *testing.T, u user, ref, where, what string) {
@@ -121,8 +120,4 @@ func TestAChainOfParentsIsBounded(t *testing.T) {
 	}
 	testkit.Equal(t, "b/c", u.resolve(t, fmt.Sprint("v", variant.MaxParents)).Model)
 	wantRefusal(t, u, fmt.Sprint("v", variant.MaxParents+1), "variants/v1.yaml:1", "more parents than the limit")
-}
-
-func TestAVariantMaySkipWhatTheGateCan(t *testing.T) {
-	testkit.Equal(t, verify.Skippable(), variant.SkippableChecks())
 }

@@ -14,6 +14,7 @@ import (
 
 	"club/internal/testkit"
 	"club/internal/testkit/standin"
+	"club/internal/variant"
 )
 
 func TestReportHoldsEachCheckOnceAndInOrder(t *testing.T) {
@@ -31,7 +32,7 @@ func TestReportHoldsEachCheckOnceAndInOrder(t *testing.T) {
 }
 
 func TestWhatApplies(t *testing.T) {
-	skippable := Skippable()
+	skippable := variant.SkippableChecks()
 	all := &Features{Tools: true, Reasoning: true, Speculative: true}
 	for name, c := range map[string]struct {
 		engine       standin.Config

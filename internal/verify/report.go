@@ -47,6 +47,3 @@ func Names() []string {
 		nameStreaming, nameReasoning, nameQuality, nameAcceptance,
 	}
 }
-
-// Skippable lists the checks that a variant may declare not to apply to its model.
-func Skippable() []string { return []string{nameTools, nameReasoning, nameAcceptance} }

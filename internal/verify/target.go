@@ -38,7 +38,7 @@ type Target struct {
 	EssayTokens, RecallTokens int
 	// MinAcceptance is the least acceptance length; 0 derives it from the draft depth.
 	MinAcceptance float64
-	// Skip names checks that do not apply to the model. Only those in Skippable count.
+	// Skip names checks that do not apply to the model. Only variant.SkippableChecks count.
 	Skip []string
 	// FirstToken and NextToken are how long the engine may stand still before and
 	// within a reply; 0 is the default.

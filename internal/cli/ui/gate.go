@@ -30,12 +30,12 @@ func totals(tally map[verify.Result]int) markup {
 		when(tally[verify.NotApplicable] > 0, "%d not applicable", tally[verify.NotApplicable]))
 }
 
-func (p *page) check(check verify.Check) { p.verdict(string(check.Result), check.Name, check.Detail) }
+func (p *page) check(check verify.Check) { p.verdict(check.Result, check.Name, check.Detail) }
 
 // verdict is one line of the gate's or the doctor's findings.
-func (p *page) verdict(result, name, detail string) {
+func (p *page) verdict(result verify.Result, name, detail string) {
 	const resultWidth, nameWidth = 6, 12
-	mark := p.outcome(verify.Result(result))
+	mark := p.outcome(result)
 	p.hanging(sprintf("  %s%s", pad(mark, resultWidth), pad(text(name), nameWidth)), text(detail))
 }
 

@@ -12,7 +12,7 @@ import (
 func (u *UI) Doctor(report doctor.Report) {
 	u.show(report, func(p *page) {
 		for _, check := range report.Checks {
-			p.verdict(string(check.Result), check.Name, check.Detail)
+			p.verdict(check.Result, check.Name, check.Detail)
 			p.nextStep(check.Remedy)
 		}
 	})
