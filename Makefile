@@ -1,15 +1,22 @@
 # NVIDIA's C header warns of its own deprecations, for pages.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
+# Any checkout then shares the build cache, such as the clone that a test makes.
+export GOFLAGS += -trimpath
+
 VARIANT ?=
 
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build install uninstall dist vulncheck up test test-race test-vllm test-k8s bench lint catalogs docs
+.PHONY: build build-race install uninstall dist vulncheck up test test-unit test-e2e test-tools test-race test-vllm test-k8s bench lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
+
+# Fills the build cache for test-unit.
+build-race:
+	go build -race ./...
 
 install: build
 	@scripts/install.sh install "$(DESTDIR)$(PREFIX)"
@@ -30,11 +37,19 @@ up: build
 	@bin/club up $(VARIANT)
 	@command -v club >/dev/null || printf '\nclub is bin/club. To put it on your PATH: make install\n' >&2
 
-test: build
+test: test-e2e test-unit
+
+# Needs no Docker. "make lint" does the vetting.
+test-unit:
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./cmd/... ./internal/... ./patches/... ./variants/...
+
+test-e2e: build test-tools
 	@scripts/prepare.sh cpu
-	@for tool in browser sshd systemd-analyze python-image; do scripts/$$tool.sh >/dev/null || exit; done
-	go test ./cmd/... ./internal/... ./patches/... ./variants/...
-	go test -count 1 -parallel 4 -timeout 20m ./e2e
+	go test -vet=off -count 1 -parallel 4 -timeout 20m ./e2e
+
+# Installs and starts the real parts that the end-to-end tests use.
+test-tools:
+	@for part in docker-engine browser sshd systemd-analyze python-image; do scripts/$$part.sh >/dev/null || exit; done
 
 # The gateway through twenty switches under load, with the race detector.
 test-race:

@@ -2,6 +2,8 @@ module club
 
 go 1.26.0
 
+toolchain go1.26.12
+
 require (
 	al.essio.dev/pkg/shellescape v1.6.1
 	github.com/NVIDIA/go-nvml v0.13.4-1

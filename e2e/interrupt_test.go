@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"os"
@@ -71,6 +72,22 @@ func TestAKillWhileWaitingIsPutRight(t *testing.T) {
 	}
 }
 
+// holdAt starts a command, and returns once it waits for Docker to make a change.
+func (u *user) holdAt(what string, c *command) (resume func()) {
+	var held atomic.Bool
+	holding, resume := context.WithCancel(u.Context())
+	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+		if change(r) == what {
+			held.Store(true)
+			<-holding.Done()
+		}
+		docker.ServeHTTP(w, r)
+	})
+	c.start()
+	u.eventually("club asks Docker to "+what, held.Load)
+	return resume
+}
+
 func TestAClosedConnectionDoesNotAbandonASwitch(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "up", "a")
@@ -79,20 +96,10 @@ func TestAClosedConnectionDoesNotAbandonASwitch(t *testing.T) {
 	defer writer.Close()
 	c := u.command("up", "b")
 	c.Stdout, c.Stderr = writer, writer
-	var stopping atomic.Bool
-	hungUp := make(chan struct{})
-	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
-		if change(r) == "stop containers" {
-			stopping.Store(true)
-			<-hungUp
-		}
-		docker.ServeHTTP(w, r)
-	})
-	c.start()
-	u.eventually("the old variant is being stopped", stopping.Load)
+	resume := u.holdAt("stop containers", c)
 	reader.Close()
 	u.check(c.Process.Signal(syscall.SIGHUP))
-	close(hungUp)
+	resume()
 	c.exits(0)
 	u.wantServing("b")
 }
@@ -131,8 +138,12 @@ func (u *user) startRequest(tokens int) <-chan error {
 func TestARequestInFlightCompletes(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "up", "a", "--no-verify", "--env", "STANDIN_TOKEN_DELAY=25ms")
+	// However slowly the switch begins, the request still runs when it comes to wait.
+	c := u.command("up", "b")
+	resume := u.holdAt("create containers", c)
 	request := u.startRequest(200)
-	u.run(0, "up", "b").says("for running requests")
+	resume()
+	c.exits(0).says("for running requests")
 	u.check(<-request)
 	u.wantServing("b")
 }

@@ -108,5 +108,5 @@ install_from_pypi() {
 			"On Debian or Ubuntu: sudo apt-get install python3 python3-venv"
 	say "Installing $* from PyPI in $tools/$name."
 	quietly "$name" python3 -m venv "$tools/$name"
-	quietly "$name" "$tools/$name/bin/pip" install "$@"
+	quietly "$name" "$tools/$name/bin/pip" install --no-compile "$@"
 }

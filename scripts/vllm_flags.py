@@ -1,1 +1,1 @@
-../internal/flags/vllm_flags.py
+../internal/engine/vllm/vllm_flags.py
