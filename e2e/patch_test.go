@@ -57,6 +57,8 @@ func TestAPatchIsAppliedAndConfirmed(t *testing.T) {
 	u.run(0, "up", "patched").says("Python imports the files patched by polite")
 	u.run(0, "logs").says("good morning")
 	u.run(0, "up", "patched").says("Nothing to change")
+	u.check(os.RemoveAll(u.path("state/patched")))
+	u.run(0, "up", "patched").says("Applying polite", "Nothing to change")
 
 	u.write("compose.yaml", u.run(0, "render", "patched").stdout.String())
 	u.run(0, "down")

@@ -98,5 +98,5 @@ func healthy(ctx context.Context, url string) bool {
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
 	client, err := openai.New(url, "")
-	return err == nil && client.Healthy(ctx)
+	return err == nil && client.WithoutProxy().Healthy(ctx)
 }

@@ -45,6 +45,9 @@ type phase struct {
 	steps []step
 }
 
+// interruptible is false where stopping halfway would gain nothing.
+func (p phase) interruptible() bool { return p.name != phaseCreate && p.name != phaseCommit }
+
 // decide works a switch out. It reads nothing but its arguments, and changes nothing.
 func decide(f facts, l *launch.Launch, options Options) *plan {
 	p := &plan{launch: l, slot: f.slot.adopting(f.adoptable), Findings: l.Clone(), downloads: downloadsOf(l)}
@@ -126,20 +129,20 @@ func (p *plan) replacePhases(options Options) []phase {
 	slot, l, trial := p.slot, p.launch, p.trial
 
 	creating := []step{create{trial: trial, launch: l, slot: slot}}
-	for _, c := range slot.leftovers {
-		creating = append(creating, remove{c})
-	}
 	if slot.trial != nil {
 		creating = append(creating, takeOver{*slot.trial, slot.residents})
 	}
+	for _, c := range slot.leftovers {
+		creating = append(creating, remove{c})
+	}
 
-	var draining, stopping []step
+	var draining []step
 	for _, c := range slot.residents {
 		if c.Running && c.before.Running && options.Drain > 0 {
 			draining = append(draining, drain{c.server, options.Drain})
 		}
-		stopping = append(stopping, retire{c})
 	}
+	stopping := retireAll(slot.residents)
 	if len(l.Cards) > 0 {
 		stopping = append(stopping, awaitMemory{l.Identity, memoryTimeout(slot)})
 	}
@@ -164,6 +167,14 @@ func (p *plan) replacePhases(options Options) []phase {
 	}
 }
 
+// retireAll stops the slot's own container last, so that it is the first to come back.
+func retireAll(residents []resident) (steps []step) {
+	for _, c := range slices.Backward(residents) {
+		steps = append(steps, retire{c})
+	}
+	return steps
+}
+
 // memoryTimeout is 0 if nothing stops, since no memory is then on its way back.
 func memoryTimeout(slot slotContents) time.Duration {
 	if len(slot.obsolete()) > 0 || slices.ContainsFunc(slot.residents, func(c resident) bool { return c.Running }) {
@@ -180,10 +191,7 @@ func recoverySteps(slot slotContents) []step {
 		aborting, removing = append(aborting, abort{c}), append(removing, remove{c})
 	}
 	// The labels do not say how far the switch came, so all that it may have done is undone.
-	var swap []step
-	for _, c := range slot.residents {
-		swap = append(swap, retire{c})
-	}
+	swap := retireAll(slot.residents)
 	if slot.trial == nil {
 		return slices.Concat(aborting, undo(swap), removing, slot.networkCleanUp())
 	}

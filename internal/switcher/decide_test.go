@@ -20,6 +20,7 @@ const (
 	commitB  = "keep b, as the container club-b"
 	removeA  = "remove the old container of a"
 	restoreA = "make sure that club-a runs and answers"
+	restoreX = "make sure that x runs and answers"
 	abortB   = "stop the container club-b-next-new"
 	removeB  = "remove the container club-b-next-new"
 	abortC   = "stop the container club-c-next-old"
@@ -94,6 +95,7 @@ func TestARollbackUndoesTheStepsThatHaveBegun(t *testing.T) {
 	const takeOverC = removeC + ", of an unfinished switch"
 	fromA := factsOf(slotWith(running("a")))
 	adopting := changed(factsOf(slotWith()), func(f *facts) { f.adoptable = []server{foreign("club-b")} })
+	fromAAndX := changed(fromA, func(f *facts) { f.adoptable = []server{foreign("x")} })
 	foundStopped := changed(fromA, func(f *facts) { f.failedCheck = &failedCheck{wasRunning: false} })
 	tests := []struct {
 		facts    facts
@@ -110,8 +112,10 @@ func TestARollbackUndoesTheStepsThatHaveBegun(t *testing.T) {
 		{foundStopped, gateB, []string{abortB, "leave club-a stopped, as it was", removeB}},
 		{adopting, gateB, []string{abortB, "make sure that club-b runs and answers", removeB, noNet}},
 		{factsOf(cutOff()), createB, []string{removeB}},
-		{factsOf(cutOff()), takeOverC, []string{abortC, restoreA, removeC, removeB}},
-		{factsOf(cutOff()), gateB, []string{abortB, abortC, restoreA, removeC, removeB}},
+		{factsOf(cutOff()), takeOverC, []string{abortC, restoreA, removeB}},
+		{factsOf(cutOff()), gateB, []string{abortB, abortC, restoreA, removeB}},
+		{factsOf(withLeftover(cutOff(), "z")), "remove the container club-z", []string{abortC, restoreA, removeB}},
+		{fromAAndX, gateB, []string{abortB, restoreA, restoreX, removeB}},
 	}
 	for _, test := range tests {
 		t.Run(test.failedAt, func(t *testing.T) {
@@ -140,8 +144,11 @@ func TestRecoveryAndDown(t *testing.T) {
 		"a switch cut off after its commit": {withLeftover(slotWith(running("a")), "z"),
 			[]string{abortZ, restoreA, removeZ},
 			[]string{drainA, stopA, abortZ, abortA, removeZ, deleteA, noNet}},
+		"one that was cut off beside the slot's own": {cutOff().adopting([]server{foreign("x")}),
+			[]string{abortC, restoreA, restoreX, removeC},
+			[]string{stopA, abortA, abortC, "leave x stopped, as it was", deleteA, removeC, noNet}},
 		"an adoption that was cut off": {halfAdopted,
-			[]string{abortC, "make sure that x runs and answers", removeC, noNet},
+			[]string{abortC, restoreX, removeC, noNet},
 			[]string{abortC, "leave x stopped, as it was", removeC, noNet}},
 	}
 	for name, test := range tests {

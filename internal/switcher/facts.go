@@ -99,7 +99,8 @@ func (s *Switcher) observeLeaving(ctx context.Context, f *facts, l *launch.Launc
 	}
 	for _, mount := range current.Mounts {
 		_, err := os.Stat(mount.Source)
-		if mount.Source != "" && errors.Is(err, os.ErrNotExist) {
+		// Patched files that were lost are written again before anything stops.
+		if mount.Source != "" && errors.Is(err, os.ErrNotExist) && !l.Patching.Provides(mount.Source) {
 			f.goneMounts = append(f.goneMounts, mount.Source)
 		}
 	}

@@ -1,6 +1,7 @@
 package switcher
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"time"
@@ -58,6 +59,9 @@ func (op *operation) run(ctx context.Context, steps ...step) error {
 	}
 	return nil
 }
+
+// idOf also knows the trial, which had no ID when its steps were decided.
+func (op *operation) idOf(c server) string { return cmp.Or(c.ID, op.trial.ID) }
 
 // estimate is how long a phase took when the variant last started.
 func (op *operation) estimate(variantName, phase string) time.Duration {

@@ -3,6 +3,7 @@ package switcher
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func undo(begun []step) []step {
 	var steps []step
 	for _, done := range slices.Backward(begun) {
 		for _, next := range done.undo() {
-			steps = slices.DeleteFunc(steps, func(earlier step) bool { return earlier.String() == next.String() })
+			steps = slices.DeleteFunc(steps, func(earlier step) bool { return reflect.DeepEqual(earlier, next) })
 			steps = append(steps, next)
 		}
 	}

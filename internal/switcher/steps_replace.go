@@ -45,7 +45,7 @@ func (s create) run(ctx context.Context, op *operation) error {
 		return err
 	}
 	op.trial = s.trial
-	op.trial.ID, err = op.Docker.Create(context.WithoutCancel(ctx), s.launch.Spec, s.trial.Name, map[string]string{
+	op.trial.ID, err = op.Docker.Create(ctx, s.launch.Spec, s.trial.Name, map[string]string{
 		trialLabel:    s.trial.Name,
 		replacesLabel: string(replaces),
 		digestLabel:   digest(s.launch),
@@ -68,11 +68,11 @@ func (s takeOver) undo() []step {
 	for _, c := range s.residents {
 		steps = append(steps, restore{c})
 	}
-	return append(steps, remove{s.oldTrial})
+	return steps
 }
 
 func (s takeOver) run(ctx context.Context, op *operation) error {
-	return remove{s.oldTrial}.run(context.WithoutCancel(ctx), op)
+	return remove{s.oldTrial}.run(ctx, op)
 }
 
 // retire stops a resident, and keeps it for a rollback.
@@ -162,7 +162,6 @@ func (s commit) String() string {
 func (commit) undo() []step { return nil }
 
 func (s commit) run(ctx context.Context, op *operation) error {
-	ctx = context.WithoutCancel(ctx)
 	if err := op.Docker.SetRestart(ctx, op.trial.ID, s.restart); err != nil {
 		return err
 	}
@@ -200,7 +199,7 @@ func (s removeReplaced) String() string {
 
 func (s removeReplaced) run(ctx context.Context, op *operation) error {
 	for _, c := range s.containers {
-		err := remove{c}.run(context.WithoutCancel(ctx), op)
+		err := remove{c}.run(ctx, op)
 		if err != nil {
 			op.report.Warn("the old container is stopped but still there; %q removes it: %v",
 				op.Slot.Command("recover"), err)

@@ -1,7 +1,6 @@
 package switcher
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,8 +35,7 @@ func (s abort) String() string { return "stop the container " + s.Name }
 func (abort) undo() []step     { return nil }
 
 func (s abort) run(ctx context.Context, op *operation) error {
-	id := cmp.Or(s.ID, op.trial.ID)
-	return op.retry(ctx, func() error { return op.Docker.Abort(ctx, id) })
+	return op.retry(ctx, func() error { return op.Docker.Abort(ctx, op.idOf(s.server)) })
 }
 
 type remove struct{ server }
@@ -46,7 +44,7 @@ func (s remove) String() string { return "remove the container " + s.Name }
 func (remove) undo() []step     { return nil }
 
 func (s remove) run(ctx context.Context, op *operation) error {
-	id := cmp.Or(s.ID, op.trial.ID)
+	id := op.idOf(s.server)
 	if id == "" {
 		return nil // a trial that was never created
 	}

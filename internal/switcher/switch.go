@@ -37,7 +37,7 @@ func (s *Switcher) Switch(ctx context.Context, request launch.Request, options O
 	op.lock.at(phasePrepare)
 	t := &transaction{
 		operation: op, request: request, options: options,
-		planner: s.Planner.Local(s.Docker, op.report), phaseStart: time.Now(),
+		local: s.Planner.Local(s.Docker, op.report), phaseStart: time.Now(),
 	}
 
 	p, err := t.prepare(ctx)
@@ -82,14 +82,14 @@ func (t *transaction) prepare(ctx context.Context) (*plan, error) {
 
 // plan observes and decides. Refusals are in the plan's findings.
 func (t *transaction) plan(ctx context.Context, failed *failedCheck) (*plan, error) {
-	facts, l, err := t.observe(ctx, t.planner, t.info, t.request, t.options)
+	facts, l, err := t.observe(ctx, t.local, t.info, t.request, t.options)
 	if err != nil {
 		return nil, err
 	}
 	facts.failedCheck = failed
 	p := decide(facts, l, t.options)
 	slog.Debug("decided", "plan", p)
-	return p, t.planner.Save()
+	return p, t.local.Save()
 }
 
 func (t *transaction) warnOnce(warnings []string) {

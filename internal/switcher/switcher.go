@@ -64,26 +64,14 @@ type Docker interface {
 	launch.Docker
 	launch.Puller
 	containerFinder
-	containerWatcher
-	containerChanger
 	Info(ctx context.Context) (docker.Info, error)
 	Answers(ctx context.Context) bool
-}
-
-type containerFinder interface {
-	List(ctx context.Context) ([]docker.Listing, error)
-	Inspect(ctx context.Context, id string) (docker.Container, error)
-}
-
-type containerWatcher interface {
 	PIDs(ctx context.Context, id string) ([]int, error)
 	Logs(ctx context.Context, of docker.Container, options docker.LogOptions) (io.ReadCloser, error)
 	Exec(ctx context.Context, id string, command ...string) ([]byte, error)
 	AwaitExit(ctx context.Context, id string) error
-}
 
-// containerChanger is used by steps alone.
-type containerChanger interface {
+	// Only steps call these.
 	Create(ctx context.Context, spec docker.Spec, name string, labels map[string]string) (string, error)
 	Start(ctx context.Context, id string) error
 	Stop(ctx context.Context, id string) error
@@ -92,6 +80,12 @@ type containerChanger interface {
 	SetRestart(ctx context.Context, id, policy string) error
 	Remove(ctx context.Context, id string) error
 	RemoveNetwork(ctx context.Context, project string) error
+}
+
+// containerFinder is all that reading a slot takes.
+type containerFinder interface {
+	List(ctx context.Context) ([]docker.Listing, error)
+	Inspect(ctx context.Context, id string) (docker.Container, error)
 }
 
 // warnUnsaved warns of a record that could not be written. No switch fails over that.

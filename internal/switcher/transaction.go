@@ -21,7 +21,7 @@ type transaction struct {
 	*operation
 	request launch.Request
 	options Options
-	planner *launch.Local
+	local   *launch.Local
 	warned  []string
 
 	// entry is the switch in the history, which doubles as its journal.
@@ -60,6 +60,9 @@ func (t *transaction) runPhase(ctx context.Context, phase phase) error {
 	defer t.endPhase(phase.name)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if !phase.interruptible() {
+		ctx = context.WithoutCancel(ctx)
 	}
 	for _, step := range phase.steps {
 		t.begun = append(t.begun, step)

@@ -61,6 +61,7 @@ func (u *UI) Preview(preview switcher.Preview) {
 	u.show(preview, func(p *page) {
 		if preview.Unchanged && !preview.Refused {
 			p.line("%s is there already; nothing would change.", p.strong(preview.Variant))
+			p.steps(preview.Steps)
 			return
 		}
 		p.diff(preview.Diff)
@@ -72,11 +73,15 @@ func (u *UI) Preview(preview switcher.Preview) {
 			row{"replacing", text(strings.Join(preview.Replaces, ", "))},
 			row{"downloading", text(strings.Join(preview.Downloads, ", "))},
 		)
-		p.line("\nIts steps:")
-		for i, step := range preview.Steps {
-			p.line("%3d. %s", i+1, step)
-		}
+		p.steps(preview.Steps)
 	})
+}
+
+func (p *page) steps(steps []string) {
+	p.line("\nIts steps:")
+	for i, step := range steps {
+		p.line("%3d. %s", i+1, step)
+	}
 }
 
 func (p *page) diff(unified string) {
