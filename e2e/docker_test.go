@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/volume"
+
+	"club/internal/testkit"
 )
 
 // What the tests see and do in Docker, past club.

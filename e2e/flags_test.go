@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/image"
+
+	"club/internal/testkit"
 )
 
 const asking = "Asking the image for its flags"

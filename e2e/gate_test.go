@@ -24,14 +24,14 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 				result := decode[switcher.Result](u.run(0, args...))
 				notPassed := func(c verify.Check) bool { return c.Result != verify.Pass }
 				if len(result.Checks) != 8 || slices.ContainsFunc(result.Checks, notPassed) {
-					t.Errorf("want eight passes, got %+v", result.Checks)
+					t.Errorf("want eight passes, got %#v", result.Checks)
 				}
 				return
 			}
 			result := decode[switcher.Result](u.run(1, args...))
 			isTheFailure := func(c verify.Check) bool { return c.Name == mode.Fails && c.Result == verify.Fail }
 			if !slices.ContainsFunc(result.Checks, isTheFailure) {
-				t.Errorf("want %s to fail, got %+v", mode.Fails, result.Checks)
+				t.Errorf("want %s to fail, got %#v", mode.Fails, result.Checks)
 			}
 			u.wantNothing()
 		})
@@ -45,7 +45,7 @@ func TestOnlyTheGateMakesAVariantServing(t *testing.T) {
 		t.Errorf("without the gate: %s", state)
 	}
 	if report := decode[verify.Report](u.run(0, "verify", "--json")); !report.OK || len(report.Checks) != 8 {
-		t.Errorf("got %+v", report)
+		t.Errorf("got %#v", report)
 	}
 	u.wantServing("a")
 

@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"club/internal/testkit"
-
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"club/internal/testkit"
 )
 
 func TestThePageShowsWhatRunsAndSwitches(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/container"
+
+	"club/internal/testkit"
 )
 
 const (

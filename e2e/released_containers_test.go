@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/volume"
+
+	"club/internal/testkit"
 )
 
 // storedContainer is a container as the first release made it.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/volume"
+
+	"club/internal/testkit"
 )
 
 // The JSON of the commands that need no server. Several runs of one command bring out its optional fields.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/docker/docker/api/types/filters"
+
+	"club/internal/testkit"
 )
 
 // newReleasedUser has the home folder that the first release left behind.

@@ -18,9 +18,9 @@ import (
 	"testing"
 	"time"
 
-	"club/internal/testkit"
-
 	"golang.org/x/sync/errgroup"
+
+	"club/internal/testkit"
 )
 
 // nginxConfig takes nginx's port and the engine's. Nothing goes to disk, and no connection is dropped.

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/testkit"
-
 	"github.com/openai/openai-go" // later major versions take over a minute to compile
 	"github.com/openai/openai-go/option"
+
+	"club/internal/testkit"
 )
 
 var weatherTool = openai.ChatCompletionToolParam{Function: openai.FunctionDefinitionParam{

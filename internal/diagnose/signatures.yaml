@@ -1,5 +1,5 @@
 # The failures that any engine can have. Each engine's folder has a file of its own,
-# which also gives the patterns that are missing here. docs/troubleshooting.md explains the keys.
+# which also gives the patterns that are missing here. CONTRIBUTING.md explains the keys.
 
 - cause: host-oom
   kernel: true

@@ -8,7 +8,7 @@ import (
 
 // Log is what the package diagnose needs to know of an engine's log.
 type Log struct {
-	// Signatures is a YAML file of its failures, as docs/troubleshooting.md explains.
+	// Signatures is a YAML file of its failures, as CONTRIBUTING.md explains.
 	Signatures string
 	// Marks are plain texts of at least eight bytes.
 	Marks map[string]Meaning

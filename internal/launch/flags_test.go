@@ -34,7 +34,7 @@ func TestEveryBuiltInHasACatalogAndPassesIt(t *testing.T) {
 		v.Args = l.Setup.Args
 		catalog := engines.Of(v).Flags.For(v.Image)
 		if catalog == nil {
-			t.Errorf("%s: %s has no catalog; docs/flags.md says how to add one", v.Name, v.Image)
+			t.Errorf("%s: %s has no catalog; CONTRIBUTING.md says how to add one", v.Name, v.Image)
 		} else if problems := catalog.Check(v, nil); problems != nil {
 			t.Errorf("%s: %v", v.Name, problems)
 		}

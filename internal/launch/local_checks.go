@@ -86,7 +86,7 @@ func MountOf(mounts []docker.Mount, inner string) (mount *docker.Mount, onHost s
 // willProvide reports whether club makes or fetches a mount's source before the start.
 func (l *Launch) willProvide(m docker.Mount) bool {
 	toFetch := func(w Weights) bool { return w.Root == m.Source && !w.Present }
-	return l.Patching.provides(m.Source) || slices.ContainsFunc(l.Weights, toFetch)
+	return l.Patching.Provides(m.Source) || slices.ContainsFunc(l.Weights, toFetch)
 }
 
 func isMissing(path string) bool {

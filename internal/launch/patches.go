@@ -24,8 +24,8 @@ type Patching struct {
 	store    patch.Store
 }
 
-// provides reports whether a mount's source is a patched file, saved yet or not.
-func (p Patching) provides(source string) bool {
+// Provides reports whether a mount's source is a patched file, saved yet or not.
+func (p Patching) Provides(source string) bool {
 	return slices.ContainsFunc(p.mounts(), func(m compose.Mount) bool { return m.Source == source })
 }
 

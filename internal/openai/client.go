@@ -29,8 +29,9 @@ var errTooLarge = fmt.Errorf("the reply is larger than %d MiB", maxReplyBytes>>2
 
 // Client talks to one server. It is safe for concurrent use.
 type Client struct {
-	root, host, apiKey string
-	http               *http.Client
+	root   *url.URL
+	apiKey string
+	http   *http.Client
 }
 
 // New returns a client for the server at baseURL, which may be a bare host:port
@@ -45,23 +46,36 @@ func New(baseURL, apiKey string) (*Client, error) {
 		err := errors.New("the API key holds a line break or another control character")
 		return nil, remedy.Attach(err, "copy the key again")
 	}
+	return &Client{root: root, apiKey: apiKey, http: newHTTPClient(root, !isLocal(root.Hostname()))}, nil
+}
+
+// WithoutProxy returns a client for a server known to be on this machine, whatever its address.
+func (c *Client) WithoutProxy() *Client {
+	return &Client{root: c.root, apiKey: c.apiKey, http: newHTTPClient(c.root, false)}
+}
+
+func newHTTPClient(root *url.URL, useProxy bool) *http.Client {
 	// llama.cpp closes a connection after a stream without saying so, and the next
 	// request on it would fail.
 	transport := &http.Transport{DisableKeepAlives: true, DisableCompression: true}
-	if !isLocal(root.Hostname()) {
+	if useProxy {
 		transport.Proxy = http.ProxyFromEnvironment
 	}
-	// A redirect would answer for another server than the one that was named.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	logged := progress.LoggedTransport{System: "engine " + root.Host, Next: transport}
-	return &Client{root.String(), root.Hostname(), apiKey, &http.Client{Transport: logged, CheckRedirect: stay}}, nil
+	return &http.Client{
+		Transport: progress.LoggedTransport{System: "engine " + root.Host, Next: transport},
+		// A redirect would answer for another server than the one that was named.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // URL is the server's address, without /v1.
-func (c *Client) URL() string { return c.root }
+func (c *Client) URL() string { return c.root.String() }
 
 // IsLoopback reports whether the address is this machine's.
-func (c *Client) IsLoopback() bool { return c.host == "localhost" || net.ParseIP(c.host).IsLoopback() }
+func (c *Client) IsLoopback() bool {
+	host := c.root.Hostname()
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
 
 // Healthy reports whether /health answers well, which a frozen engine's does too.
 func (c *Client) Healthy(ctx context.Context) bool {
@@ -90,7 +104,7 @@ func (c *Client) send(ctx context.Context, path string, body any) (io.ReadCloser
 		err = failed.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("no answer from %s: %w", c.root+path, err)
+		return nil, fmt.Errorf("no answer from %s: %w", c.URL()+path, err)
 	}
 	if response.StatusCode != http.StatusOK {
 		defer response.Body.Close()
@@ -112,7 +126,7 @@ func (c *Client) newRequest(ctx context.Context, path string, body any) (*http.R
 	if c.apiKey != "" {
 		header.Set("Authorization", "Bearer "+c.apiKey)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.root+path, bytes.NewReader(payload))
+	request, err := http.NewRequestWithContext(ctx, method, c.URL()+path, bytes.NewReader(payload))
 	if err == nil {
 		request.Header = header
 	}

@@ -48,7 +48,7 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		"https://localhost/llm/v1":                  "https://localhost/llm",
 		"http://localhost:8010/v1/chat/completions": "http://localhost:8010",
 	} {
-		if client, err := New(address, ""); err != nil || client.root != want {
+		if client, err := New(address, ""); err != nil || client.URL() != want {
 			t.Errorf("%q: got %+v, %v", address, client, err)
 		}
 	}
@@ -76,11 +76,17 @@ func TestOnlyDistantServersGoThroughAProxy(t *testing.T) {
 		"rig.example": true,
 	} {
 		client := testkit.Must(New(host+":8010", ""))(t)
-		transport := client.http.Transport.(progress.LoggedTransport).Next.(*http.Transport)
-		if got := transport.Proxy != nil; got != want {
+		if got := usesProxy(client); got != want {
 			t.Errorf("%s: proxied is %v", host, got)
 		}
+		if usesProxy(client.WithoutProxy()) {
+			t.Errorf("%s: proxied though it is known to be on this machine", host)
+		}
 	}
+}
+
+func usesProxy(c *Client) bool {
+	return c.http.Transport.(progress.LoggedTransport).Next.(*http.Transport).Proxy != nil
 }
 
 func TestRequestOnTheWire(t *testing.T) {

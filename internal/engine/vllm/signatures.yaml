@@ -1,4 +1,4 @@
-# docs/troubleshooting.md explains the keys. An entry with only patterns adds them
+# CONTRIBUTING.md explains the keys. An entry with only patterns adds them
 # to its cause in internal/diagnose/signatures.yaml.
 
 - cause: kv-too-small
