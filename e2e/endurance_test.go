@@ -17,7 +17,7 @@ func TestStressPassesAHealthyVariantAndFailsASickOne(t *testing.T) {
 	u.run(0, "up", "a", "--no-verify", "--set", "language-model-only=true")
 	report := decode[stress.Report](u.run(0, "stress", "--json"))
 	if !report.OK || len(report.Checks) != len(stress.Names()) {
-		t.Errorf("got %+v", report)
+		t.Errorf("got %#v", report)
 	}
 	u.run(2, "stress", "--only", "needle-ful").says("needle-full")
 	u.run(2, "stress", "--context", "64000").says("32000")

@@ -47,7 +47,7 @@ func TestVerdicts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := simulate(t, testDuration, c.age)
 			if r.Verdict != c.want || !strings.Contains(r.Reason, c.reason) || r.Cause != c.cause {
-				t.Errorf("got %s (%s): %+v", r.Verdict, r.Cause, r.Checks)
+				t.Errorf("got %s (%s): %#v", r.Verdict, r.Cause, r.Checks)
 			}
 			if measure.Fatal(failure(c.cause)) && (len(r.Faults) != 1 || r.Seconds > 0.6*r.PlannedSeconds) {
 				t.Errorf("want a stop with one fault, got %+v after %.0f s", r.Faults, r.Seconds)
@@ -126,7 +126,7 @@ func TestTheOutputAndAnInterruptedRunHoldTheResultSoFar(t *testing.T) {
 		r := newRun(options, func(c *condition, _ float64) { c.speed = 3 }).soak(ctx)
 		testkit.Equal(t, Interrupted, saved().State)
 		if r.State != Interrupted || r.Verdict != Inconclusive || len(r.Faults) > 0 || r.Checks[1].Result != Pass {
-			t.Errorf("got %s, %s, %+v", r.State, r.Verdict, r.Checks)
+			t.Errorf("got %s, %s, %#v", r.State, r.Verdict, r.Checks)
 		}
 	})
 }
