@@ -89,14 +89,14 @@ func (a *app) targetOf(ctx context.Context, name string) (verify.Target, error) 
 	if err != nil {
 		return verify.Target{}, err
 	}
-	return launch.GateTarget(v), nil
+	return verify.TargetOf(v), nil
 }
 
 func (a *app) await(ctx context.Context, url string, limit time.Duration) error {
 	client, err := openai.New(url, "")
 	if err == nil {
 		a.ui.Report(progress.Step{Title: "Waiting for the server"})
-		if !launch.Await(ctx, client, limit) {
+		if !verify.Await(ctx, client, limit) {
 			a.ui.Report(progress.Failed{})
 		}
 	}

@@ -69,7 +69,7 @@ func (c server) apiKey() string { return c.Env[c.engine().KeyVariable] }
 func (c server) target() verify.Target {
 	var target verify.Target
 	if c.identified {
-		target = launch.GateTarget(c.identity.Variant)
+		target = verify.TargetOf(c.identity.Variant)
 	}
 	target.URL, target.APIKey = c.url(), c.apiKey()
 	return target

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"club/internal/engine/engines"
 	"club/internal/remedy"
+	"club/internal/variant"
 )
 
 const (
@@ -46,6 +48,20 @@ type Target struct {
 	// Inspect is the patches check, supplied by whoever owns the container.
 	// Without it that check does not apply.
 	Inspect func(context.Context) (Result, string)
+}
+
+// TargetOf returns what the gate holds a variant's server to, wherever it runs.
+func TargetOf(v variant.Variant) Target {
+	eng := engines.Of(v)
+	traits, _ := eng.Traits(v) // an argument that cannot be read promises nothing
+	features := Features{Tools: traits.Tools, Reasoning: traits.Reasoning, Speculative: traits.Speculative}
+	return Target{
+		Models: eng.ListedNames(v.ServedNames), Context: traits.Context, Streams: traits.Streams,
+		Expect: &features, PrefixCache: traits.PrefixCache, DraftDepth: traits.DraftDepth,
+		EssayTokens: v.Verify.EssayTokens, RecallTokens: v.Verify.RecallTokens,
+		MinAcceptance: v.Verify.MinAcceptance, Skip: v.Verify.Skip,
+		FirstToken: v.Verify.FirstToken.Duration(), NextToken: v.Verify.NextToken.Duration(),
+	}
 }
 
 // Features are what a server is meant to do beyond plain chat.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"club/internal/launch"
 	"club/internal/variant"
+	"club/internal/verify"
 )
 
 func (r release) gate() object {
@@ -35,7 +35,7 @@ func (r release) gate() object {
 
 // expected names the features that the gate must find working.
 func (r release) expected() (names []string) {
-	features := launch.GateTarget(r.Variant).Expect
+	features := verify.TargetOf(r.Variant).Expect
 	if features.Reasoning {
 		names = append(names, "reasoning")
 	}

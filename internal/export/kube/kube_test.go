@@ -8,6 +8,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/testkit"
+	"club/internal/verify"
 )
 
 func TestEveryBuiltInIsGatedOnItsOwnTerms(t *testing.T) {
@@ -19,7 +20,7 @@ func TestEveryBuiltInIsGatedOnItsOwnTerms(t *testing.T) {
 			inCluster, err := p.Resolve(t.Context(),
 				launch.Request{Variant: own(t, kinds["ConfigMap"].Data["variant.yaml"])})
 			testkit.Check(t, err)
-			testkit.Equal(t, launch.GateTarget(l.Variant), launch.GateTarget(inCluster))
+			testkit.Equal(t, verify.TargetOf(l.Variant), verify.TargetOf(inCluster))
 			testkit.Equal(t, l.Variant.Model+l.Variant.ModelFile, inCluster.Model+inCluster.ModelFile)
 			testkit.Equal(t, len(l.Variant.Files), len(inCluster.Files))
 

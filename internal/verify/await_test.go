@@ -1,4 +1,4 @@
-package launch_test
+package verify
 
 import (
 	"net/http"
@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"club/internal/launch"
 	"club/internal/openai"
 	"club/internal/testkit"
 )
@@ -23,9 +22,9 @@ func TestAwaitOutlastsABootButNotARefusal(t *testing.T) {
 	}))
 	defer server.Close()
 	client := testkit.Must(openai.New(server.URL, ""))(t)
-	testkit.Equal(t, true, launch.Await(t.Context(), client, 10*time.Second))
+	testkit.Equal(t, true, Await(t.Context(), client, 10*time.Second))
 	testkit.Equal(t, 2, asked.Load())
 
 	server.Close()
-	testkit.Equal(t, false, launch.Await(t.Context(), client, time.Millisecond))
+	testkit.Equal(t, false, Await(t.Context(), client, time.Millisecond))
 }
