@@ -27,6 +27,8 @@ type condition struct {
 	vram              topology.Bytes
 	text              string
 	askErr, lookErr   error
+	// failsOnce keeps askErr to the first request that meets it.
+	failsOnce bool
 }
 
 // simulated is an engine on synctest's clock. Its rates are noisy, and halve as the context fills.
@@ -38,6 +40,7 @@ type simulated struct {
 	mu     sync.Mutex
 	random *rand.Rand
 	drafts openai.Speculation
+	failed bool
 }
 
 func (s *simulated) now() condition {
@@ -58,6 +61,10 @@ func (s *simulated) Ask(ctx context.Context, request openai.Request) (measure.Ti
 	}
 	s.mu.Lock()
 	rate := 20 * c.speed * (0.8 + 0.4*s.random.Float64()) / (1 + float64(reply.Usage.PromptTokens)/testContext)
+	if c.failsOnce && s.failed {
+		c.askErr = nil
+	}
+	s.failed = s.failed || c.askErr != nil
 	s.drafts.Drafts += 100
 	s.drafts.AcceptedTokens += int(100 * (c.acceptance - 1))
 	s.mu.Unlock()

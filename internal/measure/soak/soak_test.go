@@ -24,7 +24,8 @@ func TestVerdicts(t *testing.T) {
 	leak := func(c *condition, passed float64) { c.vram += topology.Bytes(passed*400) * topology.MiB }
 	garbage := func(c *condition) { c.text = strings.Repeat("!", 99) }
 	restart := func(c *condition) { c.lookErr = failure(measure.Restarted) }
-	failing := func(cause measure.Cause) func(*condition) { return func(c *condition) { c.askErr = failure(cause) } }
+	refuseOnce := func(c *condition) { c.askErr, c.failsOnce = failure(measure.Refused), true }
+	die := func(c *condition) { c.askErr = failure(measure.Died) }
 	for name, c := range map[string]struct {
 		age    func(*condition, float64)
 		want   Verdict
@@ -40,9 +41,9 @@ func TestVerdicts(t *testing.T) {
 		"a slight slowdown":     {after(0.75, func(c *condition) { c.speed = 0.9 }), Pass, "", ""},
 		"late garbage":          {after(0.99, garbage), Fail, "loops", ""},
 		"only empty replies":    {after(0.5, func(c *condition) { c.text = "" }), Fail, "empty", badText},
-		"a late refusal":        {after(0.998, failing(measure.Refused)), Fail, "refused", ""},
+		"a late refusal":        {after(0.99, refuseOnce), Fail, "refused", ""},
 		"a restart":             {after(0.5, restart), Fail, "restarted", measure.Restarted},
-		"a death":               {after(0.5, failing(measure.Died)), Fail, "died", measure.Died},
+		"a death":               {after(0.5, die), Fail, "died", measure.Died},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := simulate(t, testDuration, c.age)
