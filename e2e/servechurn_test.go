@@ -58,7 +58,7 @@ verify: {essay-tokens: 150, recall-tokens: 400}`)
 	for i := range switches {
 		before := answered.Load()
 		if i%4 == 3 {
-			u.run(1, "switch", "broken")
+			u.run(1, "switch", "broken", "--env", "STANDIN_TOKEN_DELAY=0s")
 		} else {
 			u.run(0, "switch", []string{"b", "a"}[i%2], "--restart")
 		}
