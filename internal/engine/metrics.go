@@ -34,7 +34,7 @@ type Metrics struct {
 	// AcceptedByPosition counts the accepted tokens at each place in a draft, told by PositionLabel.
 	AcceptedByPosition, PositionLabel string
 
-	// Props is required. It asks a server about itself, and gives the zero value for another engine.
+	// Props asks a server about itself, and gives the zero value for another engine.
 	Props func(context.Context, *openai.Client) Props
 	// Unfinished is nil unless GeneratedTokens leaves a reply out until it ends.
 	Unfinished func(context.Context, *openai.Client) (work Unfinished, known bool)

@@ -2,6 +2,8 @@ package engines_test
 
 import (
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,8 +12,10 @@ import (
 	"club/internal/author/importer"
 	"club/internal/engine"
 	"club/internal/engine/engines"
+	"club/internal/engine/monitor"
 	"club/internal/export/kube"
 	"club/internal/launch"
+	"club/internal/openai"
 	"club/internal/testkit"
 	"club/internal/topology"
 	"club/internal/variant"
@@ -88,6 +92,14 @@ func TestWhatAnEngineLacksIsNotSupported(t *testing.T) {
 
 	_, err = plannerWith(t, strings.Replace(toyVariant, "gpus", "patches: [any], gpus", 1)).Plan(ctx, request)
 	testkit.ErrorContains(t, err, "for vLLM only")
+}
+
+func TestAnEngineNeedNotSayAnythingAboutItself(t *testing.T) {
+	engines.Add(t, toy)
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	client := testkit.Must(openai.New(server.URL, ""))(t)
+	testkit.Equal(t, engine.Props{}, monitor.Props(t.Context(), client))
 }
 
 func TestAnUnknownEngineIsNotTheDefault(t *testing.T) {

@@ -38,6 +38,9 @@ func Read(ctx context.Context, client *openai.Client, timeout time.Duration) (Re
 // Props returns what a server says about itself, which may be nothing.
 func Props(ctx context.Context, client *openai.Client) engine.Props {
 	for _, e := range engines.All {
+		if e.Metrics.Props == nil {
+			continue
+		}
 		if props := e.Metrics.Props(ctx, client); props != (engine.Props{}) {
 			return props
 		}
