@@ -3,13 +3,11 @@ package launch
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/flags"
-	"club/internal/patch"
 	"club/internal/progress"
 )
 
@@ -86,10 +84,8 @@ func (m *Local) applyPatches(ctx context.Context, l *Launch) error {
 	if len(l.Patching.Patches) == 0 || l.Image.ID == "" || l.Image.ID == l.Patching.Prepared.ImageID {
 		return nil
 	}
-	m.report.Step("Applying %s", strings.Join(l.Variant.Patches, ", "))
-	made, err := patch.Prepare(ctx, inImage(m.docker, l.Image.ID), l.Image.ID, l.Patching.Patches)
+	made, err := patchImage(ctx, m.docker, l.Image.ID, l.Variant.Patches, l.Patching.Patches, m.report)
 	if err != nil {
-		m.report(progress.Failed{})
 		return err
 	}
 	l.Patching.Prepared, l.PatchedFiles = made.Prepared, made.Files

@@ -97,15 +97,26 @@ func (p *Planner) PreparePatches(
 	if prepared, found := p.PatchStore.Find(v.Image, selected); err != nil || found && prepared.ImageID == image.ID {
 		return err
 	}
-	report.Step("Applying %s", strings.Join(v.Patches, ", "))
-	made, err := patch.Prepare(ctx, inImage(client, image.ID), image.ID, selected)
-	if err == nil {
-		err = p.PatchStore.Save(v.Image, made)
+	made, err := patchImage(ctx, client, image.ID, v.Patches, selected, report)
+	if err != nil {
+		return err
 	}
+	if err := p.PatchStore.Save(v.Image, made); err != nil {
+		report(progress.Failed{})
+		return err
+	}
+	return nil
+}
+
+func patchImage(
+	ctx context.Context, client Docker, imageID string, names []string, patches []patch.Patch, report progress.Sink,
+) (patch.Unsaved, error) {
+	report.Step("Applying %s", strings.Join(names, ", "))
+	made, err := patch.Prepare(ctx, inImage(client, imageID), imageID, patches)
 	if err != nil {
 		report(progress.Failed{})
 	}
-	return err
+	return made, err
 }
 
 func inImage(client Docker, image string) patch.Runner {
