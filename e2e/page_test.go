@@ -22,7 +22,7 @@ import (
 
 func TestThePageShowsWhatRunsAndSwitches(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)><b>bold</b>`
-	u := newUser(t)
+	u := newBrowsingUser(t)
 	u.variant("b", "extends: a\nserved-name: model-b\ndescription: "+markup)
 	u.variant("slow", "extends: a\nenv: {STANDIN_BOOT: 1h}")
 	u.variant("huge", "extends: a\ngpus: {count: 8, min-memory: 900GiB}")
@@ -77,7 +77,7 @@ func TestThePageShowsWhatRunsAndSwitches(t *testing.T) {
 }
 
 func TestThePageAsksForTheKey(t *testing.T) {
-	u := newUser(t)
+	u := newBrowsingUser(t)
 	u.write(".env", "VLLM_API_KEY=the-key")
 	b := u.browse(u.serve())
 	b.do(chromedp.SendKeys(chromedp.CSS("#key"), "another"+kb.Enter))
@@ -105,7 +105,7 @@ func TestThePageAsksForTheKey(t *testing.T) {
 }
 
 func TestAnotherPageCannotSwitch(t *testing.T) {
-	u := newUser(t)
+	u := newBrowsingUser(t)
 	url := u.serve()
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "<!doctype html><title>another page</title>")
@@ -119,6 +119,10 @@ func TestAnotherPageCannotSwitch(t *testing.T) {
 	}
 	u.wantNothing()
 }
+
+// newBrowsingUser runs alone: Chromium drops its requests whenever a network
+// comes or goes, and other tests make Docker networks all the time.
+func newBrowsingUser(t *testing.T) *user { return newDirectUser(t) }
 
 // browser is a real Chromium with one tab.
 type browser struct {
@@ -139,6 +143,11 @@ func (u *user) browse(url string) *browser {
 		chromedp.Flag("disable-background-networking", true), chromedp.WSURLReadTimeout(2*time.Minute))...)
 	u.Cleanup(quit)
 	b := &browser{user: u}
+	u.Cleanup(func() {
+		if u.Failed() {
+			u.Logf("the browser reports:\n%s", b.problems.String())
+		}
+	})
 	b.tab, cancel = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) { b.note(url, event) }))
 	u.Cleanup(cancel)
 	b.do(chromedp.Navigate(url))
