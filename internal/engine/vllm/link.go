@@ -120,3 +120,13 @@ func ownOptions(value string) string {
 		return strings.HasPrefix(option, expandable) || option == usualSplit
 	}), ",")
 }
+
+// contradictsLink reports whether a line of vLLM's log says that custom
+// all-reduce is off where the plan has it on, or the reverse.
+func contradictsLink(line string, customAllReduce bool) bool {
+	if customAllReduce {
+		return strings.Contains(line, "Custom allreduce is disabled")
+	}
+	active, _, found := strings.Cut(line, " all-reduce backends (in dispatch order)")
+	return found && strings.Contains(active, "'CUSTOM'")
+}
