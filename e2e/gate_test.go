@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"club/internal/switcher"
 	"club/internal/testkit/rigtest"
@@ -66,4 +68,17 @@ func TestVerifyTakesAnyServer(t *testing.T) {
 
 	u.run(0, "up", "a", "--no-verify", "--env", "STANDIN_MODE=frozen")
 	u.run(1, "verify", "--url", u.url(), "--timeout", "300ms").says("--timeout")
+}
+
+func TestWeightsAreHeldToWhatTheyDidBefore(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "up", "a", "--env", "STANDIN_MODE=weak-model").says("note: asked to recall", "a forced call was parsed")
+	u.run(0, "up", "a")
+	u.run(1, "up", "b", "--env", "STANDIN_MODE=weak-model").says("these weights are known to get it right")
+	u.wantServing("a")
+
+	// Other weights, under the same path.
+	later := time.Now().Add(time.Hour)
+	u.check(os.Chtimes(u.path("model/config.json"), later, later))
+	u.run(0, "up", "b", "--env", "STANDIN_MODE=weak-model")
 }

@@ -58,7 +58,7 @@ func (a *app) verify() *cobra.Command {
 				}
 				server.adjust(target)
 				if cmd.Flags().Changed("expect") {
-					target.Expect = &features
+					target.Expect, target.Insist = &features, true
 				}
 			})
 			if err := cmp.Or(err, cmd.Context().Err()); err != nil {

@@ -8,13 +8,15 @@ import (
 
 // Request asks for a chat completion. A field left at zero is the server's to choose.
 type Request struct {
-	Model       string    `json:"model"`
-	Messages    []Message `json:"messages"`
-	Tools       []Tool    `json:"tools,omitempty"`
-	MaxTokens   int       `json:"max_tokens,omitempty"`
-	Temperature *float64  `json:"temperature,omitempty"`
-	TopP        float64   `json:"top_p,omitempty"`
-	TopK        int       `json:"top_k,omitempty"`
+	Model    string    `json:"model"`
+	Messages []Message `json:"messages"`
+	Tools    []Tool    `json:"tools,omitempty"`
+	// ToolChoice set to "required" makes the engine force a call.
+	ToolChoice  string   `json:"tool_choice,omitempty"`
+	MaxTokens   int      `json:"max_tokens,omitempty"`
+	Temperature *float64 `json:"temperature,omitempty"`
+	TopP        float64  `json:"top_p,omitempty"`
+	TopK        int      `json:"top_k,omitempty"`
 	// IgnoreEOS makes the reply as long as MaxTokens.
 	IgnoreEOS bool `json:"ignore_eos,omitempty"`
 	Seed      int  `json:"seed,omitempty"`

@@ -3,6 +3,7 @@ package switcher
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ func (s *Switcher) Verify(ctx context.Context, adjust func(*verify.Target)) (ver
 	target := s.gateTarget(c)
 	adjust(&target)
 	s.Report.Step("Running the gate on %s", c.title())
-	report := verify.Run(ctx, target, func(check verify.Check) { s.Report.Detail("%s", check) })
+	report := s.gate(ctx, c, target, func(check verify.Check) { s.Report.Detail("%s", check) })
 	// A verdict on other terms than the variant's own, or one cut short, says
 	// nothing about the container.
 	if ctx.Err() == nil && sameTerms(s.gateTarget(c), target) {
@@ -34,9 +35,18 @@ func sameTerms(a, b verify.Target) bool {
 // runGate runs the eight checks on a container that is ready, and keeps the report.
 func (op *operation) runGate(ctx context.Context, c server) error {
 	return op.whileAlive(ctx, c, func(ctx context.Context) error {
-		op.gateReport = verify.Run(ctx, op.gateTarget(c), func(check verify.Check) { op.report(check) })
+		op.gateReport = op.gate(ctx, c, op.gateTarget(c), func(check verify.Check) { op.report(check) })
 		return GateError(op.gateReport)
 	})
+}
+
+// gate runs the checks, and keeps what they show of the container's weights.
+func (s *Switcher) gate(ctx context.Context, c server, target verify.Target, onCheck func(verify.Check)) verify.Report {
+	// Under another name, such as an adapter's, other weights may answer.
+	target.Learn = c.identified && slices.Equal(target.Models, c.target().Models)
+	report := verify.Run(ctx, target, onCheck)
+	s.warnUnsaved("what the model can do", s.State.AddAbilities(c.weights(), report.Learned))
+	return report
 }
 
 // GateError names the checks that failed, or is nil.
@@ -60,6 +70,7 @@ func GateError(report verify.Report) error {
 
 func (s *Switcher) gateTarget(c server) verify.Target {
 	target := c.target()
+	target.Known = s.State.Abilities(c.weights())
 	target.Inspect = func(ctx context.Context) (verify.Result, string) { return s.inspectPatches(ctx, c) }
 	return target
 }
@@ -73,7 +84,7 @@ func (s *Switcher) recordGate(c server, report verify.Report) {
 // prove asks a container for one real completion. That is all the proof needed
 // of one that has passed the gate before.
 func (s *Switcher) prove(ctx context.Context, c server) error {
-	err := s.whileAlive(ctx, c, func(ctx context.Context) error { return verify.Probe(ctx, c.target()) })
+	err := s.whileAlive(ctx, c, func(ctx context.Context) error { return verify.Probe(ctx, s.gateTarget(c)) })
 	if record, _ := s.State.Gate(c.ID); err == nil && record.Report.OK && !record.Proven.Equal(c.Started) {
 		record.Proven = c.Started
 		s.warnUnsaved("the gate's result", s.State.SaveGate(c.ID, record))

@@ -11,10 +11,10 @@ import (
 
 const shortAnswerTokens = 48
 
-// completion is check 3: the model knows the capital of France.
-func (g *gate) completion() check {
-	return check{name: nameCompletion, parts: []part{BestOfThree(g.askCapital)}}
-}
+// completion is check 3: a simple question gets a sane answer.
+func (g *gate) completion() check { return check{name: nameCompletion, parts: []part{g.capital()}} }
+
+func (g *gate) capital() part { return g.question(ability{name: knowsCapital}, g.askCapital) }
 
 func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
 	answer, err := g.ask(ctx, whole, openai.Request{
@@ -27,7 +27,7 @@ func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
 		return "", err
 	}
 	if !strings.Contains(strings.ToLower(answer.Content), "paris") {
-		return "", WrongAnswer("asked for the capital of France, it said %s", g.client.Quote(answer.Content))
+		return "", miss(answer, "asked for the capital of France, it said %s", g.client.Quote(answer.Content))
 	}
 	return "said " + g.client.Quote(answer.Content), CheckProse(g.client, "the answer", answer.Content)
 }
@@ -70,10 +70,10 @@ const (
 
 var rightSum = regexp.MustCompile(`\b85\b`)
 
-// reasoning is check 6: thinking has its own field, ends, and leads to the right answer.
+// reasoning is check 6: thinking has its own field, ends, and leads to an answer.
 func (g *gate) reasoning() check {
 	exempt := g.exemption(nameReasoning, func(f Features) bool { return f.Reasoning })
-	return check{name: nameReasoning, exempt: exempt, parts: []part{BestOfThree(g.askSum)}}
+	return check{name: nameReasoning, exempt: exempt, parts: []part{g.question(ability{name: doesSum}, g.askSum)}}
 }
 
 func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
@@ -98,7 +98,7 @@ func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
 	case strings.TrimSpace(answer.Content) == "":
 		return "", WrongAnswer("it thought for %d words and never answered", thought)
 	case !rightSum.MatchString(answer.Content):
-		return "", WrongAnswer("asked %q, it said %s", sumQuestion, said)
+		return "", miss(answer, "asked %q, it said %s", sumQuestion, said)
 	}
 	return fmt.Sprintf("thought for %d words, then said %s", thought, said), nil
 }

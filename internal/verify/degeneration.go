@@ -106,9 +106,13 @@ func (w *window) count(word string, repeated bool, change int) {
 	if repeated {
 		w.repeated += change
 	}
-	if strings.ContainsFunc(word, func(r rune) bool { return r != '\'' && !unicode.Is(unicode.Latin, r) }) {
+	if isForeign(word) {
 		w.foreign += change
 	}
+}
+
+func isForeign(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return r != '\'' && !unicode.Is(unicode.Latin, r) })
 }
 
 // markRepeatedPhrases marks each word that ends a phrase which was used before.

@@ -27,6 +27,8 @@ type gate struct {
 
 	alwaysThinks atomic.Bool
 	progress     progress
+	learning     sync.Mutex
+	learned      Abilities
 }
 
 // Run puts the target through the gate. It calls onCheck, which may be nil, as
@@ -49,7 +51,11 @@ func Run(ctx context.Context, target Target, onCheck func(Check)) Report {
 
 	// Its counters are engine-wide, so it runs alone.
 	checks.run(serving, g.acceptance())
-	return checks.report(g.model)
+	report := checks.report(g.model)
+	if report.OK {
+		report.Learned = g.learned
+	}
+	return report
 }
 
 // Probe proves that a server which once passed the gate works again: it lists
@@ -60,7 +66,7 @@ func Probe(ctx context.Context, target Target) error {
 	if _, err := g.reachable(ctx); err != nil {
 		return fmt.Errorf("%s: %w", nameReachable, err)
 	}
-	if _, err := BestOfThree(g.askCapital)(ctx); err != nil {
+	if _, err := g.capital()(ctx); err != nil {
 		return fmt.Errorf("%s: %w", nameCompletion, err)
 	}
 	return nil
@@ -72,7 +78,7 @@ func newGate(ctx context.Context, target Target) (*gate, context.Context) {
 	target.FirstToken = cmp.Or(max(0, target.FirstToken), defaultFirstToken)
 	target.NextToken = cmp.Or(max(0, target.NextToken), defaultNextToken)
 	ctx, halt := context.WithCancelCause(ctx)
-	return &gate{Target: target, halt: halt}, ctx
+	return &gate{Target: target, halt: halt, learned: Abilities{}}, ctx
 }
 
 // conversations returns checks 3 to 7 in the order they should start.

@@ -77,7 +77,7 @@ func TestSizesShrinkToTheContext(t *testing.T) {
 	}
 }
 
-func TestEssayThatKeepsEndingFails(t *testing.T) {
+func TestEssayThatKeepsEndingFailsOnlyACapableModel(t *testing.T) {
 	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
 		if request.asks("essay") {
 			say(w, request, "Ships are old.")
@@ -85,7 +85,10 @@ func TestEssayThatKeepsEndingFails(t *testing.T) {
 		}
 		pass()
 	}))
-	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "quality", Fail, "ended after 12 of 400 tokens")
+	target := quickTarget(url)
+	wantCheck(t, Run(t.Context(), target, nil), "quality", Pass, "note: the essay ended after 12 of 400 tokens")
+	target.Capable = true
+	wantCheck(t, Run(t.Context(), target, nil), "quality", Fail, "ended after 12 of 400 tokens")
 }
 
 func TestRecallIsColdOnEveryRun(t *testing.T) {
@@ -187,6 +190,7 @@ func TestProbe(t *testing.T) {
 		"":                 "<nil>",
 		"one-wrong-answer": "<nil>",
 		"always-thinks":    "<nil>",
+		"weak-model":       "<nil>",
 		"wrong-name":       "reachable: the server lists",
 		"exclamations":     "completion: asked for the capital",
 	} {

@@ -25,6 +25,7 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 		"wrong-name":            {`lists "another-model" and not "qwen"`, withReachable},
 		"wrong-context":         {"16000 tokens a request, not the planned 32000", withReachable},
 		"link-contradicted":     {detail: "Custom allreduce is disabled"},
+		"on-cpu":                {detail: "device_config=cpu"},
 		"exclamations":          {`"!!!!`, []string{"completion", "tools", "reasoning", "quality"}},
 		"frozen":                {"frozen", afterReachable},
 		"streamed-call-as-text": {detail: "streamed: a tag was left"},
@@ -32,6 +33,8 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 		"broken-arguments":      {detail: "not a JSON object"},
 		"wrong-arguments":       {detail: "the schema"},
 		"tag-beside-call":       {detail: "<tool_call>"},
+		"untagged-call":         {detail: "the call came as text"},
+		"forced-call-lost":      {detail: "even with the call forced, it called no tool"},
 		"cut-stream":            {"broke off", allStreamed},
 		"no-done":               {"without [DONE]", allStreamed},
 		"no-finish-reason":      {"without a finish reason", allStreamed},
@@ -44,7 +47,9 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 		"variety-collapse":      {detail: "loses its variety"},
 		"late-garbage":          {detail: "turns to garbage"},
 		"long-prompt-collapse":  {detail: `from a long prompt, it said "the the`},
-		"corrupt-cache":         {detail: "from the prefix cache"},
+		"corrupt-cache":         {detail: "though it was right without the cache"},
+		"long-prompt-garbage":   {detail: "from a long prompt, it said"},
+		"cache-garbage":         {detail: "from the prefix cache, it said"},
 		"no-drafter":            {detail: "a drafter is expected"},
 		"low-acceptance":        {detail: "under the 2.00 needed"},
 	}
@@ -83,7 +88,7 @@ func TestEveryFaultFailsItsCheckAndEveryOddityPasses(t *testing.T) {
 func inspectLog(lines []string) func(context.Context) (Result, string) {
 	return func(context.Context) (Result, string) {
 		for _, line := range lines {
-			if strings.Contains(line, "Custom allreduce is disabled") {
+			if strings.Contains(line, "Custom allreduce is disabled") || strings.Contains(line, "device_config=cpu") {
 				return Fail, line
 			}
 		}

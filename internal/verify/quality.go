@@ -16,13 +16,19 @@ const (
 
 // quality is check 7: long output stays sound, and so does long input.
 func (g *gate) quality() check {
-	return check{name: nameQuality, parts: []part{BestOfThree(g.writeEssay), BestOfThree(g.recallFact)}}
+	return check{name: nameQuality, parts: []part{
+		g.question(ability{name: writesEssay, size: g.essaySize(), long: true}, g.writeEssay),
+		g.question(ability{name: recallsFact, size: g.recallSize()}, g.recallFact),
+	}}
 }
+
+func (g *gate) essaySize() int  { return g.shrink(g.EssayTokens, essayShare) }
+func (g *gate) recallSize() int { return g.shrink(g.RecallTokens, recallShare) }
 
 // writeEssay asks for more than the budget holds. A model that stops early anyway is
 // asked to go on, since forcing it past its end (ignore_eos) makes a healthy one babble.
 func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
-	size := g.shrink(g.EssayTokens, essayShare)
+	size := g.essaySize()
 	prompts := []string{
 		fmt.Sprintf("Write a detailed essay of at least %d words on the history of sea travel, "+
 			"from the first rafts to modern ships. Use full paragraphs.", max(1000, size*5/4)),
@@ -31,6 +37,7 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 		"Continue the essay with a long chapter on storms and rescue at sea.",
 	}
 	var conversation []openai.Message
+	var last reply
 	written := 0
 	for _, prompt := range prompts {
 		conversation = append(conversation, openai.UserSays(prompt)...)
@@ -45,14 +52,14 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 		if answer.Content == "" {
 			break
 		}
-		written += answer.tokens()
+		last, written = answer, written+answer.tokens()
 		if written >= size*9/10 {
 			break
 		}
 		conversation = append(conversation, openai.Message{Role: "assistant", Content: answer.Content})
 	}
 	if written < max(1, size/2) {
-		return "", WrongAnswer("the essay ended after %d of %d tokens, though asked to go on", written, size)
+		return "", miss(last, "the essay ended after %d of %d tokens, though asked to go on", written, size)
 	}
 	return fmt.Sprintf("an essay of %d tokens is sound", written), nil
 }

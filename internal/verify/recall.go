@@ -14,7 +14,7 @@ import (
 func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 	secret := []string{"purple elephant", "silver dragon", "golden tiger"}[seed-firstSeed]
 	request := openai.Request{
-		Messages:    openai.UserSays(Haystack(secret, g.shrink(g.RecallTokens, recallShare), seed)),
+		Messages:    openai.UserSays(Haystack(secret, g.recallSize(), seed)),
 		MaxTokens:   shortAnswerTokens,
 		Temperature: new(factTemperature),
 		Seed:        seed,
@@ -22,21 +22,26 @@ func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 		CacheSalt:   rand.Text(),
 		CachePrompt: new(false),
 	}
-	first, err := g.askSecret(ctx, request, secret, "a long prompt")
-	if err != nil {
-		return "", err
+	first, cold := g.askSecret(ctx, request, secret, "a long prompt")
+	if cold != nil && !isMiss(cold) {
+		return "", cold
 	}
 	detail := fmt.Sprintf("recalled a fact from a prompt of %d tokens", first.Usage.PromptTokens)
 
 	before := g.read(ctx).Figures
 	cacheSeen := before[engine.PrefixQueries] > 0 || first.Timings != nil
 	if !g.PrefixCache && !cacheSeen {
-		return detail, nil
+		return detail, cold
 	}
 	request.CachePrompt = nil
-	second, err := g.askSecret(ctx, request, secret, "the prefix cache")
-	if err != nil {
-		return "", err
+	second, cached := g.askSecret(ctx, request, secret, "the prefix cache")
+	switch {
+	case isMiss(cached) && cold == nil:
+		return "", WrongAnswer("%v, though it was right without the cache", cached)
+	case cached != nil && !isMiss(cached):
+		return "", cached
+	case cold != nil:
+		return "", cold
 	}
 	hits := g.read(ctx).Figures[engine.PrefixHits]
 	if hits > before[engine.PrefixHits] || second.Timings != nil && second.Timings.Cached > 0 {
@@ -48,12 +53,14 @@ func (g *gate) recallFact(ctx context.Context, seed int) (string, error) {
 
 func (g *gate) askSecret(ctx context.Context, request openai.Request, secret, source string) (reply, error) {
 	answer, err := g.ask(ctx, streamed, request)
-	if err != nil {
-		return reply{}, err
-	}
-	if !strings.Contains(strings.ToLower(answer.Content), secret) {
-		said := g.client.Quote(answer.Content)
-		return reply{}, WrongAnswer("asked to recall %q from %s, it said %s", secret, source, said)
+	said := g.client.Quote(answer.Content)
+	switch {
+	case err != nil:
+		return answer, err
+	case !strings.Contains(strings.ToLower(answer.Content), secret):
+		return answer, miss(answer, "asked to recall %q from %s, it said %s", secret, source, said)
+	case isGarbled(answer.Content):
+		return answer, WrongAnswer("the answer from %s turns to garbage: %s", source, said)
 	}
 	return answer, CheckProse(g.client, "the answer from "+source, answer.Content)
 }

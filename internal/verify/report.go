@@ -27,6 +27,8 @@ type Report struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
 	Model  string  `json:"model"`
+	// Learned holds the abilities that were new, if the target asked for them and the gate passed.
+	Learned Abilities `json:"-"`
 }
 
 const (

@@ -8,7 +8,12 @@ import (
 
 const firstSeed = 1
 
-// wrongAnswerError is a miss that a healthy model can make by chance. Every other
+var seeds = []int{firstSeed, firstSeed + 1, firstSeed + 2}
+
+// attempt asks a question with one seed, and returns what it saw.
+type attempt = func(ctx context.Context, seed int) (detail string, err error)
+
+// wrongAnswerError is an answer that a healthy server can give by chance. Every other
 // error is a fault of the engine or the protocol, and final.
 type wrongAnswerError string
 
@@ -25,22 +30,35 @@ func isWrongAnswer(err error) bool {
 }
 
 // BestOfThree asks once, and after a wrong answer lets two of three seeds decide.
-func BestOfThree(attempt func(ctx context.Context, seed int) (string, error)) func(context.Context) (string, error) {
+func BestOfThree(try attempt) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
-		detail, miss := attempt(ctx, firstSeed)
-		if !isWrongAnswer(miss) {
-			return detail, miss
+		detail, first := try(ctx, firstSeed)
+		if !isWrongAnswer(first) {
+			return detail, first
 		}
-		for _, seed := range []int{firstSeed + 1, firstSeed + 2} {
+		for _, seed := range seeds[1:] {
 			var err error
-			detail, err = attempt(ctx, seed)
+			detail, err = try(ctx, seed)
 			if isWrongAnswer(err) {
-				return "", fmt.Errorf("%w (wrong with two of three seeds)", err)
+				return "", outvoted(err)
 			}
 			if err != nil {
 				return "", err
 			}
 		}
-		return fmt.Sprintf("%s (right with two of three seeds; with the first, %v)", detail, miss), nil
+		return fmt.Sprintf("%s (right with two of three seeds; with the first, %v)", detail, first), nil
+	}
+}
+
+func outvoted(err error) error { return fmt.Errorf("%w (wrong with two of three seeds)", err) }
+
+// oncePerSeed remembers each seed's answer.
+func oncePerSeed(try attempt) attempt {
+	details, errs := map[int]string{}, map[int]error{}
+	return func(ctx context.Context, seed int) (string, error) {
+		if _, asked := details[seed]; !asked {
+			details[seed], errs[seed] = try(ctx, seed)
+		}
+		return details[seed], errs[seed]
 	}
 }

@@ -32,7 +32,14 @@ type Target struct {
 	// Streams is how many requests may run side by side, or 0 if unknown.
 	Streams int
 	// Expect is nil when the features are unknown: the gate then tries them.
-	Expect      *Features
+	Expect *Features
+	// Insist is set where the user named those features, so that the model's template cannot excuse one.
+	Insist bool
+	// Capable weights have every ability, and others at least the Known ones.
+	Capable bool
+	Known   Abilities
+	// Learn looks for further abilities, at the cost of asking with every seed.
+	Learn       bool
 	PrefixCache bool
 	// DraftDepth is the number of tokens in a draft, or 0 to work it out from the counters.
 	DraftDepth int
@@ -57,7 +64,7 @@ func TargetOf(v variant.Variant) Target {
 	features := Features{Tools: traits.Tools, Reasoning: traits.Reasoning, Speculative: traits.Speculative}
 	return Target{
 		Models: eng.ListedNames(v.ServedNames), Context: traits.Context, Streams: traits.Streams,
-		Expect: &features, PrefixCache: traits.PrefixCache, DraftDepth: traits.DraftDepth,
+		Expect: &features, Capable: isCapable(v.Model), PrefixCache: traits.PrefixCache, DraftDepth: traits.DraftDepth,
 		EssayTokens: v.Verify.EssayTokens, RecallTokens: v.Verify.RecallTokens,
 		MinAcceptance: v.Verify.MinAcceptance, Skip: v.Verify.Skip,
 		FirstToken: v.Verify.FirstToken.Duration(), NextToken: v.Verify.NextToken.Duration(),

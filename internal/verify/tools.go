@@ -6,18 +6,28 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"club/internal/openai"
 )
 
-const toolCallTokens = 256
+const (
+	toolName       = "get_weather"
+	toolCallTokens = 256
+)
 
-var weatherTool = openai.Tool{
-	Name: "get_weather", Description: "Get the current weather in a city.",
-	Parameters: json.RawMessage(`{"type": "object", "required": ["city"], "additionalProperties": false,
-		"properties": {"city": {"type": "string", "description": "The name of the city"}}}`),
+// weatherTool takes a city, of which the schema says this much beside its type.
+func weatherTool(city string) []openai.Tool {
+	return []openai.Tool{{
+		Name: toolName, Description: "Get the current weather in a city.",
+		Parameters: json.RawMessage(`{"type": "object", "required": ["city"], "additionalProperties": false,
+			"properties": {"city": {"type": "string", ` + city + `}}}`),
+	}}
 }
+
+// callInText finds a call that has no tags, in JSON or as a Python function.
+var callInText = regexp.MustCompile(`(?s)` + toolName + `.{0,40}city\W+Lisbo`)
 
 // How vLLM, llama.cpp and Ollama refuse tools.
 var toolsRefused = regexp.MustCompile(
@@ -34,21 +44,25 @@ func ToolsRefusal(err error) string {
 // tools is check 4: a tool is called properly, in a whole reply and in a stream.
 func (g *gate) tools() check {
 	exempt := g.exemption(nameTools, func(f Features) bool { return f.Tools })
-	if exempt == "" && g.Expect == nil && g.props.NoTools {
+	// There is then no call to force, and no parser to judge.
+	if exempt == "" && g.props.NoTools && !g.Insist && !g.knows(calling(whole)) {
 		exempt = "the model's chat template has no place for tools"
 	}
 	return check{name: nameTools, exempt: exempt, parts: []part{g.offerTool(whole), g.offerTool(streamed)}}
 }
 
+func calling(how delivery) ability { return ability{name: callsTool + string(how)} }
+
 func (g *gate) offerTool(how delivery) part {
-	return BestOfThree(func(ctx context.Context, seed int) (string, error) {
-		answer, err := g.ask(ctx, how, openai.Request{
+	return g.question(calling(how), func(ctx context.Context, seed int) (string, error) {
+		request := openai.Request{
 			Messages:  openai.UserSays("What is the weather in Lisbon right now? Use the tool to find out."),
-			Tools:     []openai.Tool{weatherTool},
+			Tools:     weatherTool(`"description": "The name of the city"`),
 			Thinking:  g.reasoning().exempt == "",
 			MaxTokens: g.shrink(toolCallTokens, 0.25),
 			Seed:      seed,
-		})
+		}
+		answer, err := g.ask(ctx, how, request)
 		if refusal := ToolsRefusal(err); refusal != "" {
 			if g.Expect == nil {
 				return "", NotApplicableError("the server does not take tools: " + refusal)
@@ -58,36 +72,71 @@ func (g *gate) offerTool(how delivery) part {
 		if err == nil {
 			err = g.checkCall(answer)
 		}
+		if isMiss(err) && !g.knows(calling(how)) {
+			err = g.forceCall(ctx, how, request, err)
+		}
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", how, err)
 		}
-		return "called " + weatherTool.Name + " in a " + string(how) + " reply", nil
+		return "called " + toolName + " in a " + string(how) + " reply", nil
 	})
 }
 
+// forceCall judges the parser after the model has missed: the engine's grammar leaves one call to write.
+func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Request, missed error) error {
+	request.Tools, request.ToolChoice = weatherTool(`"enum": ["Lisbon"]`), "required"
+	// llama.cpp's grammar allows any text ahead of the call, so the model is shown how to begin.
+	example := []openai.Message{
+		{Role: "assistant", ToolCalls: []openai.ToolCall{{Name: toolName, Arguments: `{"city": "Lisbon"}`}}},
+		{Role: "tool", ToolCallID: openai.CallID(0), Content: "busy"},
+		{Role: "assistant", Content: "Please ask again."},
+	}
+	request.Messages = slices.Concat(request.Messages, example, request.Messages)
+	// The grammar starts where thinking ends, which a weak model may never reach.
+	request.Thinking, request.Temperature = false, new(factTemperature)
+	answer, err := g.ask(ctx, how, request)
+	if err == nil {
+		// The grammar allows any number of calls, and the last may be cut off.
+		answer.ToolCalls = answer.ToolCalls[:min(1, len(answer.ToolCalls))]
+		err = g.checkCall(answer)
+	}
+	switch {
+	case isMiss(err) && answer.FinishReason == "length":
+		return fmt.Errorf("the parser is untested, since even a forced call never ended; left alone %w", missed)
+	case isWrongAnswer(err):
+		return WrongAnswer("even with the call forced, %v", err)
+	case err != nil:
+		return fmt.Errorf("with the call forced: %w", err)
+	}
+	return fmt.Errorf("a forced call was parsed, but left alone %w", missed)
+}
+
 func (g *gate) checkCall(answer reply) error {
-	if tag := strayTag.FindStringIndex(answer.Content); tag != nil {
+	said := g.client.Quote(answer.Content)
+	switch tag := strayTag.FindStringIndex(answer.Content); {
+	case tag != nil:
 		rest := g.client.Quote(answer.Content[tag[0]:])
 		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", rest)
-	}
-	if len(answer.ToolCalls) == 0 {
-		return WrongAnswer("it called no tool and said %s", g.client.Quote(answer.Content))
+	case len(answer.ToolCalls) == 0 && callInText.MatchString(answer.Content):
+		return WrongAnswer("the call came as text, so the parser does not fit the model: %s", said)
+	case len(answer.ToolCalls) == 0:
+		return miss(answer, "it called no tool and said %s", said)
 	}
 	for _, call := range answer.ToolCalls {
 		var arguments map[string]any
 		if json.Unmarshal([]byte(call.Arguments), &arguments) != nil {
 			if answer.FinishReason == "length" {
-				return WrongAnswer("it ran out of tokens within the call")
+				return missError{WrongAnswer("it ran out of tokens within the call")}
 			}
 			return fmt.Errorf("the arguments are not a JSON object: %s", g.client.Quote(call.Arguments))
 		}
-		if call.Name != weatherTool.Name {
-			return WrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))
+		if call.Name != toolName {
+			return missError{WrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))}
 		}
 		city, _ := arguments["city"].(string)
 		if len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
-			return WrongAnswer(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`,
-				g.client.Quote(call.Arguments))
+			const wrong = `the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`
+			return missError{WrongAnswer(wrong, g.client.Quote(call.Arguments))}
 		}
 	}
 	return nil

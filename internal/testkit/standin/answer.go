@@ -88,6 +88,14 @@ func (e *engine) think(req *request) []token {
 
 func (e *engine) call(req *request) []token {
 	name := req.Tools[0].Function.Name
+	switch {
+	case e.isWeak() && req.ToolChoice != "required":
+		return tokenize(content, "I am sorry, but I have no way to look up the weather at this time.")
+	case e.Mode == forcedCallLost:
+		return nil
+	case e.Mode == untaggedCall && req.ToolChoice != "required":
+		return tokenize(content, `{"name": "`+name+`", "parameters": {"city": "Lisbon"}}`)
+	}
 	if e.Mode == callAsText || e.Mode == streamedCallAsText && req.Stream {
 		const city = "<parameter=city>\nLisbon\n</parameter>"
 		return tokenize(content, "<tool_call>\n<function="+name+">\n"+city+"\n</function>\n</tool_call>")
@@ -104,11 +112,20 @@ func (e *engine) call(req *request) []token {
 	return append(tokens, tokenize(toolArguments, arguments)...)
 }
 
+func (e *engine) isWeak() bool {
+	return slices.Contains([]string{weakModel, forcedCallLost, longPromptGarbage, cacheGarbage}, e.Mode)
+}
+
 func (e *engine) say(req *request) string {
 	question := req.question()
 	switch {
 	case e.Mode == longPromptCollapse && req.promptTokens > longPromptTokens:
 		return strings.Repeat("the ", req.MaxTokens)
+	case e.Mode == longPromptGarbage && req.promptTokens > longPromptTokens,
+		e.Mode == cacheGarbage && req.promptTokens > longPromptTokens && req.cachedTokens > 0:
+		return babble(req.Seed, req.MaxTokens, randomTokens)
+	case e.isWeak() && !strings.Contains(question, "essay"):
+		return "That is a hard question, and I do not think that the text gives any answer to it."
 	case plantedFact.MatchString(question) && e.Mode == corruptCache && req.cachedTokens > 0:
 		return "The notes mention no password."
 	case plantedFact.MatchString(question):

@@ -20,10 +20,14 @@ func BootLog(config Config, now time.Time) []string {
 	}
 	const poolTokens = 613024
 	context := cmp.Or(config.Context, defaultContext)
+	device := "cuda"
+	if config.Mode == onCPU {
+		device = "cpu"
+	}
 
 	log("INFO", "core.py:114",
-		"Initializing a V1 LLM engine (v0.25.1) with config: served_model_name=%s, max_seq_len=%d",
-		strings.Join(config.Models, ","), context)
+		"Initializing a V1 LLM engine (v0.25.1) with config: served_model_name=%s, max_seq_len=%d, device_config=%s",
+		strings.Join(config.Models, ","), context, device)
 	if config.Mode == linkContradicted {
 		log("WARNING", "custom_all_reduce.py:166",
 			"Custom allreduce is disabled because your platform lacks GPU P2P capability or P2P test failed. "+

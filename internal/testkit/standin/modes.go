@@ -12,6 +12,7 @@ const (
 	wrongName          = "wrong-name"
 	wrongContext       = "wrong-context"
 	linkContradicted   = "link-contradicted" // shows only in the boot log
+	onCPU              = "on-cpu"            // shows only in the boot log
 	exclamations       = "exclamations"
 	frozen             = "frozen" // accepts requests and never generates; /health stays 200
 	streamedCallAsText = "streamed-call-as-text"
@@ -19,6 +20,8 @@ const (
 	brokenArguments    = "broken-arguments"
 	wrongArguments     = "wrong-arguments"
 	tagBesideCall      = "tag-beside-call"
+	untaggedCall       = "untagged-call"
+	forcedCallLost     = "forced-call-lost" // from a weak model
 	cutStream          = "cut-stream"
 	noDone             = "no-done"
 	noFinishReason     = "no-finish-reason"
@@ -32,6 +35,8 @@ const (
 	lateGarbage        = "late-garbage"
 	longPromptCollapse = "long-prompt-collapse"
 	corruptCache       = "corrupt-cache"
+	longPromptGarbage  = "long-prompt-garbage" // from a weak model, as is the next
+	cacheGarbage       = "cache-garbage"
 	noDrafter          = "no-drafter"
 	lowAcceptance      = "low-acceptance"
 
@@ -46,6 +51,7 @@ const (
 	oneWrongAnswer    = "one-wrong-answer" // misses Paris the first time it is asked
 	shortEssays       = "short-essays"
 	alwaysThinks      = "always-thinks"
+	weakModel         = "weak-model" // fluent, but wrong about everything, and calls a tool only when forced
 )
 
 // Modes lists every fault, then every oddity.
@@ -54,6 +60,7 @@ func Modes() []Mode {
 		{wrongName, "reachable"},
 		{wrongContext, "reachable"},
 		{linkContradicted, "patches"},
+		{onCPU, "patches"},
 		{exclamations, "completion"},
 		{frozen, "completion"},
 		{streamedCallAsText, "tools"},
@@ -61,6 +68,8 @@ func Modes() []Mode {
 		{brokenArguments, "tools"},
 		{wrongArguments, "tools"},
 		{tagBesideCall, "tools"},
+		{untaggedCall, "tools"},
+		{forcedCallLost, "tools"},
 		{cutStream, "streaming"},
 		{noDone, "streaming"},
 		{noFinishReason, "streaming"},
@@ -74,6 +83,8 @@ func Modes() []Mode {
 		{lateGarbage, "quality"},
 		{longPromptCollapse, "quality"},
 		{corruptCache, "quality"},
+		{longPromptGarbage, "quality"},
+		{cacheGarbage, "quality"},
 		{noDrafter, "acceptance"},
 		{lowAcceptance, "acceptance"},
 
@@ -88,6 +99,7 @@ func Modes() []Mode {
 		{oneWrongAnswer, ""},
 		{shortEssays, ""},
 		{alwaysThinks, ""},
+		{weakModel, ""},
 	}
 }
 

@@ -21,6 +21,7 @@ type request struct {
 			Name string `json:"name"`
 		} `json:"function"`
 	} `json:"tools"`
+	ToolChoice  string `json:"tool_choice"`
 	MaxTokens   int    `json:"max_tokens"`
 	IgnoreEOS   bool   `json:"ignore_eos"`
 	Seed        int    `json:"seed"`
