@@ -7,6 +7,7 @@ import (
 
 	"club/internal/switcher"
 	"club/internal/testkit"
+	"club/internal/testkit/rigtest"
 )
 
 // newRealUser shares the weights that "make test" prepared.
@@ -39,4 +40,14 @@ func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
 		t.Errorf("got %+v", result.Diagnosis)
 	}
 	u.wantServing("cpu-wide")
+}
+
+func TestRealEngineThatFallsBackToTheCPUFails(t *testing.T) {
+	u := newRealUser(t)
+	u.proxy = newProxy(t) // which lets Docker start it without the card
+	u.env = append(u.env, "DOCKER_HOST="+u.proxy.host)
+	u.variant("on-card", "extends: cpu\ngpus: 1\nargs: {n-gpu-layers: 99}\nverify: {essay-tokens: 40, recall-tokens: 100}")
+	u.run(1, "up", "on-card", "--rig", u.rigFile(u.ownCards(rigtest.NVLink()))).
+		says("fail  patches", "llama.cpp runs on the CPU and not on its cards")
+	u.wantNothing()
 }

@@ -101,7 +101,7 @@ func (in Input) service() (section, map[string]any) {
 	}
 	service = append(service,
 		field{"command", in.command(eng, host, port)},
-		field{"environment", in.environment()},
+		field{"environment", in.environment(eng)},
 		field{"volumes", mounts},
 	)
 	if len(in.Placement.Cards) > 0 {
@@ -129,8 +129,11 @@ func (in Input) command(eng *engine.Engine, host string, port int) []any {
 	return words
 }
 
-func (in Input) environment() map[string]any {
+func (in Input) environment(eng *engine.Engine) map[string]any {
 	env := map[string]any{}
+	for name, folder := range eng.CacheEnv(in.Variant) {
+		env[name] = commented{folder, "a cache that is kept between boots"}
+	}
 	for name, value := range in.Setup.Env {
 		if variant.IsSecretReference(name, value) {
 			env[name] = interpolated(value)
@@ -152,7 +155,7 @@ func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]an
 	code := append([]string{in.Variant.Image, in.PatchDigest, in.patchSetKey()}, in.Variant.Patches...)
 	key := sha256.Sum256([]byte(strings.Join(code, "\n")))
 	volumes = map[string]any{}
-	for _, cache := range eng.Caches {
+	for _, cache := range eng.CachesOf(in.Variant) {
 		replaces := func(own types.ServiceVolumeConfig) bool { return own.Target == cache.Path }
 		if slices.ContainsFunc(in.Variant.Volumes(), replaces) {
 			continue

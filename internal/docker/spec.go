@@ -97,6 +97,24 @@ func (s Spec) Digest(ignoredLabels ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
+// WithoutMount returns the spec without what it mounts at a target.
+func (s Spec) WithoutMount(target string) Spec {
+	s.host.Mounts = without(s.host.Mounts, func(m mount.Mount) bool { return m.Target == target })
+	s.host.Binds = without(s.host.Binds, func(bind string) bool { return strings.Split(bind, ":")[1] == target })
+	return s
+}
+
+// WithoutVariable returns the spec without a variable, if it has that value.
+func (s Spec) WithoutVariable(name, value string) Spec {
+	s.config.Env = without(s.config.Env, func(entry string) bool { return entry == name+"="+value })
+	return s
+}
+
+// without leaves nil of an emptied list, since a digest tells the two apart.
+func without[T any](list []T, unwanted func(T) bool) []T {
+	return append([]T(nil), slices.DeleteFunc(slices.Clone(list), unwanted)...)
+}
+
 // Ports returns the TCP ports that the container publishes.
 func (s Spec) Ports() []Port { return boundPorts(&s.host) }
 

@@ -33,8 +33,8 @@ type Engine struct {
 	Place func(*Setup, variant.Variant, topology.Placement) error
 	Link  *Link
 	Nodes *Nodes
-	// Caches are the folders worth keeping between boots.
-	Caches []Cache
+	// Caches returns its own folders that are worth keeping between boots.
+	Caches func(variant.Variant) []Cache
 	// SharedMemory is whether its processes talk through /dev/shm.
 	SharedMemory bool
 	// Patchable is whether it is written in Python, which patches edit.
@@ -47,12 +47,4 @@ type Engine struct {
 	// Metrics names what it counts, and its own routes.
 	Metrics Metrics
 	Import  Import
-}
-
-// Cache is a folder of compiled kernels.
-type Cache struct {
-	// Name is short, and Path is the folder in the container.
-	Name, Path string
-	// Variable moves the folder where the engine runs on the host.
-	Variable string
 }

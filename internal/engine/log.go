@@ -2,6 +2,7 @@ package engine
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -42,7 +43,11 @@ func (m Meaning) Has(other Meaning) bool { return m&other != 0 }
 
 // Boot is what an engine's log tells while it starts.
 type Boot struct {
-	Phases []Phase
+	// FirstPhase names the time before its first marker, if that is long.
+	FirstPhase string
+	Phases     []Phase
+	// OnCPU are texts that it logs only when it runs the model without a card.
+	OnCPU []string
 	// Pool reads the KV pool in tokens from a line, and reports whether later
 	// lines need no look. It is nil if the log does not tell.
 	Pool func(line string) (tokens int, done bool)
@@ -74,4 +79,12 @@ func (b Boot) Phase(line string) (Phase, bool) {
 		}
 	}
 	return Phase{}, false
+}
+
+// FellBack reports whether a line says that the model runs on the CPU, and whether later lines need no
+// look: after the boot, they may quote a user.
+func (b Boot) FellBack(line string) (onCPU, done bool) {
+	onCPU = slices.ContainsFunc(b.OnCPU, func(text string) bool { return strings.Contains(line, text) })
+	booted := len(b.Phases) > 0 && strings.Contains(line, b.Phases[len(b.Phases)-1].Marker)
+	return onCPU, onCPU || booted
 }

@@ -48,7 +48,7 @@ func (p *Planner) PlanProcess(ctx context.Context, request Request) (*Launch, Pr
 		CPUs: cmp.Or(variant.Args(v.Compose).Text("cpuset"), l.cpus), Notes: l.weightNotes(),
 	}
 	process.pinCards(l)
-	for _, cache := range eng.Caches {
+	for _, cache := range eng.CachesOf(v) {
 		if v.CacheDir != "" && cache.Variable != "" {
 			process.Env[cache.Variable] = filepath.Join(v.CacheDir, cache.Name)
 		}

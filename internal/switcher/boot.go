@@ -75,6 +75,9 @@ func (op *operation) awaitReady(ctx context.Context, c server) error {
 func (op *operation) followBoot(ctx context.Context, c server, stall context.CancelCauseFunc) {
 	silence := time.AfterFunc(math.MaxInt64, func() {})
 	defer func() { silence.Stop() }()
+	if first := c.engine().FirstPhase; first != "" {
+		op.report(progress.Detail(first))
+	}
 	// A log that cannot be read costs only the display.
 	_ = op.eachLogLine(ctx, c, docker.LogOptions{Follow: true, LastRun: true}, func(line string) {
 		silence.Stop()

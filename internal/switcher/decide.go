@@ -228,7 +228,17 @@ func downSteps(slot slotContents, options Options) []step {
 	return append(steps, recoverySteps(emptied)...)
 }
 
-func digest(l *launch.Launch) string { return l.Spec.Digest(launch.IdentityLabel) }
+// digest leaves out the caches that an earlier club did not keep, so that an upgrade restarts no server.
+func digest(l *launch.Launch) string {
+	spec := l.Spec
+	for _, cache := range l.Engine().CachesOf(l.Variant) {
+		spec = spec.WithoutVariable(cache.PinnedBy, cache.Path)
+		if cache.Optional {
+			spec = spec.WithoutMount(cache.Path)
+		}
+	}
+	return spec.Digest(launch.IdentityLabel)
+}
 
 var identityLine = regexp.MustCompile(`(?m)^ +` + regexp.QuoteMeta(launch.IdentityLabel) + `: .*\n`)
 

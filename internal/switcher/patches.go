@@ -14,7 +14,7 @@ import (
 func (s *Switcher) inspectPatches(ctx context.Context, c server) (verify.Result, string) {
 	var confirmed []string
 	type confirmation func(context.Context, server) (string, error)
-	for _, confirm := range []confirmation{s.confirmPatches, s.confirmPatchSet, s.confirmLink} {
+	for _, confirm := range []confirmation{s.confirmCards, s.confirmPatches, s.confirmPatchSet, s.confirmLink} {
 		found, err := confirm(ctx, c)
 		if err != nil {
 			return verify.Fail, err.Error()

@@ -59,7 +59,7 @@ func (r *rendering) restore(c *conversion) {
 		v.Model, v.ModelFile, v.ModelDir = was.Model, was.ModelFile, was.ModelDir
 	}
 	inCacheDir := func(m *mount) bool { return strings.HasPrefix(m.host, was.CacheDir+"/") }
-	if len(c.engine.Caches) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
+	if len(c.engine.CachesOf(was)) == 0 || slices.ContainsFunc(c.mounts, inCacheDir) {
 		v.CacheDir = was.CacheDir
 	}
 	v.GPUs.PinCPUs = was.GPUs.PinCPUs

@@ -3,6 +3,7 @@ package engines_test
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -21,8 +22,14 @@ func TestPhasesOfRealBoots(t *testing.T) {
 		want        []string
 	}{
 		{vllm.Engine.Name, "testdata/vllm-boot.log", []string{
-			"starting the engine", "loading weights", "loading weights 0%", "loading weights 100%",
+			"reading the model's settings", "importing the engine", "starting the engine",
+			"loading weights", "loading weights 0%", "loading weights 100%", "preparing weights",
 			"compiling kernels", "warming up", "starting the server",
+		}},
+		{vllm.Engine.Name, "testdata/vllm-boot-on-card.log", []string{
+			"reading the model's settings", "importing the engine", "starting the engine", "loading weights",
+			"compiling kernels", "profiling a first run", "warming up", "capturing CUDA graphs 0%",
+			"starting the server",
 		}},
 		{llamacpp.Engine.Name, "testdata/llamacpp-boot.log",
 			[]string{"loading weights", "warming up", "starting the server"}},
@@ -50,13 +57,34 @@ func TestPhasesOfABootOnCards(t *testing.T) {
 	for line, want := range map[string]string{
 		"vLLM is using nccl==2.28.9":                                 "connecting the cards",
 		"Loading model from scratch...":                              "loading weights",
-		"torch.compile took 41.20 s in total":                        "measuring memory",
+		"torch.compile took 41.20 s in total":                        "profiling a first run",
 		"Available KV cache memory: 9.87 GiB":                        "making the KV cache",
 		"Capturing CUDA graphs (decode, FULL):  50%|█████     | 1/2": "capturing CUDA graphs 50%",
 	} {
 		phase, _ := engines.Of(variant.Variant{}).Phase("(Worker_TP0 pid=7) " + line)
 		if canHang := want == "connecting the cards"; phase.Name != want || (phase.MaxSilence > 0) != canHang {
 			t.Errorf("%q starts %+v, want %q", line, phase, want)
+		}
+	}
+}
+
+func TestFallingBackToTheCPU(t *testing.T) {
+	for log, want := range map[string]bool{
+		"vllm-boot.log": true, "vllm-boot-on-card.log": false, "llamacpp-boot.log": true,
+	} {
+		boot := vllm.Engine.Boot
+		if strings.HasPrefix(log, "llamacpp") {
+			boot = llamacpp.Engine.Boot
+		}
+		text := string(testkit.Must(os.ReadFile("testdata/"+log))(t)) + "Received request: device_config=cpu"
+		var onCPU, done bool
+		for line := range strings.Lines(text) {
+			if !done {
+				onCPU, done = boot.FellBack(line)
+			}
+		}
+		if onCPU != want || !done {
+			t.Errorf("%s: on the CPU is %t, done is %t", log, onCPU, done)
 		}
 	}
 }

@@ -37,14 +37,10 @@ var Engine = &engine.Engine{
 	Flags:      flagSource,
 	ReadTraits: traits,
 	Place:      place,
-	Boot: engine.Boot{Phases: []engine.Phase{
-		{Marker: "loading model", Name: "loading weights"},
-		{Marker: "warming up the model", Name: "warming up"},
-		{Marker: "model loaded", Name: "starting the server"},
-	}},
-	Log:     log,
-	Metrics: metrics,
-	Import:  importing,
+	Boot:       boot,
+	Log:        log,
+	Metrics:    metrics,
+	Import:     importing,
 }
 
 func place(setup *engine.Setup, _ variant.Variant, _ topology.Placement) error {

@@ -23,3 +23,15 @@ var log = engine.Log{
 		"ggml_backend_":             engine.Identifying,
 	},
 }
+
+var boot = engine.Boot{
+	Phases: []engine.Phase{
+		{Marker: "loading model", Name: "loading weights"},
+		{Marker: "warming up the model", Name: "warming up"},
+		{Marker: "model loaded", Name: "starting the server"},
+	},
+	// Which of them it prints depends on its build, its verbosity and its flags.
+	OnCPU: []string{
+		"failed to initialize CUDA", "no usable GPU found", "offloaded 0/", "MiB of total host memory",
+	},
+}

@@ -21,7 +21,7 @@ var importing = engine.Import{
 	ModelIsFirstWord: true,
 	DefaultBind:      "0.0.0.0",
 	WorkDir:          "/vllm-workspace",
-	CacheVariables:   []string{"VLLM_CACHE_ROOT", "TRITON_CACHE_DIR"},
+	CacheVariables:   []string{"VLLM_CACHE_ROOT", tritonFolder, bytecodeFolder},
 	CountCards:       countCards,
 	UndoPlace:        undoPlace,
 }

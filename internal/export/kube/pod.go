@@ -94,8 +94,10 @@ func (r release) args(of role) []string {
 
 func (r release) environment() []object {
 	var env []object
-	for _, name := range slices.Sorted(maps.Keys(r.Setup.Env)) {
-		if value := r.Setup.Env[name]; variant.IsSecretReference(name, value) {
+	values := r.Engine().CacheEnv(r.Variant)
+	maps.Copy(values, r.Setup.Env)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if value := values[name]; variant.IsSecretReference(name, value) {
 			key, _, _ := strings.Cut(strings.Trim(value, "${}"), ":")
 			env = append(env, r.fromSecret(name, key, false))
 		} else {
@@ -130,7 +132,7 @@ func (r release) serverMounts() []object {
 	}
 	// Kernels compiled from one image, or from unpatched code, are wrong for another.
 	folder := "cache/" + digest([]string{r.Variant.Image, patch.Digest(r.Patching.Patches)}) + "/"
-	for _, cache := range r.Engine().Caches {
+	for _, cache := range r.Engine().CachesOf(r.Variant) {
 		mounts = append(mounts, object{"name": volume, "subPath": folder + cache.Name, "mountPath": cache.Path})
 	}
 	return mounts
