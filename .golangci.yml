@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [k8s, vllm]
+  build-tags: [gpu, k8s, vllm]
 linters:
   default: standard
   enable:

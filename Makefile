@@ -9,7 +9,7 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build build-race install uninstall dist vulncheck up test test-unit test-e2e test-tools test-race test-vllm test-k8s bench lint catalogs docs
+.PHONY: build build-race install uninstall dist vulncheck up test test-unit test-e2e test-tools test-race test-vllm test-gpu bin/club-gpu-test test-k8s bench lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
@@ -63,6 +63,15 @@ test-vllm: build
 	bin/club pull cpu-vllm
 	go test -count 1 -tags vllm -timeout 60m -run '^TestVLLM[A-Z]' ./...
 
+# Real vLLM on this machine's card, which must be free. The first run downloads several gigabytes.
+test-gpu: build bin/club-gpu-test
+	bin/club pull e2e/testdata/gpu/small.yaml
+	bin/club-gpu-test
+
+# The same tests, with club inside them, for a machine without Go or a network.
+bin/club-gpu-test:
+	go test -c -tags gpu -o $@ ./e2e
+
 # Every variant's manifests against a real kube-apiserver. The first run downloads it.
 test-k8s:
 	@scripts/kube-apiserver.sh >/dev/null
@@ -83,6 +92,6 @@ bench: build
 lint: build
 	bin/club lint variants/
 	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
-	go vet -tags k8s,vllm ./...
+	go vet -tags gpu,k8s,vllm ./...
 	scripts/tool.sh golangci-lint run
 	scripts/lint-scripts.sh

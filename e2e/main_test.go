@@ -25,6 +25,8 @@ var (
 	// askedImages is a cache of flags that tests share, since asking takes a container.
 	askedImages string
 	engine      *client.Client
+	// setUp makes clubBinary. The tests on a card replace it.
+	setUp = buildPrograms
 )
 
 func TestMain(m *testing.M) {
@@ -35,13 +37,26 @@ func TestMain(m *testing.M) {
 }
 
 func runTests(m *testing.M) (err error) {
-	ctx := context.Background()
 	dir, err := os.MkdirTemp("", "club-e2e")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
 	clubBinary, askedImages = filepath.Join(dir, "club"), dir
+	engine, err = client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation())
+	if err != nil {
+		return err
+	}
+	defer removeImage(standinImage)
+	if err := setUp(context.Background(), dir); err != nil {
+		return err
+	}
+	m.Run()
+	return nil
+}
+
+// buildPrograms builds club, and the stand-in's image.
+func buildPrograms(ctx context.Context, dir string) (err error) {
 	if err := build(ctx, clubBinary, "club/cmd/club"); err != nil {
 		return err
 	}
@@ -53,16 +68,7 @@ func runTests(m *testing.M) (err error) {
 	if err != nil {
 		return err
 	}
-	engine, err = client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation())
-	if err != nil {
-		return err
-	}
-	if err := importStandin(ctx, standinImage); err != nil {
-		return err
-	}
-	defer removeImage(standinImage)
-	m.Run()
-	return nil
+	return importStandin(ctx, standinImage)
 }
 
 func build(ctx context.Context, binary, pkg string, env ...string) error {

@@ -116,7 +116,12 @@ func (u *user) check(err error) {
 // eventually waits for a condition. Its limit only keeps a broken test from hanging.
 func (u *user) eventually(what string, holds func() bool) {
 	u.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(15 * time.Millisecond) {
+	u.eventuallyWithin(2*time.Minute, what, holds)
+}
+
+func (u *user) eventuallyWithin(limit time.Duration, what string, holds func() bool) {
+	u.Helper()
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			u.Fatalf("gave up waiting until %s", what)
 		}

@@ -1,0 +1,50 @@
+//go:build gpu
+
+package e2e
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"club/internal/cli"
+	"club/internal/topology"
+)
+
+var modelFolder = flag.String("model", "", "a `folder` with SmolLM2-135M-Instruct, if club has not downloaded it")
+
+//go:embed testdata/gpu/small.yaml
+var smallVariant string
+
+// Under club's name this binary is club, so a machine with a card needs no Go.
+func init() {
+	topology.ServeProbe()
+	if filepath.Base(os.Args[0]) == "club" {
+		os.Exit(cli.Main())
+	}
+	setUp = linkClub
+}
+
+// linkClub links club to this binary, and leaves out the tests that need the stand-in.
+func linkClub(context.Context, string) error {
+	self, err := os.Executable()
+	return errors.Join(err, os.Symlink(self, clubBinary), flag.Set("test.run", "^TestGPU"), flag.Set("test.v", "true"))
+}
+
+// newGPUUser has the variant small, on this machine's real card.
+func newGPUUser(tb testing.TB) *user {
+	u := newRealUser(tb)
+	u.variant("base/small", smallVariant)
+	own := "extends: base/small"
+	if *modelFolder != "" {
+		folder, err := filepath.Abs(*modelFolder)
+		u.check(err)
+		own += "\nmodel: " + folder
+	}
+	u.variant("small", own)
+	return u
+}
