@@ -98,7 +98,7 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 		},
 		ImageID:     found.Image,
 		Env:         envMap(found.Config.Env),
-		Mounts:      hostMounts(found.Mounts),
+		Mounts:      hostMounts(found.Mounts, found.Config.Labels),
 		Created:     created,
 		Started:     started,
 		Restart:     formatRestart(found.HostConfig.RestartPolicy),
@@ -152,11 +152,11 @@ func namedVolumes(mounts []container.MountPoint) []string {
 	return names
 }
 
-func hostMounts(points []container.MountPoint) []Mount {
+func hostMounts(points []container.MountPoint, labels map[string]string) []Mount {
 	var mounts []Mount
 	for _, point := range points {
 		if point.Name == "" {
-			mounts = append(mounts, Mount{Source: point.Source, Target: point.Destination})
+			mounts = append(mounts, Mount{Source: hostSource(point, labels), Target: point.Destination})
 		}
 	}
 	return mounts

@@ -120,7 +120,7 @@ func (s Spec) Ports() []Port { return boundPorts(&s.host) }
 
 // Mount is something mounted into the container.
 type Mount struct {
-	// Source is the path on the host, or "" for a volume.
+	// Source is the path on the host, or "" for a volume and where it cannot be told.
 	Source, Target string
 	// Required is whether Docker refuses a Source that is missing.
 	Required bool
