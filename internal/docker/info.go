@@ -20,8 +20,8 @@ const cdiKind = "nvidia.com/gpu"
 // Info describes the engine.
 type Info struct {
 	ID, Version string
-	// RootDir is where it keeps images and volumes.
-	RootDir string
+	// VolumeDir and ImageDir are where it keeps those, or "" if not on this machine's disks.
+	VolumeDir, ImageDir string
 	// ClassicGPUs and CDIGPUs are the two ways it may offer NVIDIA cards.
 	ClassicGPUs, CDIGPUs bool
 }
@@ -35,13 +35,16 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	// The hook alone is enough: Docker then takes requests for the nvidia driver.
 	_, noHook := exec.LookPath("nvidia-container-runtime-hook")
 	_, hasRuntime := info.Runtimes["nvidia"]
-	return Info{
+	found := Info{
 		ID:          c.stableID(ctx, info),
 		Version:     info.ServerVersion,
-		RootDir:     info.DockerRootDir,
 		ClassicGPUs: hasRuntime || noHook == nil,
 		CDIGPUs:     offersCDI(info),
-	}, nil
+	}
+	if !isDesktop(info) {
+		found.VolumeDir, found.ImageDir = info.DockerRootDir, imageDir(info, os.DirFS("/"))
+	}
+	return found, nil
 }
 
 // stableID names the engine the same way each time, as its lock needs. Podman

@@ -21,11 +21,16 @@ func (m Machine) docker() []Check {
 }
 
 func (m Machine) disk() []Check {
-	checks := slices.Concat(
-		m.freeSpace(m.WeightsDisk, "weights",
-			"remove models that you no longer use, or point HF_HOME at a larger disk"),
-		m.freeSpace(m.DockerDisk, "images and caches", "make room with: club prune, or: docker image prune -a"),
-	)
+	checks := m.freeSpace(m.WeightsDisk, "weights",
+		"remove models that you no longer use, or point HF_HOME at a larger disk")
+	if m.ImageDisk.Path == m.VolumeDisk.Path {
+		checks = append(checks, m.freeSpace(m.ImageDisk, "images and caches",
+			"make room with: club prune, or: docker image prune -a")...)
+	} else {
+		checks = slices.Concat(checks,
+			m.freeSpace(m.ImageDisk, "images", "make room with: docker image prune -a"),
+			m.freeSpace(m.VolumeDisk, "caches", "make room with: club prune"))
+	}
 	if m.ModelDirErr != nil {
 		checks = append(checks, advice(verify.Warn, "mount its disk, or correct MODEL_DIR", "%v", m.ModelDirErr)...)
 	}

@@ -19,7 +19,7 @@ func healthy() Machine {
 	disk := Disk{Path: "/data", Free: 500 * topology.GiB, Known: true}
 	m := Machine{
 		Rig: rigtest.NVLink(), Docker: docker.Info{Version: "28.0", ClassicGPUs: true},
-		WeightsDisk: disk, DockerDisk: disk,
+		WeightsDisk: disk, ImageDisk: disk, VolumeDisk: disk,
 		OwnPIDs: []int{enginePID}, Slots: []switcher.Status{{Variant: "dual", State: switcher.Serving}},
 	}
 	hold(&m, topology.Holder{PID: enginePID, Name: "VLLM", Memory: 21 * topology.GiB})
@@ -42,6 +42,7 @@ func TestAHealthyMachinePassesEverything(t *testing.T) {
 func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 	broken := remedy.Attach(errors.New("it is broken"), "mend it")
 	xorg := topology.Holder{PID: 1, Name: "Xorg", Memory: 1300 * topology.MiB}
+	full := Disk{Path: "/full", Free: topology.MiB, Known: true}
 	cutOff := func(m *Machine) { m.Slots[0].Detail, m.Slots[0].Next = "a switch was cut off", "club recover" }
 	for _, test := range []struct {
 		name   string
@@ -55,7 +56,9 @@ func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 		{"toolkit", verify.Fail, "toolkit", func(m *Machine) { m.Docker.ClassicGPUs = false }},
 		{"toolkit", verify.Fail, "CDI", func(m *Machine) { m.CDI = true }},
 		{"disk", verify.Warn, "for weights", func(m *Machine) { m.WeightsDisk.Free = 10 * topology.GiB }},
-		{"disk", verify.Fail, "for images", func(m *Machine) { m.DockerDisk.Free = topology.MiB }},
+		{"disk", verify.Fail, "for images and caches", func(m *Machine) { m.ImageDisk.Free = topology.MiB }},
+		{"disk", verify.Fail, "for images in /full", func(m *Machine) { m.ImageDisk = full }},
+		{"disk", verify.Fail, "for caches in /full", func(m *Machine) { m.VolumeDisk = full }},
 		{"disk", verify.Warn, "broken", func(m *Machine) { m.ModelDirErr = broken }},
 		{"links", verify.Warn, "2 of 4 links", func(m *Machine) { m.Rig.Pairs[0].NVLinks = 2 }},
 		{"vram", verify.Warn, "Xorg", func(m *Machine) { hold(m, xorg) }},

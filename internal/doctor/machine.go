@@ -25,8 +25,8 @@ type Machine struct {
 	OwnPIDs []int
 	Slots   []switcher.Status
 
-	// WeightsDisk and DockerDisk hold downloads, and images with compile caches.
-	WeightsDisk, DockerDisk Disk
+	// These hold downloads, Docker's images, and its volumes with the compile caches.
+	WeightsDisk, ImageDisk, VolumeDisk Disk
 	// ModelDirErr tells of a MODEL_DIR that is set but missing or empty.
 	ModelDirErr error
 
@@ -61,7 +61,8 @@ func Observe(ctx context.Context, planner *launch.Planner, s *switcher.Switcher,
 	}
 	if dockerErr == nil {
 		m.DockerErr = m.observeDocker(ctx, s)
-		m.CDI, m.DockerDisk = planner.HostOf(m.Docker, nil).CDI, diskOf(m.Docker.RootDir)
+		m.CDI = planner.HostOf(m.Docker, nil).CDI
+		m.ImageDisk, m.VolumeDisk = diskOf(m.Docker.ImageDir), diskOf(m.Docker.VolumeDir)
 	}
 	return m
 }

@@ -8,6 +8,7 @@ import (
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/flags"
+	"club/internal/host"
 	"club/internal/progress"
 )
 
@@ -60,7 +61,7 @@ func (m *Local) Plan(
 	l.checkWeights()
 	l.checkPaths()
 	l.Refuse(m.docker.MissingExternals(ctx, l.Spec)...)
-	l.checkDockerDisk(info.RootDir)
+	l.checkDockerDisks(info, host.FreeDisk)
 	planner.checkRoomForWeights(ctx, l)
 	l.checkGPURuntime(info)
 	l.checkDriver()

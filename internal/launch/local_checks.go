@@ -15,7 +15,6 @@ import (
 	"github.com/docker/go-units"
 
 	"club/internal/docker"
-	"club/internal/host"
 	"club/internal/remedy"
 )
 
@@ -101,16 +100,19 @@ const (
 	roomToPull = 30 * units.GiB
 )
 
-func (l *Launch) checkDockerDisk(rootDir string) {
-	free, known := host.FreeDisk(rootDir)
-	size := units.BytesSize(float64(free))
-	switch {
-	case !known:
-	case free < roomToBoot:
-		err := fmt.Errorf("the disk that holds %s has only %s free", rootDir, size)
-		l.RefuseUnless(RuleDisk, remedy.Attach(err, "make room with: club prune, or: docker image prune -a"))
-	case free < roomToPull && l.Image.ID == "" && len(l.Cards) > 0:
-		l.Warn("the disk that holds %s has %s free, which may be too little for the image", rootDir, size)
+func (l *Launch) checkDockerDisks(info docker.Info, freeDisk func(string) (int64, bool)) {
+	for _, dir := range []string{info.VolumeDir, info.ImageDir} {
+		free, known := freeDisk(dir)
+		if known && free < roomToBoot {
+			err := fmt.Errorf("the disk that holds %s has only %s free", dir, units.BytesSize(float64(free)))
+			l.RefuseUnless(RuleDisk, remedy.Attach(err, "make room with: club prune, or: docker image prune -a"))
+			return // the two are mostly one disk
+		}
+	}
+	free, known := freeDisk(info.ImageDir)
+	if known && free < roomToPull && l.Image.ID == "" && len(l.Cards) > 0 {
+		l.Warn("the disk that holds %s has %s free, which may be too little for the image",
+			info.ImageDir, units.BytesSize(float64(free)))
 	}
 }
 
