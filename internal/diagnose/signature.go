@@ -29,9 +29,9 @@ var builtIn = sync.OnceValues(func() (*catalog, error) {
 // one that is not listed wins over these. Within a cause, the files' order decides.
 var precedence = []string{
 	"kv-too-small", "no-kv-memory", "vram-in-use", "cuda-oom", "host-oom", "shm-too-small", "all-reduce-allocator",
-	"nccl-hang", "no-nvidia-runtime", "cdi-unresolvable", "driver-mismatch", "driver-too-old", "no-kernel-image",
-	"gpu-lost", "wsl-not-ready", "lxc-cgroups", "port-taken", "name-taken", "gated-model", "weights-missing",
-	"weights-corrupt", "model-load-failed", "unknown-flag", "bad-flag-value", "context-too-long",
+	"nccl-hang", "no-nvidia-runtime", "cdi-unresolvable", "cdi-stale", "driver-mismatch", "driver-too-old",
+	"no-kernel-image", "gpu-lost", "wsl-not-ready", "lxc-cgroups", "port-taken", "name-taken", "gated-model",
+	"weights-missing", "weights-corrupt", "model-load-failed", "unknown-flag", "bad-flag-value", "context-too-long",
 	"kv-type-unsupported", "ninja-missing",
 }
 

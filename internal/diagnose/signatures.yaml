@@ -41,6 +41,18 @@
     see that "features": {"cdi": true} is in /etc/docker/daemon.json and Docker was restarted since, then run:
     sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml
 
+- cause: cdi-stale
+  patterns:
+    - 'failed to fulfil mount request: open (?P<path>/(?:(?:usr|lib|etc)\S*(?:nvidia|libcuda|libnv|/wsl/)|run/nvidia-)[^\s:]*): no such file'
+    - error mounting \\?"(?P<path>/(?:(?:usr|lib|etc)\S*(?:nvidia|libcuda|libnv|/wsl/)|run/nvidia-)[^\s"\\]*)\\?" to rootfs .*no such file
+    - cannot stat `(?P<path>/(?:(?:usr|lib|etc)\S*(?:nvidia|libcuda|libnv|/wsl/)|run/nvidia-)[^\s`]*)`. No such file
+    - failed to stat CDI host device \\?"(?P<path>[^\s"\\]+)
+  summary: Docker's CDI description of the cards lists {{.Found.path}}, which is gone, as after a driver update.
+  # Docker prefers /var/run/cdi to /etc/cdi, and a reboot empties it.
+  remedy: >-
+    run: sudo nvidia-ctk cdi generate --output=/var/run/cdi/nvidia.yaml
+    (and if /etc/cdi/nvidia.yaml exists, the same for that file)
+
 - cause: driver-mismatch
   patterns: [driver/library version mismatch]
   summary: The NVIDIA driver was updated, but the old kernel module is still loaded.

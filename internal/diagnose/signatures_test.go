@@ -81,3 +81,8 @@ func TestBadSignaturesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAUsersOwnMissingMountIsNoStaleSpec(t *testing.T) {
+	const refusal = "failed to fulfil mount request: open /srv/models/nvidia/Nemotron: no such file or directory"
+	testkit.Equal(t, Unknown, diagnose(t, Case{DockerError: refusal}).Cause)
+}

@@ -66,7 +66,7 @@ func TestOffersCDI(t *testing.T) {
 		"spec set aside":   {folderWith("nvidia.yaml.bak", "nvidia.com/gpu"), false},
 	}
 	for name, test := range tests {
-		if offersCDI(test.info) != test.want {
+		if describe(test.info).CDIGPUs != test.want {
 			t.Errorf("%s: want %t", name, test.want)
 		}
 	}

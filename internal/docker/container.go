@@ -35,6 +35,8 @@ type Container struct {
 	Restarting bool
 	ExitCode   int
 	OOMKilled  bool
+	// StartError is why Docker could not start it the last time, or "".
+	StartError string
 	// AutoRemove is whether stopping it deletes it.
 	AutoRemove bool
 	// HostNetwork is whether it listens on the host itself, with no ports to publish.
@@ -105,6 +107,7 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 		Restarting:  found.State.Restarting,
 		ExitCode:    found.State.ExitCode,
 		OOMKilled:   found.State.OOMKilled,
+		StartError:  found.State.Error,
 		AutoRemove:  found.HostConfig.AutoRemove,
 		HostNetwork: found.HostConfig.NetworkMode.IsHost(),
 		Args:        found.Args,

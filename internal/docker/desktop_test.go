@@ -4,6 +4,9 @@ import (
 	"testing"
 
 	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/system"
+
+	"club/internal/testkit"
 )
 
 func TestABindsSourceIsAPathOfThisMachineOrUnknown(t *testing.T) {
@@ -35,4 +38,12 @@ func TestABindsSourceIsAPathOfThisMachineOrUnknown(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}
+}
+
+func TestDockerDesktopsFoldersAreNotLookedForHere(t *testing.T) {
+	found := describe(system.Info{
+		OperatingSystem: "Docker Desktop", DockerRootDir: "/var/lib/docker",
+		CDISpecDirs: []string{writeSpec(t, "GPU-a", "/")},
+	})
+	testkit.Equal(t, "", found.VolumeDir+found.ImageDir+found.CDISpec.Path)
 }

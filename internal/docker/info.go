@@ -1,21 +1,17 @@
 package docker
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/system"
 )
-
-const cdiKind = "nvidia.com/gpu"
 
 // Info describes the engine.
 type Info struct {
@@ -24,6 +20,7 @@ type Info struct {
 	VolumeDir, ImageDir string
 	// ClassicGPUs and CDIGPUs are the two ways it may offer NVIDIA cards.
 	ClassicGPUs, CDIGPUs bool
+	CDISpec              CDISpec
 }
 
 // Info asks the engine about itself.
@@ -32,19 +29,23 @@ func (c *Client) Info(ctx context.Context) (Info, error) {
 	if err != nil {
 		return Info{}, failed("ask Docker about itself", err)
 	}
+	found := describe(info)
+	found.ID = c.stableID(ctx, info)
+	return found, nil
+}
+
+func describe(info system.Info) Info {
+	found := Info{Version: info.ServerVersion}
+	if !isDesktop(info) {
+		found.VolumeDir, found.ImageDir = info.DockerRootDir, imageDir(info, os.DirFS("/"))
+		found.CDISpec = cdiSpec(info)
+	}
 	// The hook alone is enough: Docker then takes requests for the nvidia driver.
 	_, noHook := exec.LookPath("nvidia-container-runtime-hook")
 	_, hasRuntime := info.Runtimes["nvidia"]
-	found := Info{
-		ID:          c.stableID(ctx, info),
-		Version:     info.ServerVersion,
-		ClassicGPUs: hasRuntime || noHook == nil,
-		CDIGPUs:     offersCDI(info),
-	}
-	if !isDesktop(info) {
-		found.VolumeDir, found.ImageDir = info.DockerRootDir, imageDir(info, os.DirFS("/"))
-	}
-	return found, nil
+	found.ClassicGPUs = hasRuntime || noHook == nil
+	found.CDIGPUs = found.CDISpec.Path != "" || listsCDICards(info)
+	return found
 }
 
 // stableID names the engine the same way each time, as its lock needs. Podman
@@ -61,24 +62,4 @@ func (c *Client) isPodman(ctx context.Context) bool {
 	return slices.ContainsFunc(version.Components, func(part types.ComponentVersion) bool {
 		return strings.HasPrefix(part.Name, "Podman")
 	})
-}
-
-func offersCDI(info system.Info) bool {
-	isCard := func(d system.DeviceInfo) bool { return strings.HasPrefix(d.ID, cdiKind+"=") }
-	if slices.ContainsFunc(info.DiscoveredDevices, isCard) {
-		return true
-	}
-	// Before version 28.2, Docker names only the folders.
-	for _, dir := range info.CDISpecDirs {
-		specs, _ := filepath.Glob(filepath.Join(dir, "*"))
-		for _, spec := range specs {
-			if ext := filepath.Ext(spec); ext != ".yaml" && ext != ".json" {
-				continue
-			}
-			if data, err := os.ReadFile(spec); err == nil && bytes.Contains(data, []byte(cdiKind)) {
-				return true
-			}
-		}
-	}
-	return false
 }

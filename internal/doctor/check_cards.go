@@ -50,7 +50,7 @@ func (m Machine) toolkit() []Check {
 	if err := launch.GPURuntimeProblem(m.Docker, m.CDI); err != nil {
 		return problem(verify.Fail, err)
 	}
-	if m.CDI {
+	if m.CDI || m.Docker.CDISpec.Preferred {
 		return finding(verify.Pass, "Docker offers the cards through CDI")
 	}
 	return finding(verify.Pass, "Docker offers the cards through the NVIDIA runtime")

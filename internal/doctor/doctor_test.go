@@ -22,6 +22,8 @@ func healthy() Machine {
 		WeightsDisk: disk, ImageDisk: disk, VolumeDisk: disk,
 		OwnPIDs: []int{enginePID}, Slots: []switcher.Status{{Variant: "dual", State: switcher.Serving}},
 	}
+	// A stale spec does no harm while nothing uses it.
+	m.Docker.CDISpec = docker.CDISpec{Path: "/etc/cdi/nvidia.yaml", Missing: "/usr/lib/libcuda.so.550.67"}
 	hold(&m, topology.Holder{PID: enginePID, Name: "VLLM", Memory: 21 * topology.GiB})
 	return m
 }
@@ -54,7 +56,9 @@ func TestEachFaultHasOneFindingWithARemedy(t *testing.T) {
 		{"driver", verify.Warn, "550.1 is too old", func(m *Machine) { m.Rig.Driver = "550.1" }},
 		{"docker", verify.Fail, "broken", func(m *Machine) { m.DockerErr = broken }},
 		{"toolkit", verify.Fail, "toolkit", func(m *Machine) { m.Docker.ClassicGPUs = false }},
-		{"toolkit", verify.Fail, "CDI", func(m *Machine) { m.CDI = true }},
+		{"toolkit", verify.Fail, "CDI", func(m *Machine) { m.CDI, m.Docker.CDISpec = true, docker.CDISpec{} }},
+		{"toolkit", verify.Fail, "stale", func(m *Machine) { m.Docker.CDISpec.Preferred = true }},
+		{"toolkit", verify.Fail, "stale", func(m *Machine) { m.CDI, m.Docker.CDIGPUs = true, true }},
 		{"disk", verify.Warn, "for weights", func(m *Machine) { m.WeightsDisk.Free = 10 * topology.GiB }},
 		{"disk", verify.Fail, "for images and caches", func(m *Machine) { m.ImageDisk.Free = topology.MiB }},
 		{"disk", verify.Fail, "for images in /full", func(m *Machine) { m.ImageDisk = full }},

@@ -18,7 +18,8 @@ type Host struct {
 }
 
 // HostOf reads the host facts from Docker's answers. The classic runtime is
-// preferred, since a CDI spec goes stale with every driver upgrade.
+// asked for, since a CDI spec goes stale with every driver upgrade. Where Docker
+// turns that into a request to CDI, the UUIDs name the same cards.
 func (p *Planner) HostOf(info docker.Info, containers []docker.Listing) Host {
 	host := Host{CDI: info.CDIGPUs && !info.ClassicGPUs}
 	if choice := p.Settings.Get(gpuRuntimeSetting); choice != "" {

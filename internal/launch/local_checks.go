@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/docker/go-units"
 
 	"club/internal/docker"
@@ -131,7 +132,11 @@ func (p *Planner) checkRoomForWeights(ctx context.Context, l *Launch) {
 
 // GPURuntimeProblem says why Docker cannot hand cards to a container, or is nil.
 func GPURuntimeProblem(info docker.Info, cdi bool) error {
+	spec := info.CDISpec
 	switch {
+	case spec.Missing != "" && (cdi || spec.Preferred):
+		err := fmt.Errorf("the CDI spec %s is stale: it lists %s, which is gone", spec.Path, spec.Missing)
+		return remedy.Attach(err, "run: sudo nvidia-ctk cdi generate --output=%s", shellescape.Quote(spec.Path))
 	case cdi && !info.CDIGPUs:
 		return remedy.Attach(errors.New("no CDI spec offers NVIDIA cards to Docker"),
 			"run: sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml "+

@@ -54,7 +54,9 @@ func (s *Switcher) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
 
 // caseOf gathers what is known of a container beside its log.
 func (s *Switcher) caseOf(ctx context.Context, c server) diagnose.Case {
-	known := diagnose.Case{Slot: s.Slot, Mounts: c.Mounts, OOMKilled: c.OOMKilled, ExitCode: c.ExitCode}
+	known := diagnose.Case{
+		Slot: s.Slot, Mounts: c.Mounts, DockerError: c.StartError, OOMKilled: c.OOMKilled, ExitCode: c.ExitCode,
+	}
 	if c.identified {
 		known.Launch = &c.identity
 	}

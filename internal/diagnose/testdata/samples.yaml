@@ -117,6 +117,31 @@
   log: |-
     could not select device driver "cdi" with capabilities: []
 
+- cause: cdi-stale
+  says: lists /usr/lib/x86_64-linux-gnu/libEGL_nvidia.so.580.173.02, which is gone
+  log: |-
+    error during container init: failed to fulfil mount request: open /usr/lib/x86_64-linux-gnu/libEGL_nvidia.so.580.173.02: no such file or directory
+
+- cause: cdi-stale
+  says: sudo nvidia-ctk cdi generate --output=/var/run/cdi/nvidia.yaml
+  log: |-
+    failed to fulfil mount request: open /usr/lib/wsl/drivers/nvtf.inf_amd64_f7df59a98b1aeb40/libcuda.so.1.1: no such file or directory
+
+- cause: cdi-stale
+  says: lists /run/nvidia-persistenced/socket,
+  log: |-
+    error mounting "/run/nvidia-persistenced/socket" to rootfs at "/run/nvidia-persistenced/socket": stat /run/nvidia-persistenced/socket: no such file or directory
+
+- cause: cdi-stale
+  says: lists /lib64/libEGL_nvidia.so.550.54.14,
+  log: |-
+    Error: crun: cannot stat `/lib64/libEGL_nvidia.so.550.54.14`: No such file or directory
+
+- cause: cdi-stale
+  says: lists /dev/dri/card0,
+  log: |-
+    CDI device injection failed: failed to inject devices: failed to stat CDI host device "/dev/dri/card0": no such file or directory
+
 - cause: driver-mismatch
   says: Leave a running server alone
   log: |-
