@@ -43,6 +43,28 @@ func TestAUsersLinkSettingWinsOrIsTurnedDownAloud(t *testing.T) {
 	}
 }
 
+func TestTheLogIsHeldOnlyToWhatThePlanIsSureOf(t *testing.T) {
+	unknown := rigtest.NVLink()
+	unknown.Pairs[0].PeerAccess = nil
+	for name, test := range map[string]struct {
+		rig    topology.Rig
+		set    []string
+		unsure bool
+	}{
+		"granted":                 {rigtest.NVLink(), nil, false},
+		"unknown":                 {unknown, nil, true},
+		"unknown, but turned off": {unknown, []string{"disable-custom-all-reduce"}, false},
+		"PCIe":                    {rigtest.PCIe(), nil, false},
+		"PCIe, but turned on":     {rigtest.PCIe(), []string{"disable-custom-all-reduce=false"}, true},
+	} {
+		_, s := machine{rig: test.rig}.launch(t, "dual", variant.Overrides{Set: test.set})
+		identity, _ := launch.Identify(s.Labels)
+		if identity.AllReduceUnsure != test.unsure {
+			t.Errorf("%s: want %t", name, test.unsure)
+		}
+	}
+}
+
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 // some takes, now and then, one of each group.

@@ -267,6 +267,7 @@ func (l *Launch) configure() (err error) {
 	v.Args = l.Setup.Args
 	traits, err := eng.Traits(v)
 	l.CustomAllReduce, l.Utilization = l.Setup.CustomAllReduce, traits.Utilization
+	l.AllReduceUnsure = l.CustomAllReduce && l.Placement.AllReduce.Mode != topology.AllReduceOn
 	l.Warnings = append(l.Warnings, l.Setup.Warnings...)
 	return err
 }

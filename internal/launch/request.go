@@ -103,6 +103,8 @@ type Identity struct {
 	Cards           []string      `json:"cards,omitempty"`
 	Link            topology.Link `json:"link,omitempty"`
 	CustomAllReduce bool          `json:"custom_all_reduce,omitempty"`
+	// AllReduceUnsure is whether the engine may find at boot that it has to do without.
+	AllReduceUnsure bool `json:"all_reduce_unsure,omitempty"`
 	// Utilization is the share of each card that the engine takes, if fixed.
 	Utilization  float64      `json:"utilization,omitempty"`
 	PatchedFiles []patch.File `json:"patched_files,omitempty"`

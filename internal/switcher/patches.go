@@ -67,6 +67,9 @@ func (s *Switcher) confirmLink(ctx context.Context, c server) (string, error) {
 	if c.engine().ContradictsLink == nil || len(c.identity.Cards) < 2 {
 		return "", nil
 	}
+	if c.identity.AllReduceUnsure {
+		return fmt.Sprintf("the link %s leaves custom all-reduce to the engine", c.identity.Link), nil
+	}
 	contradiction, err := s.findInBoot(ctx, c, func(line string) bool {
 		return c.engine().ContradictsLink(line, c.identity.CustomAllReduce)
 	})

@@ -27,6 +27,7 @@ const (
 	AllReduceOn             AllReduceMode = "on"
 	AllReduceOff            AllReduceMode = "off"
 	AllReduceEngineDisables AllReduceMode = "engine-disables"
+	AllReduceEngineDecides  AllReduceMode = "engine-decides"
 )
 
 // Allocator is the one token of PYTORCH_CUDA_ALLOC_CONF that the link decides.
@@ -70,8 +71,11 @@ func (s selection) allReduce() AllReduce {
 			"vLLM turns it off on more than two cards unless NVLink joins every pair"}
 	case count%2 != 0 || count > 8:
 		return AllReduce{AllReduceEngineDisables, fmt.Sprintf("vLLM runs it on 2, 4, 6 or 8 cards, not on %d", count)}
-	case slices.ContainsFunc(s.pairs, Pair.denied):
+	// vLLM asks CUDA, which under WSL2 need not agree with NVML.
+	case slices.ContainsFunc(s.pairs, Pair.denied) && !s.rig.InWSL2():
 		return AllReduce{AllReduceEngineDisables, "vLLM turns it off when the driver denies peer access"}
+	case !every(s.pairs, Pair.granted) || s.rig.InWSL2():
+		return AllReduce{AllReduceEngineDecides, "only a boot shows whether the cards can read each other's memory"}
 	default:
 		return AllReduce{AllReduceOn, "the cards can read each other's memory"}
 	}

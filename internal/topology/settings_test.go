@@ -17,7 +17,9 @@ import (
 
 func TestTheLinkDecidesTheSettings(t *testing.T) {
 	const auto, nvlink, p2p, pcie = topology.LinkAuto, topology.LinkNVLink, topology.LinkP2P, topology.LinkPCIe
-	nvswitch := mesh(8, topology.Pair{NVLinks: 12, NVSwitch: true})
+	nvswitch := mesh(8, topology.Pair{NVLinks: 12, NVSwitch: true, PeerAccess: new(true)})
+	bridgedWSL2 := rigtest.NVLink()
+	bridgedWSL2.WSL2 = new(true)
 	tests := map[string]struct {
 		rig   topology.Rig
 		count int
@@ -32,6 +34,10 @@ func TestTheLinkDecidesTheSettings(t *testing.T) {
 		"bridge turned off":       {rigtest.NVLink(), 2, pcie, "pcie NCCL_P2P_DISABLE=1 off segments=True cap=0"},
 		"bridge without peer access": {mesh(2, topology.Pair{NVLinks: 4, PeerAccess: new(false)}), 2, auto,
 			"nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0"},
+		"bridge with unknown peer access": {mesh(2, topology.Pair{NVLinks: 4}), 2, auto,
+			"nvlink NCCL_P2P_LEVEL=NVL engine-decides segments= cap=0"},
+		"bridge on WSL2": {bridgedWSL2, 2, auto,
+			"nvlink NCCL_P2P_LEVEL=NVL engine-decides segments=False cap=0.94"},
 		"NVSwitch":            {nvswitch, 8, auto, "nvlink NCCL_P2P_LEVEL=NVL on segments= cap=0"},
 		"NVSwitch, odd count": {nvswitch, 3, auto, "nvlink NCCL_P2P_LEVEL=NVL engine-disables segments= cap=0"},
 		"crossed pairs": {
@@ -94,7 +100,7 @@ func TestPlacementsOnRandomRigs(t *testing.T) {
 }
 
 func brokenRules(rig topology.Rig, need topology.Need, p topology.Placement) []string {
-	mayReduce := p.AllReduce.Mode == topology.AllReduceOn || p.AllReduce.Mode == topology.AllReduceEngineDisables
+	mayReduce := p.AllReduce.Mode != topology.AllReduceOff && p.AllReduce.Mode != topology.AllReduceUnused
 	needsNVLink := need.Count > 1 && (need.NVLink || need.Link == topology.LinkNVLink)
 	onWSL2, distinct := need.Count > 0 && rig.InWSL2(), slices.Compact(slices.Sorted(slices.Values(indexes(p.Cards))))
 	tooSmall := func(c topology.Card) bool { return c.Memory > 0 && c.Memory < need.MinMemory }

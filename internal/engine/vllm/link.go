@@ -76,7 +76,7 @@ func setAllReduce(s *engine.Setup, placement topology.Placement) {
 		s.Args[disableAllReduce] = true
 		s.Reasons["--"+disableAllReduce] = placement.AllReduce.Reason
 	}
-	possible := mode == topology.AllReduceOn || mode == topology.AllReduceOff
+	possible := mode == topology.AllReduceOn || mode == topology.AllReduceOff || mode == topology.AllReduceEngineDecides
 	s.CustomAllReduce = possible && !s.Args.Flag(disableAllReduce, false) && s.Args.Text("tensor-parallel-size") != "1"
 }
 
