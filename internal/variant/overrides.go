@@ -77,7 +77,9 @@ func (o Overrides) Flags() []string {
 func (o Overrides) Settings() []string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(o.Shell)) {
-		pairs = append(pairs, name+"="+o.Shell[name])
+		if !settings.IsInherited(name, o.Shell[name]) {
+			pairs = append(pairs, name+"="+o.Shell[name])
+		}
 	}
 	return pairs
 }

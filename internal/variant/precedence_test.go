@@ -35,6 +35,21 @@ func TestTheHighestLayerWinsAndIsNamed(t *testing.T) {
 	}
 }
 
+func TestInheritedVisibleDevicesChooseNothingAndAreNotEchoed(t *testing.T) {
+	const name = "NVIDIA_VISIBLE_DEVICES"
+	for _, inherited := range []string{"all", "none", "void", "/var/run/nvidia-container-devices"} {
+		u := user{shell: []string{name + "=" + inherited}, files: map[string]string{".env": name + "=1"}}
+		u.flags.Shell = map[string]string{name: inherited} // as an earlier release stored it
+		_, s, _ := u.open(t)
+		testkit.Equal(t, []string{"1"}, u.resolve(t, "single-card").GPUs.Cards)
+		testkit.Equal(t, nil, u.flags.Storable(s).Shell)
+		testkit.Equal(t, nil, u.flags.Settings())
+
+		u.flags.GPUs = "all"
+		testkit.Equal(t, 0, len(u.resolve(t, "single-card").GPUs.Cards))
+	}
+}
+
 func TestANamedOverrideTouchesOnlyItsVariant(t *testing.T) {
 	u := user{files: map[string]string{"override.yaml": "variants: {minimal: {port: 9000}}"}}
 	testkit.Equal(t, 9000, u.resolve(t, "single-card").Port)

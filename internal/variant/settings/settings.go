@@ -43,7 +43,9 @@ func Load(environ []string, path string, required bool) (Settings, error) {
 	workDir, _ := os.Getwd()
 	for _, entry := range environ {
 		name, text, _ := strings.Cut(entry, "=")
-		s.shell[name] = Value{Name: name, Text: text, Source: FromShell, dir: workDir}
+		if !IsInherited(name, text) {
+			s.shell[name] = Value{Name: name, Text: text, Source: FromShell, dir: workDir}
+		}
 	}
 	var err error
 	s.file, s.warnings, err = readDotenv(host.AbsPath(path, workDir), s.shell)
@@ -51,6 +53,13 @@ func Load(environ []string, path string, required bool) (Settings, error) {
 		err = nil
 	}
 	return s, err
+}
+
+// IsInherited reports whether a variable of the environment is what NVIDIA's images
+// and container tools leave there, and so no choice of the user's.
+func IsInherited(name, text string) bool {
+	namesNoCard := []string{"all", "none", "void", "/var/run/nvidia-container-devices"}
+	return name == "NVIDIA_VISIBLE_DEVICES" && slices.Contains(namesNoCard, text)
 }
 
 // Lookup returns a setting. The shell's value wins, and an empty one is unset.
@@ -96,7 +105,9 @@ func (s Settings) Duration(name string, fallback time.Duration) (time.Duration, 
 func (s Settings) Remembering(earlier map[string]string) Settings {
 	shell := map[string]Value{}
 	for name, text := range earlier {
-		shell[name] = Value{Name: name, Text: text, Source: FromShell}
+		if !IsInherited(name, text) { // earlier releases stored these
+			shell[name] = Value{Name: name, Text: text, Source: FromShell}
+		}
 	}
 	maps.Copy(shell, s.shell)
 	s.shell = shell
