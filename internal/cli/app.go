@@ -83,15 +83,15 @@ func (a *app) plannerWith(load func() (settings.Settings, error)) (*launch.Plann
 	if err != nil {
 		return nil, err
 	}
-	hubCache := weights.CacheDir(func(name string) string { return s.Path(name, "") })
+	pathOf := func(name string) string { return s.Path(name, "") }
 	planner := &launch.Planner{
 		Registry: registry, Settings: s, Slot: a.slot, CacheDir: folders.Cache, Rig: a.rig,
 		Patches: catalog, PatchStore: patch.Store{Dir: filepath.Join(folders.State, "patched")},
 		Store: weights.Store{
 			ModelDir: s.Path("MODEL_DIR", filepath.Join(folders.Cache, "models")),
-			Cache:    cmp.Or(hubCache, filepath.Join(folders.Cache, "hub")),
+			Cache:    cmp.Or(weights.CacheDir(pathOf), filepath.Join(folders.Cache, "hub")),
 			Endpoint: s.Get("HF_ENDPOINT"),
-			Token:    s.Get("HF_TOKEN"),
+			Token:    weights.FindToken(s.Get, pathOf),
 		},
 	}
 	planner.Host = func(ctx context.Context) launch.Host { return a.hostIfAny(ctx, planner) }

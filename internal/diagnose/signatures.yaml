@@ -135,7 +135,7 @@
   summary: The model's makers ask you to accept their terms first.
   remedy: >-
     accept them {{with .Found.repo}}at https://huggingface.co/{{.}}{{else}}on the model's page{{end}},
-    set HF_TOKEN to a token of that account, then {{.Pull}}
+    set HF_TOKEN to a token of that account or run hf auth login, then {{.Pull}}
 
 - cause: weights-missing
   summary: >-

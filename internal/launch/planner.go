@@ -342,6 +342,7 @@ func (l *Launch) advise() {
 // machineSettings are those that concern no one variant.
 var machineSettings = []string{
 	"MODEL_DIR", "HF_TOKEN", "HF_ENDPOINT", "HF_HOME", "HF_HUB_CACHE", "READY_TIMEOUT", "CLUB_HOST", gpuRuntimeSetting,
+	"HF_TOKEN_PATH", "HUGGING_FACE_HUB_TOKEN", "HF_HUB_DISABLE_IMPLICIT_TOKEN",
 }
 
 // warnings tell of lines in the user's files that have no effect, or not the one meant.

@@ -8,13 +8,15 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"club/internal/remedy"
 )
 
-const newToken = "set HF_TOKEN to a read token from " + defaultEndpoint + "/settings/tokens"
+const (
+	newToken = "set HF_TOKEN to a read token from " + defaultEndpoint + "/settings/tokens"
+	logIn    = newToken + ", or run: hf auth login"
+)
 
 // ErrUnavailable is wrapped by Fetch when the Hub cannot be reached, or refuses
 // or lacks the repository or file.
@@ -24,6 +26,11 @@ var ErrUnavailable = errors.New("not available from the Hub")
 type unavailable struct{ error }
 
 func (u unavailable) Unwrap() []error { return []error{u.error, ErrUnavailable} }
+
+// badTokenError marks a failure that a request without the token would not meet.
+type badTokenError struct{ error }
+
+func (b badTokenError) Unwrap() error { return b.error }
 
 func refuse(next, format string, args ...any) error {
 	return unavailable{remedy.Attach(fmt.Errorf(format, args...), "%s", next)}
@@ -47,25 +54,25 @@ func (h hub) refusal(response *http.Response) error {
 			"%s has no revision %q", repo, h.source.revision())
 	case code == "EntryNotFound":
 		return refuse("try another revision, or check HF_ENDPOINT", "%s lists this file but does not have it", host)
-	case h.token != "" && strings.HasPrefix(response.Header.Get("X-Error-Message"), "Invalid credentials"):
-		return refuse(newToken+", or unset it", "%s does not accept HF_TOKEN", host)
+	case status == http.StatusUnauthorized && h.secret != "":
+		return badTokenError{refuse(h.token.replacement(), "%s does not accept %s", host, h.token.name())}
 	case code == "RepoNotFound", status == http.StatusUnauthorized, status == http.StatusNotFound:
-		orElse := "; if it is private, " + newToken
-		if h.token != "" {
-			orElse = ", and that HF_TOKEN may read it"
+		orElse := "; if it is private, " + logIn
+		if h.secret != "" {
+			orElse = ", and that " + h.token.name() + " may read it"
 		}
 		return refuse("check the spelling at "+page+orElse, "%s has no repository %s, or it is private", host, repo)
 	}
-	return refuse("check that you can open "+page+", and that HF_TOKEN and HF_ENDPOINT are right", "%s", answered)
+	return refuse("check that you can open "+page+", and that your token and HF_ENDPOINT are right", "%s", answered)
 }
 
 func (h hub) gated() error {
 	accept := "accept its terms at " + h.page()
-	if h.token == "" {
-		return refuse(accept+", then "+newToken, "%s is gated, and HF_TOKEN is not set", h.source.Repo)
+	if h.secret == "" {
+		return refuse(accept+", then "+logIn, "%s is gated, and you have no token", h.source.Repo)
 	}
 	return refuse(accept+" with the token's account, and let the token read gated repositories",
-		"%s is gated, and HF_TOKEN has no access to it", h.source.Repo)
+		"%s is gated, and %s has no access to it", h.source.Repo, h.token.name())
 }
 
 func (h hub) unreachable(err error) error {

@@ -24,7 +24,8 @@ const (
 // hub makes the requests for one source.
 type hub struct {
 	endpoint *url.URL
-	token    string
+	token    Token
+	secret   string // the token's, or ""
 	source   Source
 	timeouts
 	transport *http.Transport
@@ -38,10 +39,10 @@ func newHub(store Store, source Source, limits timeouts) (hub, error) {
 		return hub{}, remedy.Attach(errors.New("HF_ENDPOINT is not a web address"),
 			"write it like %s, or unset it", defaultEndpoint)
 	}
-	token := strings.TrimSpace(store.Token)
-	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return hub{}, remedy.Attach(errors.New("HF_TOKEN holds a space or another character that no token has"),
-			newToken)
+	token, secret := store.Token, store.Token.secret()
+	if strings.ContainsFunc(secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		err := fmt.Errorf("%s holds a space or another character that no token has", token.name())
+		return hub{}, badTokenError{remedy.Attach(err, "%s", token.replacement())}
 	}
 	transport := &http.Transport{
 		Proxy:       http.ProxyFromEnvironment,
@@ -50,7 +51,7 @@ func newHub(store Store, source Source, limits timeouts) (hub, error) {
 	}
 	// HTTP/2 would squeeze all parallel downloads into one connection.
 	transport.Protocols.SetHTTP1(true)
-	return hub{endpoint, token, source, limits, transport}, nil
+	return hub{endpoint, token, secret, source, limits, transport}, nil
 }
 
 func (h hub) close() { h.transport.CloseIdleConnections() }
@@ -58,9 +59,9 @@ func (h hub) close() { h.transport.CloseIdleConnections() }
 // RoundTrip adds the token to requests for the Hub itself. It is set here, below
 // redirects, because net/http would pass it on to subdomains and other ports.
 func (h hub) RoundTrip(request *http.Request) (*http.Response, error) {
-	if h.token != "" && request.URL.Scheme == h.endpoint.Scheme && request.URL.Host == h.endpoint.Host {
+	if h.secret != "" && request.URL.Scheme == h.endpoint.Scheme && request.URL.Host == h.endpoint.Host {
 		request = request.Clone(request.Context())
-		request.Header.Set("Authorization", "Bearer "+h.token)
+		request.Header.Set("Authorization", "Bearer "+h.secret)
 	}
 	return progress.LoggedTransport{System: "hub", Next: h.transport}.RoundTrip(request)
 }

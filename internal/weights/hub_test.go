@@ -31,7 +31,7 @@ func TestRefusals(t *testing.T) {
 		{weights.Source{Repo: repo, Revision: "v9"}, "", `no revision "v9"`},
 		{weights.Source{Repo: repo, File: "confg.json"}, "", `did you mean "config.json"`},
 	} {
-		w.Token = test.token
+		w.Token = given(test.token)
 		_, err := w.fetch(test.source)
 		wantError(t, err, test.want)
 		if !errors.Is(err, weights.ErrUnavailable) {
@@ -43,7 +43,7 @@ func TestRefusals(t *testing.T) {
 func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 	w := newFixture(t, nil)
 	w.hub.Add(repo, hubtest.Repo{Files: hubtest.Model(), Gated: true, Private: true})
-	w.Token, w.Endpoint = hubtest.Token+"\r\n", w.Endpoint+"/"
+	w.Token, w.Endpoint = given(hubtest.Token+"\r\n"), w.Endpoint+"/"
 	w.mustFetch(weights.Source{Repo: repo})
 	redirected := 0
 	for _, request := range w.hub.TakeRequests() {
@@ -61,7 +61,7 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 
 func TestEveryRequestIsLoggedWithoutItsSecrets(t *testing.T) {
 	w, log := newFixture(t, files{"q.gguf": hubtest.GGUF(2000)}), testkit.DebugLog(t)
-	w.Token, w.Endpoint = hubtest.Token, strings.Replace(w.Endpoint, "//", "//me:secret@", 1)
+	w.Token, w.Endpoint = given(hubtest.Token), strings.Replace(w.Endpoint, "//", "//me:secret@", 1)
 	w.mustFetch(weights.Source{Repo: repo, File: "q.gguf"})
 	testkit.Equal(t, []string{
 		"hub method=GET path=/api/models/org/model/revision/main status=200",
@@ -77,9 +77,10 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		rw.Header().Set("X-Error-Message", r.Header.Get("Authorization"))
 		http.Error(rw, r.Header.Get("Authorization"), http.StatusForbidden)
 	})
+	withPassword := strings.Replace(w.Endpoint, "//", "//me:secret@", 1)
 	for want, store := range map[string]weights.Store{
-		"403":                    {Endpoint: strings.Replace(w.Endpoint, "//", "//me:secret@", 1), Token: "hf_secret"},
-		"HF_TOKEN holds a space": {Endpoint: w.Endpoint, Token: "hf_secret # mine"},
+		"403":                    {Endpoint: withPassword, Token: given("hf_secret")},
+		"HF_TOKEN holds a space": {Endpoint: w.Endpoint, Token: given("hf_secret # mine")},
 		"not a web address":      {Endpoint: "me:secret@mirror"},
 	} {
 		store.Cache = w.Cache

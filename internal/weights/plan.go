@@ -3,6 +3,7 @@ package weights
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -34,6 +35,19 @@ func (s Store) plan(ctx context.Context, source Source, limits timeouts) (*plan,
 	if err != nil {
 		return nil, err
 	}
+	p, err := s.planFromHub(ctx, source, repo, limits)
+	// Logins expire, and one that nobody gave to club must not bar a public model.
+	if s.Token.Text == "" && errors.As(err, new(badTokenError)) {
+		s.Token = Token{}
+		public, publicErr := s.planFromHub(ctx, source, repo, limits)
+		if publicErr == nil {
+			return public, nil
+		}
+	}
+	return p, err
+}
+
+func (s Store) planFromHub(ctx context.Context, source Source, repo cachedRepo, limits timeouts) (*plan, error) {
 	hub, err := newHub(s, source, limits)
 	if err != nil {
 		return nil, err

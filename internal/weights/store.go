@@ -1,13 +1,11 @@
 package weights
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"club/internal/remedy"
 )
@@ -17,7 +15,7 @@ type Store struct {
 	ModelDir string // the user's own folder of models, never written to; it need not exist
 	Cache    string // the hub folder that holds models--org--name
 	Endpoint string // the Hub's address; "" is huggingface.co
-	Token    string
+	Token    Token
 }
 
 // Location is where a source's files are, or will be once fetched.
@@ -28,28 +26,6 @@ type Location struct {
 }
 
 func (l Location) hostPath() string { return filepath.Join(l.Root, l.Rel) }
-
-// CacheDir returns the hub folder that huggingface_hub uses in this
-// environment, or "" if the environment names none.
-func CacheDir(getenv func(string) string) string {
-	under := func(variable, rest string) string {
-		if getenv(variable) == "" {
-			return ""
-		}
-		return path.Join(getenv(variable), rest)
-	}
-	dir := cmp.Or(
-		under("HF_HUB_CACHE", ""),
-		under("HUGGINGFACE_HUB_CACHE", ""),
-		under("HF_HOME", "hub"),
-		under("XDG_CACHE_HOME", "huggingface/hub"),
-		under("HOME", ".cache/huggingface/hub"),
-	)
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		dir = "$HOME" + dir[1:]
-	}
-	return os.Expand(dir, func(variable string) string { return cmp.Or(getenv(variable), "$"+variable) })
-}
 
 // Locate finds a source without the network: at its path, else under ModelDir,
 // else in the cache. A cached copy is Present only if it passes Check. The

@@ -30,6 +30,7 @@ func TestPrivatePartsGo(t *testing.T) {
 		"nas.lan and rig.tail12.ts.net":           "[address] and [address]",
 		"GPU-5f1c0de2-aaaa-bbbb-cccc-0123456789":  "GPU-[uuid]",
 		"hf_abcdefghijklmnopqrstuvwx":             "[hidden]",
+		"hf_oauth_eyJhbGci.eyJzY29w.a-b_c.":       "[hidden].",
 		"Authorization: Bearer abc.def":           "Authorization: Bearer [hidden]",
 		"MY_TOKEN=abc http://me:pw@proxy:3128":    "MY_TOKEN=[hidden] http://[hidden]@proxy:3128",
 		"xopen sesamey, k9, k99":                  "x[hidden]y, [hidden], k99",

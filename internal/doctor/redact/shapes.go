@@ -7,7 +7,8 @@ import (
 )
 
 // knownToken matches the tokens of Hugging Face, GitHub and OpenAI.
-const knownToken = `\b(?:hf_[A-Za-z0-9]{16,}|gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,})`
+const knownToken = `\b(?:hf_[A-Za-z0-9]{16,}|hf_oauth_[\w.-]{15,}[\w-]|` +
+	`gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|sk-[\w-]{16,})`
 
 const secretAssigned = `(?i)((?:\b|_)(?:token|api[_-]?key|secret|password|passwd)=["']?)[^\s"'&$][^\s"'&]*`
 

@@ -18,8 +18,8 @@ var domain = regexp.MustCompile(`(?i)\b(?:[a-z0-9_-]+\.)+[a-z]{2,}\b`)
 func (o *Observer) Private(variants ...variant.Variant) redact.Redactor {
 	p := o.Planner
 	r := redact.Local().With(redact.Redactor{
-		Secrets: []string{p.Store.Token, p.Settings.Get(variant.APIKey)},
-		Folders: []string{p.Store.ModelDir, p.Store.Cache, o.State.Dir},
+		Secrets: []string{p.Store.Token.Text, p.Store.Token.Saved(), p.Settings.Get(variant.APIKey)},
+		Folders: []string{p.Store.ModelDir, p.Store.Cache, p.Store.Token.File, o.State.Dir},
 	})
 	for _, pair := range os.Environ() {
 		// Other programs have settings such as USE_KEY=true.
