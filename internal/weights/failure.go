@@ -1,8 +1,6 @@
 package weights
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -42,7 +40,10 @@ func (h hub) refusal(response *http.Response) error {
 	status, code := response.StatusCode, response.Header.Get("X-Error-Code")
 	answered := fmt.Sprintf("%s answered %d %s for %s",
 		response.Request.URL.Host, status, http.StatusText(status), repo)
+	reset, limited := rateLimitReset(response.Header)
 	switch {
+	case status == http.StatusTooManyRequests && limited:
+		return h.rateLimited(reset)
 	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= 500:
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
 		busy := refuse("run club pull in a few minutes; it resumes", "%s", answered)
@@ -64,6 +65,19 @@ func (h hub) refusal(response *http.Response) error {
 		return refuse("check the spelling at "+page+orElse, "%s has no repository %s, or it is private", host, repo)
 	}
 	return refuse("check that you can open "+page+", and that your token and HF_ENDPOINT are right", "%s", answered)
+}
+
+// rateLimited is worth another attempt only if the limit ends soon: one before that is sure to fail.
+func (h hub) rateLimited(reset time.Duration) error {
+	next := fmt.Sprintf("run club pull in %s; it resumes", reset)
+	if h.secret == "" {
+		next += "\nfor a limit of your own, " + logIn
+	}
+	err := refuse(next, "the rate limit of %s is used up", h.endpoint.Host)
+	if reset > longestWait {
+		return err
+	}
+	return transient{err, reset}
 }
 
 func (h hub) gated() error {
@@ -97,44 +111,4 @@ func (h hub) page() string {
 	page := h.endpoint.JoinPath(h.source.Repo)
 	page.User = nil
 	return page.String()
-}
-
-const (
-	// Being offline should show at once, while a download is worth waiting for.
-	apiAttempts, downloadAttempts = 3, 9
-	// firstWait is the time before the second attempt. It doubles from there.
-	firstWait = 250 * time.Millisecond
-)
-
-// timeouts bound how long the Hub may keep us waiting.
-type timeouts struct {
-	stall       time.Duration // without a byte
-	longestWait time.Duration // between attempts
-}
-
-var defaultTimeouts = timeouts{stall: time.Minute, longestWait: 30 * time.Second}
-
-// transient marks a failure that another attempt may not meet.
-type transient struct {
-	error
-	retryAfter time.Duration
-}
-
-func (t transient) Unwrap() error { return t.error }
-
-// backOff returns nil when it is time for the next attempt, or the error to give up with.
-func (t timeouts) backOff(ctx context.Context, failure error, attempt, attempts int) error {
-	temporary, isTransient := errors.AsType[transient](failure)
-	if !isTransient || attempt >= attempts {
-		return cmp.Or(ctx.Err(), failure)
-	}
-	pause(ctx, min(max(firstWait<<(attempt-1), temporary.retryAfter), t.longestWait))
-	return ctx.Err()
-}
-
-func pause(ctx context.Context, duration time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(duration):
-	}
 }
