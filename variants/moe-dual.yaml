@@ -10,6 +10,8 @@ args:
   # MTP halves this model's speed.
   speculative-config: null
   enable-prefix-caching: true
+  # With the prefix cache, vLLM refuses one under this model's block of 2,096 tokens.
+  long-prefill-token-threshold: null
 measured:
   - rig: two RTX 3090s
     engine: vLLM v0.22.0
