@@ -1,7 +1,7 @@
 description: Qwen3.6-27B on two cards, 262K context, four streams, three-bit KV cache
 extends: dual
 container: vllm-qwen36-27b-dual-turbo
-# Has the TurboQuant workspace fix (vLLM #44053), without which long prompts crash.
+# On 0.25 and 0.26, a hybrid model cannot boot with TurboQuant (vLLM #50709).
 image: vllm/vllm-openai:v0.27.1
 port: 8011
 gpus: {min-memory: 23GiB}

@@ -158,8 +158,8 @@ func modelOf(d weights.Description, source string) (fit.Model, error) {
 	return model, err
 }
 
-// checkFit predicts the pool, and refuses a launch that is sure to run out of
-// memory. It belongs after configure, and before the labels are rendered.
+// checkFit predicts the pool, and refuses a launch that is sure not to boot.
+// It belongs after configure, and before the labels are rendered.
 func (l *Launch) checkFit() {
 	v, eng := l.Variant, l.Engine()
 	if !eng.Estimable || len(l.Placement.Cards) == 0 || v.Compose["command"] != nil {
@@ -181,6 +181,9 @@ func (l *Launch) checkFit() {
 		return
 	}
 	switch {
+	case report.Certain:
+		err := fmt.Errorf("%s will not start: %s", v.Name, report.Reason)
+		l.RefuseUnless(RuleFlags, remedy.Attach(err, "start it with: %s", report.Needs))
 	case card >= recordedOn && isAsShipped(v):
 	case report.Close:
 		l.Warn("%s may not fit: by club's estimate %s", v.Name, report.Reason)
@@ -199,6 +202,9 @@ func isAsShipped(v variant.Variant) bool {
 
 func wayToFit(report fit.Report) string {
 	const more = `"club fit", with the same arguments, shows where the memory goes`
+	if report.Needs != "" {
+		return fmt.Sprintf("start it with: %s\n%s", report.Needs, more)
+	}
 	if context := report.Limits[0].Context; context > 0 {
 		return fmt.Sprintf("use the largest context that fits: --set max-model-len=%d\n%s", context, more)
 	}

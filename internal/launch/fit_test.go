@@ -103,6 +103,27 @@ func TestOnlyAClearNoIsRefusedAndItsRemedyFits(t *testing.T) {
 	wantWarning(t, l, "may not fit")
 }
 
+func TestWhatVLLMWouldGiveUpOnIsRefusedAndItsRemedyStarts(t *testing.T) {
+	p := machine{}.planner(t)
+	for _, test := range []struct{ name, setting, says, rule string }{
+		{"moe-dual", "long-prefill-token-threshold=2048", "block of 2096 tokens", "flags"},
+		{"dual-turbo", "max-num-seqs=512", "512 streams", "fit"},
+	} {
+		request := withSet(test.name, test.setting)
+		l, err := plan(t, p, request)
+		testkit.ErrorContains(t, err, test.says)
+		refusal := l.Err().(interface{ Unwrap() []error }).Unwrap()[0]
+		mend := regexp.MustCompile(`[a-z-]+=\d+`).FindString(remedy.Of(refusal))
+		wantWarning(t, testkit.Must(plan(t, p, withSet(test.name, mend)))(t), "")
+
+		request.Allow = []string{test.rule}
+		wantWarning(t, testkit.Must(plan(t, p, request))(t), test.says)
+	}
+
+	closeCall := testkit.Must(plan(t, p, withSet("single-card", "max-num-seqs=48")))(t)
+	wantWarning(t, closeCall, "48 streams")
+}
+
 func TestABuiltInAsShippedIsNotRefusedOnItsOwnCards(t *testing.T) {
 	// By these files, 262K would need 64 GiB a card.
 	m := machine{files: map[string]string{

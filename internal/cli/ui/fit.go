@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"club/internal/launch/fit"
@@ -54,6 +56,9 @@ func fitSentence(r fit.Report) markup {
 		return sprintf("It boots, but a pool of %s tokens holds only %d of %s at the full %s.",
 			count(r.PoolTokens), r.MaxStreams, plural(r.Streams, "stream"), count(r.Context))
 	case fit.No:
+		if r.Needs != "" {
+			return sprintf("It will not start: %s. It needs: %s", r.Reason, r.Needs)
+		}
 		return sprintf("At a context of %s, %s.", count(r.Context), r.Reason)
 	default:
 		return sprintf("Cannot estimate: %s.", r.Reason)
@@ -112,6 +117,7 @@ func (p *page) kvTypes(r fit.Report) {
 	streams, context := "STREAMS AT "+count(r.Context), "CONTEXT FOR "+count(r.Streams)
 	rows := []row{p.header("KV TYPE", "POOL", streams, context, "VERDICT")}
 	starred := false
+	needing := map[string][]string{}
 	for _, c := range r.KVTypes {
 		name := sprintf("%s%s", c.KVType, when(c.WithoutDrafter, " *"))
 		if c.KVType == r.KVType {
@@ -122,9 +128,15 @@ func (p *page) kvTypes(r fit.Report) {
 			p.fitVerdict(c.Verdict),
 		})
 		starred = starred || c.WithoutDrafter
+		if c.Needs != "" {
+			needing[c.Needs] = append(needing[c.Needs], c.KVType)
+		}
 	}
 	p.table(2, rows)
 	p.hanging("  ", "Choose one with: --set kv-cache-dtype=TYPE")
+	for _, needs := range slices.Sorted(maps.Keys(needing)) {
+		p.hanging("  ", sprintf("For %s, vLLM also needs: %s", strings.Join(needing[needs], ", "), needs))
+	}
 	if starred {
 		p.hanging("  * ", "TurboQuant must not go with a drafter, or replies turn to garbage. "+
 			"These rows are without it: --set speculative-config=null")

@@ -12,6 +12,7 @@ import (
 
 	"club/internal/diagnose"
 	"club/internal/launch"
+	"club/internal/launch/fit"
 	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/switcher"
@@ -135,5 +136,19 @@ func TestTopologyDrawsTheLink(t *testing.T) {
 func TestWrapKeepsFlagsWhole(t *testing.T) {
 	if got, want := wrap("add --max-model-len=32768 to it", 12), "add\n--max-model-len=32768\nto it"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFitSaysWhatTheVariantAndEachKVTypeNeed(t *testing.T) {
+	r := fit.Report{
+		Capacity: fit.Capacity{Verdict: fit.No, Needs: "--set a=1"},
+		Memory:   fit.Memory{Card: 2, Pool: 1},
+		KVTypes:  []fit.Capacity{{KVType: "x"}, {KVType: "y", Needs: "--set b=2"}, {KVType: "z", Needs: "--set b=2"}},
+	}
+	shown := screen(t, func(u *UI) { u.Fit(r) })
+	for _, want := range []string{"It needs: --set a=1", "For y, z, vLLM also needs: --set b=2"} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("want %q in:\n%s", want, shown)
+		}
 	}
 }

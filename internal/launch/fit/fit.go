@@ -19,7 +19,7 @@ type Verdict string
 const (
 	Fits    Verdict = "fits"
 	Tight   Verdict = "tight" // it boots, but the streams cannot all be full at once
-	No      Verdict = "no"    // not even one sequence fits
+	No      Verdict = "no"    // it does not boot
 	Unknown Verdict = "unknown"
 )
 
@@ -48,6 +48,8 @@ type Capacity struct {
 	// WithoutDrafter marks a type that is safe only with the drafter off, and
 	// is reckoned so.
 	WithoutDrafter bool `json:"without_drafter,omitempty"`
+	// Needs is the options or the setting without which vLLM will not start.
+	Needs string `json:"needs,omitempty"`
 }
 
 // Limit is the largest context that so many streams can all fill.
@@ -66,8 +68,10 @@ type Report struct {
 	Streams int    `json:"streams,omitempty"`
 	Cards   int    `json:"cards,omitempty"`
 	Memory  Memory `json:"memory,omitzero"`
-	// Close means that whether one sequence fits lies within the ErrorBand.
+	// Close means that whether it boots lies within the ErrorBand.
 	Close bool `json:"close,omitempty"`
+	// Certain means that the flags alone make the verdict "no", whatever the memory.
+	Certain bool `json:"-"`
 	// Limits starts with one stream.
 	Limits  []Limit    `json:"limits,omitempty"`
 	KVTypes []Capacity `json:"kv_types,omitempty"`
@@ -98,6 +102,10 @@ func Predict(q Question) (Report, error) {
 	r.Close = math.Abs(p.spare()) <= float64(ErrorBand)
 	if r.Verdict == No {
 		r.Reason = p.whyNot()
+	}
+	if r.Needs != "" {
+		o := p.objection()
+		r.Verdict, r.Reason, r.Close, r.Certain = No, o.reason, o.close, !o.estimated
 	}
 	return r, nil
 }
@@ -169,7 +177,7 @@ func (p pool) notes() []string {
 		p.heads, p.tensor)
 	add(p.replicas > 1, "the pool and the streams are those of one of %.0f replicas", p.replicas)
 	for _, flag := range unreckonedFlags {
-		add(p.args.Text(flag) != "" && p.args.Flag(flag, true), "the estimate takes no account of %s", flag)
+		add(p.uses(flag), "the estimate takes no account of %s", flag)
 	}
 	return notes
 }

@@ -191,8 +191,8 @@ func TestFlagsThatFreeMemoryGrowThePool(t *testing.T) {
 
 func TestTurboQuantIsComparedWithoutTheDrafter(t *testing.T) {
 	model := builtIn(t, int4)
-	rows := predict(t, question(model, "0.25.1", twoCards+mtp(3))).KVTypes
-	want := predict(t, question(model, "0.25.1", twoCards+"kv-cache-dtype=turboquant_3bit_nc")).Capacity
+	rows := predict(t, question(model, "0.27.1", twoCards+mtp(3))).KVTypes
+	want := predict(t, question(model, "0.27.1", twoCards+"kv-cache-dtype=turboquant_3bit_nc")).Capacity
 	want.WithoutDrafter = true
 	if got := rows[len(rows)-1]; got != want || rows[1].WithoutDrafter {
 		t.Errorf("got %+v, want the last to be %+v", rows, want)

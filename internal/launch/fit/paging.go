@@ -6,12 +6,9 @@ import (
 	"slices"
 )
 
-const (
-	blockTokens = 16
-	// TurboQuant leaves the first two and last two layers of a model that is
-	// not hybrid in 16 bits.
-	boundaryLayers = 4
-)
+// TurboQuant leaves the first two and last two layers of a model that is not
+// hybrid in 16 bits.
+const boundaryLayers = 4
 
 // paging is how vLLM cuts up a pool (v1/core/kv_cache_utils.py). All layers
 // have pages of one size. Like layers form groups of one size, padded if need
@@ -20,6 +17,8 @@ type paging struct {
 	server
 	caches      []cache
 	page, group float64
+	// blockTokens is what a page holds of the layers that take most.
+	blockTokens float64
 }
 
 // cache is a set of layers that vLLM treats alike.
@@ -43,13 +42,14 @@ func (s server) paging() paging {
 		}
 	}
 	// An attention page grows until it is as large as a recurrent state.
-	p.page *= max(1, math.Ceil(s.stateBytes()/p.page))
+	growth := max(1, math.Ceil(s.stateBytes()/p.page))
+	p.page, p.blockTokens = growth*p.page, growth*s.leastBlock
 	p.group = p.groupSize()
 	return p
 }
 
 func (p *paging) add(c cache) {
-	p.page = max(p.page, blockTokens*c.tokenBytes)
+	p.page = max(p.page, p.leastBlock*c.tokenBytes)
 	i := slices.IndexFunc(p.caches, func(o cache) bool { return o.tokenBytes == c.tokenBytes && o.window == c.window })
 	if i < 0 {
 		p.caches = append(p.caches, c)
@@ -110,12 +110,23 @@ func (s server) inFlight() float64 {
 // statesFor is the copies of its recurrent state that a sequence needs: one,
 // one for each draft token, and those that the prefix cache keeps.
 func (p paging) statesFor(tokens float64) float64 {
-	if !p.args.Flag("enable-prefix-caching", p.since(29)) {
+	switch p.cacheMode() {
+	case "none":
 		return 1 + p.depth
-	}
-	mode := cmp.Or(p.args.Text("mamba-cache-mode"), "none")
-	if p.recurrent.mamba2 && (mode == "all" || mode == "none" && !p.since(29)) {
+	case "all":
 		return math.Ceil(tokens*p.caches[0].tokenBytes/p.page) + p.depth
 	}
 	return 2 + p.depth
+}
+
+// cacheMode is the mamba-cache-mode that vLLM settles on.
+func (s server) cacheMode() string {
+	if !s.args.Flag("enable-prefix-caching", s.since(29)) {
+		return "none"
+	}
+	asked := cmp.Or(s.args.Text("mamba-cache-mode"), "none")
+	if s.recurrent.mamba2 && (asked == "all" || asked == "none" && !s.since(29)) {
+		return "all"
+	}
+	return "align"
 }

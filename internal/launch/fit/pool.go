@@ -38,7 +38,7 @@ func (p pool) capacity() Capacity {
 	sequences := p.blocks / p.blocksFor(p.context)
 	c := Capacity{
 		KVType: p.kvName, Verdict: Fits, PoolTokens: int(sequences * float64(p.context)),
-		MaxStreams: int(sequences), MaxContext: p.largestContext(p.streams),
+		MaxStreams: int(sequences), MaxContext: p.largestContext(p.streams), Needs: p.objection().needs,
 	}
 	if c.MaxStreams == 0 {
 		c.Verdict = No

@@ -17,6 +17,13 @@ import (
 	"club/internal/variant"
 )
 
+// These are vLLM's defaults. Most cards of 70 GiB and more get four times the batch and streams.
+const (
+	usualBatch   = 2048
+	usualStreams = 256
+	usualBlock   = 16
+)
+
 // server is a model as vLLM is to run it on one card, with its defaults filled in.
 type server struct {
 	Model
@@ -30,6 +37,7 @@ type server struct {
 	tensor, stages, replicas float64
 	context, streams         int
 	batch, depth             float64
+	longPrefill, leastBlock  float64
 	kvName                   string
 	speculative, mtp         bool
 
@@ -48,9 +56,12 @@ func newServer(q Question) (server, error) {
 		}
 		return value
 	}
-	batch, streams := 2048.0, 256
+	batch, streams := float64(usualBatch), usualStreams
 	if float64(q.Card) >= 70*gib {
-		batch, streams = 8192, 1024
+		batch, streams = 4*batch, 4*streams
+	}
+	if v.Args.Text("performance-mode") == "throughput" {
+		batch, streams = 2*batch, 2*streams
 	}
 	method := variant.Text(v.Args.Object("speculative-config")["method"])
 	s := server{
@@ -64,6 +75,8 @@ func newServer(q Question) (server, error) {
 		streams:     cmp.Or(traits.Streams, streams),
 		batch:       max(1, cmp.Or(flag("max-num-batched-tokens"), batch)),
 		depth:       float64(max(0, traits.DraftDepth)),
+		longPrefill: flag("long-prefill-token-threshold"),
+		leastBlock:  max(usualBlock, flag("block-size")),
 		kvName:      cmp.Or(v.Args.Text("kv-cache-dtype"), "auto"),
 		speculative: traits.Speculative,
 		mtp:         q.Draft == nil && strings.HasSuffix(method, "mtp"),
@@ -102,6 +115,9 @@ func number(text string) (float64, bool) {
 }
 
 func (s server) since(minor int) bool { return !s.version.Before(engine.Version{0, minor, 0}) }
+
+// uses reports whether a flag is given, and not as false.
+func (s server) uses(flag string) bool { return s.args.Text(flag) != "" && s.args.Flag(flag, true) }
 
 func (s server) kv() kvType {
 	if s.kvName == "auto" && s.fp8KV {
