@@ -21,6 +21,11 @@ args:
   jinja: true
   reasoning: "off"
   reasoning-format: deepseek
+  # As the vLLM variants sample. Left alone, llama.cpp runs hotter and adds a min-p of 0.05.
+  temp: 0.6
+  top-p: 0.95
+  top-k: 20
+  min-p: 0
 measured:
   - rig: one RTX 3090
     engine: llama.cpp build 9246

@@ -143,6 +143,14 @@ func TestTheShapesOfTheVLLMVariants(t *testing.T) {
 	}
 }
 
+func TestQwenSamplesAlikeOnBothEngines(t *testing.T) {
+	_, onVLLM := machine{}.launch(t, "single-card", variant.Overrides{})
+	_, s := machine{}.launch(t, "llamacpp-single", variant.Overrides{})
+	got := fmt.Sprintf(`{"temperature":%s,"top_k":%s,"top_p":%s}`, s.flag("temp"), s.flag("top-k"), s.flag("top-p"))
+	testkit.Equal(t, onVLLM.flag("override-generation-config"), got)
+	testkit.Equal(t, "0", s.flag("min-p"))
+}
+
 func TestWithNoNameTheRigDecides(t *testing.T) {
 	for want, m := range map[string]machine{
 		"dual-nvlink": {rig: rigtest.CrossedPairs()}, "dual": {rig: rigtest.PCIe()}, "cpu": {rig: rigtest.CPU()},
