@@ -143,6 +143,28 @@ func TestTheShapesOfTheVLLMVariants(t *testing.T) {
 	}
 }
 
+func TestWSL2GetsPinnedMemoryWhereTheRunnerNeedsIt(t *testing.T) {
+	const name, dense = "VLLM_WSL2_ENABLE_PIN_MEMORY", "model: org/dense\n"
+	for text, want := range map[string]string{
+		"":                                   "",
+		"image: vllm/vllm-openai:v0.29.0":    "1",
+		"image: vllm/vllm-openai:v0.30.0":    "",
+		"image: vllm/vllm-openai:nightly":    "1",
+		"env: {VLLM_USE_V2_MODEL_RUNNER: 1}": "1",
+		dense:                                "1",
+		dense + "env: {" + name + ": 0}":     "0",
+	} {
+		m := mine(text)
+		m.rig = rigtest.WSL2()
+		_, s := m.launch(t, "mine", variant.Overrides{})
+		if got := s.env(name); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+	_, s := machine{}.launch(t, "qwen38-prefill", variant.Overrides{})
+	testkit.Equal(t, "", s.env(name))
+}
+
 func TestQwenSamplesAlikeOnBothEngines(t *testing.T) {
 	_, onVLLM := machine{}.launch(t, "single-card", variant.Overrides{})
 	_, s := machine{}.launch(t, "llamacpp-single", variant.Overrides{})

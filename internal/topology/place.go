@@ -35,6 +35,7 @@ type Placement struct {
 	MaxUtilization float64  `json:"max_utilization,omitempty"`
 	Warnings       []string `json:"warnings,omitempty"`
 	Hints          []string `json:"hints,omitempty"`
+	WSL2           bool     `json:"-"`
 }
 
 // Place chooses the best cards for need. The choice depends only on the
@@ -92,5 +93,6 @@ func (s selection) placement() Placement {
 		MaxUtilization: s.maxUtilization(),
 		Warnings:       s.warnings(),
 		Hints:          s.hints(),
+		WSL2:           s.rig.InWSL2(),
 	}
 }

@@ -118,6 +118,7 @@ func (r *rendering) restoreFlags(c *conversion) {
 		}
 	}
 	if undo := c.engine.Import.UndoPlace; undo != nil {
+		v.Env = c.env // not yet taken into the variant
 		undo(v, r.Variant, r.Utilization)
 	}
 }

@@ -57,6 +57,9 @@ func countCards(o engine.Original) (count int, _ string) {
 }
 
 func undoPlace(v, was variant.Variant, utilization float64) {
+	if was.Env[pinMemory] == "" && v.Env[pinMemory] == "1" {
+		delete(v.Env, pinMemory)
+	}
 	if was.Args[tensorParallel] != nil && v.Args[tensorParallel] == nil && v.GPUs.Count == was.GPUs.Count {
 		v.Args[tensorParallel] = was.Args[tensorParallel]
 	}

@@ -40,7 +40,7 @@ var Engine = &engine.Engine{
 		DrafterFlag: speculativeConfig,
 	},
 	Flags:        flagSource,
-	Versions:     engine.Versions{InTag: true, UUIDsSince: engine.Version{0, 24, 0}},
+	Versions:     versions,
 	ReadTraits:   traits,
 	Rules:        engine.Rules{List: engine.ReadRules(rulesFile), Facts: facts},
 	Place:        place,
@@ -55,6 +55,8 @@ var Engine = &engine.Engine{
 	Metrics:      metrics,
 	Import:       importing,
 }
+
+var versions = engine.Versions{InTag: true, UUIDsSince: engine.Version{0, 24, 0}}
 
 var program = []string{"vllm", "serve"}
 
@@ -119,6 +121,9 @@ func place(setup *engine.Setup, v variant.Variant, placement topology.Placement)
 		return err
 	}
 	capUtilization(setup, v, placement.MaxUtilization)
+	if placement.WSL2 {
+		allowPinnedMemory(setup, v)
+	}
 	return applyLink(setup, v, placement)
 }
 
