@@ -114,6 +114,27 @@ func TestAdviceForALaunch(t *testing.T) {
 	}
 }
 
+func TestOnlyAFaultUnderLoadWithADrafterIsLaidToMTP(t *testing.T) {
+	drafting := dualCase()
+	drafting.Launch.Variant.Args["speculative-config"] = `{"method":"mtp"}`
+	for _, test := range []struct {
+		name, before string
+		c            Case
+		want         bool
+	}{
+		{"under load", readyLine, drafting, true},
+		{"a log from outside", readyLine, Case{}, true},
+		{"at boot", startLoad, drafting, false},
+		{"no drafter", readyLine, dualCase(), false},
+	} {
+		got := diagnose(t, test.c, test.before, sampleOf("cuda-fault"))
+		blamed, advised := strings.Contains(got.Summary, "#50021"), strings.Contains(got.Remedy, "speculative-config")
+		if got.Cause != "cuda-fault" || blamed != test.want || advised != test.want {
+			t.Errorf("%s: got %+v", test.name, got)
+		}
+	}
+}
+
 func TestExpandableSegmentsAreNeverAdvised(t *testing.T) {
 	got := diagnose(t, dualCase(), torchOOM)
 	if got.Cause != "cuda-oom" || strings.Contains(got.Line+got.Summary+got.Remedy, "expandable") {

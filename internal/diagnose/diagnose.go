@@ -78,8 +78,9 @@ func Log(log io.Reader, c Case) (Diagnosis, error) {
 }
 
 func (s *scan) cause(c Case) *finding {
-	if f := cmp.Or(s.matchText(c.DockerError), s.first); f != nil {
-		return f
+	first := cmp.Or(s.matchText(c.DockerError), s.first)
+	if first != nil && !first.signature.Vague {
+		return first
 	}
 	for _, text := range c.Kernel {
 		if f := s.matchText(text); f != nil && f.signature.Kernel {
@@ -95,7 +96,7 @@ func (s *scan) cause(c Case) *finding {
 	case s.nccl != nil && silent && !s.crash.evident():
 		return &finding{trigger: trigger{signature: s.named("nccl-hang")}, line: *s.nccl}
 	}
-	return nil
+	return first
 }
 
 func (f *finding) explain(c Case) (Diagnosis, error) {

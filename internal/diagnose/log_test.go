@@ -101,6 +101,8 @@ func TestWhichCauseWins(t *testing.T) {
 			Case{Kernel: []string{"Killed process 9 (firefox)", "address already in use"}}, nil, "", ""},
 		{"a lost card before a hang", Case{Stalled: true, Kernel: []string{fellOffTheBus}},
 			[]string{ncclLine}, "gpu-lost", fellOffTheBus},
+		{"a lost card before the fault that it causes", Case{Kernel: []string{fellOffTheBus}},
+			[]string{readyLine, sampleOf("cuda-fault")}, "gpu-lost", fellOffTheBus},
 
 		{"stalled at NCCL", Case{Stalled: true}, []string{ncclLine, "some warning", stillWaits},
 			"nccl-hang", "vLLM is using nccl"},

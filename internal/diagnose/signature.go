@@ -32,7 +32,7 @@ var precedence = []string{
 	"nccl-hang", "no-nvidia-runtime", "cdi-unresolvable", "cdi-stale", "driver-mismatch", "driver-too-old",
 	"no-kernel-image", "gpu-lost", "wsl-not-ready", "lxc-cgroups", "port-taken", "name-taken", "gated-model",
 	"weights-missing", "weights-corrupt", "model-load-failed", "unknown-flag", "bad-flag-value", "context-too-long",
-	"kv-type-unsupported", "ninja-missing",
+	"kv-type-unsupported", "block-too-large", "too-many-streams", "no-pinned-memory", "cuda-fault", "ninja-missing",
 }
 
 // commonMarks are those that any engine may print.
@@ -66,7 +66,9 @@ type signature struct {
 	// Omit is a part of the line that would mislead.
 	Omit pattern
 	// Kernel is whether the kernel's log is searched for it too.
-	Kernel          bool
+	Kernel bool
+	// Vague is whether it yields to a cause in the kernel's log or the container's state.
+	Vague           bool
 	Summary, Remedy phrase
 }
 

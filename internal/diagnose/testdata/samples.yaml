@@ -325,6 +325,42 @@
     ValueError: FP8 KV cache is not supported by the Triton attention backend on NVIDIA GeForce RTX 3090
 
 - cause: kv-type-unsupported
+  says: 0.27.1 or later
+  log: |-
+    ValueError: Unknown TurboQuant cache dtype: 'auto'. Valid presets: turboquant_k8v4, turboquant_4bit_nc
+
+- cause: block-too-large
+  says: --max-num-batched-tokens 2096
+  log: |-
+    AssertionError: In Mamba cache align mode, block_size (2096) must be <= max_num_batched_tokens (2048).
+
+- cause: block-too-large
+  says: without --long-prefill-token-threshold
+  log: |-
+    assert self.scheduler_config.long_prefill_token_threshold >= block_size
+    AssertionError
+
+- cause: too-many-streams
+  says: --max-num-seqs 100
+  log: |-
+    ValueError: max_num_seqs (128) exceeds available Mamba cache blocks (100). Each decode sequence requires one Mamba cache block
+
+- cause: no-pinned-memory
+  says: VLLM_WSL2_ENABLE_PIN_MEMORY=1
+  log: |-
+    RuntimeError: UVA is not available
+
+- cause: cuda-fault
+  says: club doctor
+  log: |-
+    torch.AcceleratorError: CUDA error: an illegal memory access was encountered
+
+- cause: cuda-fault
+  says: club doctor
+  log: |-
+    torch.AcceleratorError: CUDA error: unspecified launch failure
+
+- cause: kv-type-unsupported
   says: --cache-type-v f16
   log: |-
     llama_init_from_model: V cache quantization requires flash_attn

@@ -105,6 +105,52 @@
   remedy: >-
     use another type (auto is the safest, but holds half the tokens of fp8); {{.Set "kv-cache-dtype" "auto"}}
 
+- cause: kv-type-unsupported
+  patterns: ["Unknown TurboQuant cache dtype: 'auto'"]
+  summary: vLLM 0.25 and 0.26 cannot make a TurboQuant cache for this model.
+  remedy: >-
+    use vLLM 0.27.1 or later{{with .ImageSetting}} by setting {{.}}{{end}}, or another type;
+    {{.Set "kv-cache-dtype" "fp8_e4m3"}}
+
+- cause: block-too-large
+  patterns: ['block_size \((?P<block>\d+)\) must be <= max_num_batched_tokens']
+  summary: With the prefix cache, a batch must hold one of this model's blocks, of {{.Found.block}} tokens.
+  remedy: allow a larger batch; {{.Set "max-num-batched-tokens" .Found.block}}
+
+- cause: block-too-large # The assertion has no message, so only its code tells.
+  patterns: ['assert self\.scheduler_config\.long_prefill_token_threshold >= block_size']
+  summary: With the prefix cache, long-prefill-token-threshold must not be under this model's block size.
+  remedy: go without the threshold; {{.Set "long-prefill-token-threshold" "null"}}
+
+- cause: too-many-streams
+  patterns: ['max_num_seqs \((?P<asked>\d+)\) exceeds available Mamba cache blocks \((?P<fits>\d+)\)']
+  summary: Each of {{.Found.asked}} streams needs a block of the KV cache, which has {{.Found.fits}}.
+  remedy: allow fewer streams; {{.Set "max-num-seqs" .Found.fits}}
+
+- cause: no-pinned-memory
+  patterns: ['RuntimeError: UVA is not available']
+  summary: The engine needs pinned memory, which under WSL2 it uses only if told to.
+  remedy: >-
+    allow it (this takes vLLM 0.24 or later, and an old WSL needs "wsl --update");
+    {{.Env "VLLM_WSL2_ENABLE_PIN_MEMORY=1"}}
+
+- cause: cuda-fault
+  vague: true
+  patterns:
+    - 'CUDA error: an illegal memory access was encountered'
+    - 'CUDA error: unspecified launch failure'
+  summary: >-
+    The engine's code faulted on a card.
+    {{- if and .Serving (or (not .Launch) (.Arg "speculative-config"))}}
+    One known cause is MTP under load, on a hybrid model such as Qwen3.6 (vllm-project/vllm#50021).{{end}}
+  remedy: >-
+    {{if and .Serving (or (not .Launch) (.Arg "speculative-config"))}}go without a drafter
+    {{- if ne (.Arg "async-scheduling") "false"}}
+    (or keep it and turn async-scheduling off, which ends some of these crashes){{end}};
+    {{.Set "speculative-config" "null"}}
+    {{- else}}if it happens again, undo any overclock, search vLLM's issues for the traceback,
+    and run: club doctor{{end}}
+
 - cause: ninja-missing
   patterns: ["No such file or directory: 'ninja'"]
   summary: vLLM compiles kernels with ninja, which is not installed.
