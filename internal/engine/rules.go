@@ -37,6 +37,8 @@ type Rule struct {
 	Name string
 	// Silent is whether the result is wrong output without an error.
 	Silent bool
+	// Note is whether it is the price of a sound choice, and so no cause for a warning.
+	Note bool
 	// When and Unless map facts to regular expressions, all of which must match.
 	When, Unless       map[string]string
 	Versions           Range

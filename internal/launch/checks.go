@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"club/internal/engine"
@@ -40,7 +41,10 @@ func (l *Launch) checkRules() {
 		switch {
 		case rule.Silent:
 			l.RefuseUnless(Rule(rule.Name), rule.Err())
-		case !l.Request.Allows(Rule(rule.Name)):
+		case l.Request.Allows(Rule(rule.Name)):
+		case rule.Note:
+			l.Hints = append(l.Hints, fmt.Sprintf("%v; %s", rule.Err(), rule.Remedy))
+		default:
 			l.Warn("%v; %s", rule.Err(), rule.Remedy)
 		}
 	}

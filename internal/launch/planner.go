@@ -56,6 +56,8 @@ type Launch struct {
 	// File is the Compose file, and Spec the container that it describes.
 	File []byte
 	Spec docker.Spec
+	// Hints are worth knowing before the boot, though nothing is wrong.
+	Hints []string
 	// Findings may hold refusals, to be reported with those that need Docker.
 	Findings
 

@@ -68,8 +68,34 @@ func TestEachRuleHoldsForItsCombinationOnly(t *testing.T) {
 		}
 	}
 	for _, rule := range vllm.Engine.Rules.All() {
-		if !tried[rule.Name] || len(rule.Sources) == 0 || rule.Remedy == "" {
+		if !tried[rule.Name] && !rule.Note || len(rule.Sources) == 0 || rule.Remedy == "" {
 			t.Errorf("%s lacks a test, a source or a remedy", rule.Name)
 		}
+	}
+}
+
+func TestNotesAreHintsAndNoWarnings(t *testing.T) {
+	const crash, uncached = "#50021", "dual-agents has it on"
+	for _, test := range []struct {
+		name             string
+		set, allow, want []string
+	}{
+		{name: "dual", want: []string{crash, uncached}},
+		{name: "quad", want: []string{crash, uncached}},
+		{name: "dual", allow: []string{"mtp-under-load"}, want: []string{uncached}},
+		{name: "dual", set: []string{"speculative-config=null"}, want: []string{uncached}},
+		{name: "dual-agents", want: []string{crash}},
+		{name: "dual-agents", set: []string{"enable-prefix-caching=false"}, want: []string{crash}},
+		{name: "qwen38-fidelity", want: []string{crash}},
+		{name: "dual-turbo"},
+		{name: "moe-dual"},
+	} {
+		request := withSet(test.name, test.set...)
+		request.Allow = test.allow
+		l := testkit.Must(plan(t, machine{rig: rigtest.CrossedPairs()}.planner(t), request))(t)
+		if !slices.EqualFunc(l.Hints, test.want, strings.Contains) {
+			t.Errorf("%+v: the hints are %q", test, l.Hints)
+		}
+		testkit.Equal(t, l.Placement.Warnings, l.Warnings)
 	}
 }

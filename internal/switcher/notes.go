@@ -26,7 +26,7 @@ func notesOf(l *launch.Launch) []string {
 	if len(l.Cards) > 0 {
 		notes = append(notes, l.DescribeCards())
 	}
-	notes = append(notes, l.Placement.Hints...)
+	notes = slices.Concat(notes, l.Placement.Hints, l.Hints)
 	if how := l.Image.Labels[localBuildLabel]; how != "" {
 		notes = append(notes, "the image was built on this machine: "+how)
 	}

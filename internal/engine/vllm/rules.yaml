@@ -1,6 +1,6 @@
 # Combinations known to go wrong. A rule holds when each fact under "when" matches its regular
 # expression, and the engine's version is in "versions" or cannot be told. rules.go lists the facts.
-# "silent" rules are refused unless named in --allow; the others warn.
+# "silent" rules are refused unless named in --allow, a "note" is only said by "club up", and the others warn.
 
 - name: turboquant-speculative
   silent: true
@@ -15,7 +15,7 @@
   versions: {to: 0.23.999}
   only-if-version-known: true
   problem: TurboQuant KV in this version fails an assertion on prompts over about 4K tokens
-  remedy: use vLLM 0.24.0 or later
+  remedy: use vLLM 0.27.1 or later
   sources: [vllm-project/vllm#44053]
   newest: fixed in 0.24.0
 
@@ -35,6 +35,20 @@
   remedy: add --set async-scheduling=false
   sources: [noonghunna/club-3090#1052]
   newest: the source of 0.35.0 does not tell
+
+- name: mtp-under-load
+  note: true
+  when: {hybrid: ^yes$, drafter: mtp}
+  problem: MTP can crash this model under load
+  remedy: if it does, add --set speculative-config=null
+  sources: [vllm-project/vllm#50021]
+
+- name: no-prefix-cache
+  note: true
+  when: {model: '(?i)qwen3\.6-27b', cards: '^[2-9]$', prefix-cache: ^no$, patch.mamba-drop-eagle-block: ^$}
+  problem: the prefix cache is off, so agents, which resend long prompts, wait about 7 times as long for a first token
+  remedy: dual-agents has it on, with 142K context on two cards
+  sources: [measured by club-3090]
 
 - name: int8-autoround
   silent: true
