@@ -19,8 +19,10 @@ import (
 	"club/internal/testkit/rigtest"
 )
 
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+func median(times []time.Duration) float64 { return middle(times).Seconds() }
+
+func middle[T time.Duration | float64](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
 
 func timed(run func()) time.Duration {

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -23,6 +24,7 @@ import (
 var benchedVariant = flag.String("variant", "small", "the vLLM variant to measure: a built-in, or an absolute path")
 
 // BenchmarkGPU shares one engine among its parts. It skips the gate, so that the weights may be random.
+// It compares medians, since only club can warm up on a prompt that it does not measure.
 func BenchmarkGPU(b *testing.B) {
 	u := newGPUUser(b)
 	u.Log(u.run(0, "up", *benchedVariant, "--no-verify"))
@@ -40,17 +42,17 @@ func BenchmarkGPU(b *testing.B) {
 		for b.Loop() {
 			run := decode[results.Run](u.run(0, "bench", "--json", "--streams", "1", "--shape", "generation"))
 			ours := u.figure(run, "generation", "per-stream")
-			theirs := 1 / u.vllmBench(ours, "Mean TPOT")
-			b.ReportMetric(ours.Mean, "tok/s")
-			b.ReportMetric(ours.Mean/theirs, "x-vllm-bench")
+			theirs := 1 / u.vllmBench(ours, "Median TPOT")
+			b.ReportMetric(middle(ours.Samples), "tok/s")
+			b.ReportMetric(middle(ours.Samples)/theirs, "x-vllm-bench")
 		}
 	})
 	b.Run("first-token", func(b *testing.B) {
 		for b.Loop() {
 			run := decode[results.Run](u.run(0, "bench", "--json", "--shape", "prefill-10k"))
 			ours := u.figure(run, "prefill-10k", "ttft")
-			b.ReportMetric(ours.Mean, "s")
-			b.ReportMetric(ours.Mean/u.vllmBench(ours, "Mean TTFT"), "x-vllm-bench")
+			b.ReportMetric(middle(ours.Samples), "s")
+			b.ReportMetric(middle(ours.Samples)/u.vllmBench(ours, "Median TTFT"), "x-vllm-bench")
 		}
 	})
 }
@@ -81,6 +83,7 @@ func (u *user) vllmBench(like results.Figure, name string) float64 {
 		u.status().Model, c.Config.Cmd[0], like.PromptTokens, like.MaxTokens, len(like.Samples), rand.Int32())
 	client := testkit.Must(docker.Connect(u.Context()))(u)
 	output := testkit.Must(client.Exec(u.Context(), c.ID, strings.Fields(command)...))(u)
+	u.Logf("club measured %.4g, and vLLM:\n%s", like.Samples, output[max(0, bytes.Index(output, []byte("===="))):])
 	match := regexp.MustCompile(name + ` \(ms\): +([\d.]+)`).FindSubmatch(output)
 	if match == nil {
 		u.Fatalf("no %s in:\n%s", name, output)

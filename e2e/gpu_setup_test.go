@@ -37,7 +37,7 @@ func linkClub(context.Context, string) error {
 
 // newGPUUser has the variant small, on this machine's real card.
 func newGPUUser(tb testing.TB) *user {
-	u := newRealUser(tb)
+	u := newUserWithWeights(tb)
 	u.variant("base/small", smallVariant)
 	own := "extends: base/small"
 	if *modelFolder != "" {

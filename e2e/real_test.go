@@ -10,15 +10,21 @@ import (
 	"club/internal/testkit/rigtest"
 )
 
-// newRealUser shares the weights that "make test" prepared.
+// newRealUser runs llama.cpp.
 func newRealUser(tb testing.TB) *user {
+	u := newUserWithWeights(tb)
+	// Two threads that share busy cores spin on each other, and are many times slower than one.
+	u.write("override.yaml", "env: {LLAMA_ARG_THREADS: 1}")
+	return u
+}
+
+// newUserWithWeights shares the weights that make has prepared.
+func newUserWithWeights(tb testing.TB) *user {
 	u := newDirectUser(tb)
 	for setting, folder := range map[string]string{"MODEL_DIR": "models", "HF_HUB_CACHE": "downloads"} {
 		path := testkit.Must(exec.CommandContext(tb.Context(), clubBinary, "folders", folder).Output())(tb)
 		u.env = append(u.env, setting+"="+strings.TrimSpace(string(path)))
 	}
-	// Two threads that share busy cores spin on each other, and are many times slower than one.
-	u.write("override.yaml", "env: {LLAMA_ARG_THREADS: 1}")
 	return u
 }
 

@@ -14,8 +14,6 @@ args:
   # The model never calls a tool by itself, so the gate has to force it.
   enable-auto-tool-choice: true
   tool-call-parser: hermes
-  # A model this small loops without a penalty.
-  override-generation-config: {repetition_penalty: 1.1}
 env:
   # Its kernels take minutes to compile.
   VLLM_USE_FLASHINFER_SAMPLER: 0
