@@ -59,13 +59,14 @@ func isMiss(err error) bool {
 	return missed
 }
 
-// miss is the error for a wrong answer: a miss if it is fluent, and else evidence against the engine.
-func miss(answer reply, format string, args ...any) error {
-	wrong := WrongAnswer(format, args...)
-	if !isFluent(answer) {
-		return wrong
+func miss(format string, args ...any) error { return missError{WrongAnswer(format, args...)} }
+
+// missIfFluent is the error for a wrong answer in words. Degenerate ones are evidence against the engine.
+func missIfFluent(answer reply, format string, args ...any) error {
+	if isFluent(answer) {
+		return miss(format, args...)
 	}
-	return missError{wrong}
+	return WrongAnswer(format, args...)
 }
 
 // question is BestOfThree for an answer that takes an ability. Misses fail it only if the weights are

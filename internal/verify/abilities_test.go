@@ -20,7 +20,7 @@ func TestWeakModelPassesWithNotes(t *testing.T) {
 	report := Run(t.Context(), quickTarget(serve(t, newEngine(t, fullEngine("weak-model")))), nil)
 	wantOK(t, report)
 	wantCheck(t, report, "completion", Pass, "note: asked for the capital of France")
-	wantCheck(t, report, "tools", Pass, "note: streamed: a forced call was parsed")
+	wantCheck(t, report, "tools", Pass, "note: a forced call was parsed")
 	wantCheck(t, report, "reasoning", Pass, `note: asked "What is 47 + 38?`)
 	wantCheck(t, report, "quality", Pass, `note: asked to recall "purple elephant"`)
 }
@@ -63,7 +63,7 @@ func TestOnlyAPassedGateTeaches(t *testing.T) {
 }
 
 func TestHowSeedsDecideAQuestion(t *testing.T) {
-	missed, flaw, fault := missError{WrongAnswer("said Lyon")}, WrongAnswer("loops"), errors.New("cut")
+	missed, flaw, fault := miss("said Lyon"), WrongAnswer("loops"), errors.New("cut")
 	for _, c := range []struct {
 		answers []error
 		want    string
@@ -124,6 +124,25 @@ func TestGarbageAfterTheSecretFails(t *testing.T) {
 		pass()
 	}))
 	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "quality", Fail, "from a long prompt turns to garbage")
+}
+
+func TestWhatIsLeftOfAMissedCall(t *testing.T) {
+	for text, want := range map[string]Result{
+		"</tool_call>. The weather service of Portugal will tell you.":                   Pass,
+		"You could call get_weather for the city of Lisbon, if you had it.":              Pass,
+		`[get_weather(city="Lisbon")]`:                                                   Fail,
+		"<tool_call>get_weather\n<arg_key>city</arg_key>\n<arg_value>Lisbon</arg_value>": Fail,
+		"": Fail,
+	} {
+		url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
+			if request.asks("weather") && request.ToolChoice == "" {
+				say(w, request, text)
+				return
+			}
+			pass()
+		}))
+		wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", want, "")
+	}
 }
 
 func TestTemplateWithoutToolsIsNoFaultUnlessTheUserInsists(t *testing.T) {

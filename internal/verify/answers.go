@@ -27,7 +27,7 @@ func (g *gate) askCapital(ctx context.Context, seed int) (string, error) {
 		return "", err
 	}
 	if !strings.Contains(strings.ToLower(answer.Content), "paris") {
-		return "", miss(answer, "asked for the capital of France, it said %s", g.client.Quote(answer.Content))
+		return "", missIfFluent(answer, "asked for the capital of France, it said %s", g.client.Quote(answer.Content))
 	}
 	return "said " + g.client.Quote(answer.Content), CheckProse(g.client, "the answer", answer.Content)
 }
@@ -98,7 +98,7 @@ func (g *gate) askSum(ctx context.Context, seed int) (string, error) {
 	case strings.TrimSpace(answer.Content) == "":
 		return "", WrongAnswer("it thought for %d words and never answered", thought)
 	case !rightSum.MatchString(answer.Content):
-		return "", miss(answer, "asked %q, it said %s", sumQuestion, said)
+		return "", missIfFluent(answer, "asked %q, it said %s", sumQuestion, said)
 	}
 	return fmt.Sprintf("thought for %d words, then said %s", thought, said), nil
 }

@@ -59,7 +59,7 @@ func (g *gate) writeEssay(ctx context.Context, seed int) (string, error) {
 		conversation = append(conversation, openai.Message{Role: "assistant", Content: answer.Content})
 	}
 	if written < max(1, size/2) {
-		return "", miss(last, "the essay ended after %d of %d tokens, though asked to go on", written, size)
+		return "", missIfFluent(last, "the essay ended after %d of %d tokens, though asked to go on", written, size)
 	}
 	return fmt.Sprintf("an essay of %d tokens is sound", written), nil
 }

@@ -58,7 +58,7 @@ func (g *gate) askSecret(ctx context.Context, request openai.Request, secret, so
 	case err != nil:
 		return answer, err
 	case !strings.Contains(strings.ToLower(answer.Content), secret):
-		return answer, miss(answer, "asked to recall %q from %s, it said %s", secret, source, said)
+		return answer, missIfFluent(answer, "asked to recall %q from %s, it said %s", secret, source, said)
 	case isGarbled(answer.Content):
 		return answer, WrongAnswer("the answer from %s turns to garbage: %s", source, said)
 	}

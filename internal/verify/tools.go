@@ -26,8 +26,8 @@ func weatherTool(city string) []openai.Tool {
 	}}
 }
 
-// callInText finds a call that has no tags, in JSON or as a Python function.
-var callInText = regexp.MustCompile(`(?s)` + toolName + `.{0,40}city\W+Lisbo`)
+// callInText finds the right call in any family's syntax: JSON, XML or a Python function.
+var callInText = regexp.MustCompile(`(?s)` + toolName + `.{0,60}\bcity["'=:<>].{0,40}Lisbo`)
 
 // How vLLM, llama.cpp and Ollama refuse tools.
 var toolsRefused = regexp.MustCompile(
@@ -73,7 +73,7 @@ func (g *gate) offerTool(how delivery) part {
 			err = g.checkCall(answer)
 		}
 		if isMiss(err) && !g.knows(calling(how)) {
-			err = g.forceCall(ctx, how, request, err)
+			return "", g.forceCall(ctx, how, request)
 		}
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", how, err)
@@ -83,7 +83,8 @@ func (g *gate) offerTool(how delivery) part {
 }
 
 // forceCall judges the parser after the model has missed: the engine's grammar leaves one call to write.
-func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Request, missed error) error {
+// At best, that leaves the miss.
+func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Request) error {
 	request.Tools, request.ToolChoice = weatherTool(`"enum": ["Lisbon"]`), "required"
 	// llama.cpp's grammar allows any text ahead of the call, so the model is shown how to begin.
 	example := []openai.Message{
@@ -101,42 +102,45 @@ func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Reque
 		err = g.checkCall(answer)
 	}
 	switch {
+	case err == nil:
+		return miss("a forced call was parsed, but left alone it made no right call")
 	case isMiss(err) && answer.FinishReason == "length":
-		return fmt.Errorf("the parser is untested, since even a forced call never ended; left alone %w", missed)
+		return miss("it made no right call, and never finished a forced one, so the parser is untested")
 	case isWrongAnswer(err):
-		return WrongAnswer("even with the call forced, %v", err)
-	case err != nil:
-		return fmt.Errorf("with the call forced: %w", err)
+		return WrongAnswer("%s: even with the call forced, %v", how, err)
 	}
-	return fmt.Errorf("a forced call was parsed, but left alone %w", missed)
+	return fmt.Errorf("%s: with the call forced, %w", how, err)
 }
 
 func (g *gate) checkCall(answer reply) error {
-	said := g.client.Quote(answer.Content)
-	switch tag := strayTag.FindStringIndex(answer.Content); {
-	case tag != nil:
+	said, tag := g.client.Quote(answer.Content), strayTag.FindStringIndex(answer.Content)
+	parsed, inText := len(answer.ToolCalls) > 0, callInText.MatchString(answer.Content)
+	switch {
+	case tag != nil && (parsed || inText):
 		rest := g.client.Quote(answer.Content[tag[0]:])
 		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", rest)
-	case len(answer.ToolCalls) == 0 && callInText.MatchString(answer.Content):
+	case tag != nil: // as a weak model copies it from the prompt
+		return miss("it wrote a tag but no call: %s", said)
+	case !parsed && inText:
 		return WrongAnswer("the call came as text, so the parser does not fit the model: %s", said)
-	case len(answer.ToolCalls) == 0:
-		return miss(answer, "it called no tool and said %s", said)
+	case !parsed:
+		return missIfFluent(answer, "it called no tool and said %s", said)
 	}
 	for _, call := range answer.ToolCalls {
 		var arguments map[string]any
 		if json.Unmarshal([]byte(call.Arguments), &arguments) != nil {
 			if answer.FinishReason == "length" {
-				return missError{WrongAnswer("it ran out of tokens within the call")}
+				return miss("it ran out of tokens within the call")
 			}
 			return fmt.Errorf("the arguments are not a JSON object: %s", g.client.Quote(call.Arguments))
 		}
 		if call.Name != toolName {
-			return missError{WrongAnswer("it called %s, which was not offered", g.client.Quote(call.Name))}
+			return miss("it called %s, which was not offered", g.client.Quote(call.Name))
 		}
 		city, _ := arguments["city"].(string)
 		if len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
-			const wrong = `the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`
-			return missError{WrongAnswer(wrong, g.client.Quote(call.Arguments))}
+			return miss(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`,
+				g.client.Quote(call.Arguments))
 		}
 	}
 	return nil
