@@ -136,6 +136,7 @@ func TestWhatFourGiBHoldInEachKindOfModel(t *testing.T) {
 		{"nested config", `"model_type":"mistral3","text_config":{"model_type":"mistral","num_hidden_layers":16}`,
 			"", 65536},
 		{"fp8", ``, "kv-cache-dtype=fp8", 65536},
+		{"float32", ``, "dtype=float32", 16384},
 		{"fp8 by the checkpoint", `"quantization_config":{"kv_cache_scheme":{}}`, "", 65536},
 		{"heads are shared out", ``, "tensor-parallel-size=8", 8 * 32768},
 		{"and then copied", ``, "tensor-parallel-size=16", 8 * 32768},

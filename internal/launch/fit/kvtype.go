@@ -11,6 +11,7 @@ type kvType struct {
 }
 
 var (
+	kv32 = kvType{keyBits: 32, valueBits: 32}
 	kv16 = kvType{keyBits: 16, valueBits: 16}
 	kv8  = kvType{keyBits: 8, valueBits: 8}
 )

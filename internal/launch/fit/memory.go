@@ -60,6 +60,9 @@ func (s server) loadedWeights() float64 {
 	if s.args.Text("quantization") == "fp8" && !s.quantized {
 		total -= layers * s.layerWeights() / 2
 	}
+	if s.inFloat32() && !s.quantized {
+		total *= 2
+	}
 	if s.draft != nil {
 		total += s.draft.weights
 	}

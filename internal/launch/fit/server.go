@@ -120,10 +120,17 @@ func (s server) since(minor int) bool { return !s.version.Before(engine.Version{
 func (s server) uses(flag string) bool { return s.args.Text(flag) != "" && s.args.Flag(flag, true) }
 
 func (s server) kv() kvType {
-	if s.kvName == "auto" && s.fp8KV {
+	switch {
+	case s.kvName == "auto" && s.fp8KV:
 		return kv8
+	case s.kvName == "auto" && s.inFloat32():
+		return kv32
 	}
 	return kvTypes[s.kvName]
+}
+
+func (s server) inFloat32() bool {
+	return slices.Contains([]string{"float32", "float"}, s.args.Text("dtype"))
 }
 
 // textOnly reports whether the image encoder stays out of memory.
