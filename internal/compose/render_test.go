@@ -124,3 +124,27 @@ func TestACompileCacheIsSharedOnlyByTheSameImageAndPatches(t *testing.T) {
 		usual == cache(func(v *variant.Variant) { v.Patches = []string{"p"} }),
 	})
 }
+
+func TestCachesArePinnedOnlyWhereRootRunsTheEngine(t *testing.T) {
+	const official = "vllm/vllm-openai:v0.25.1"
+	for _, c := range []struct {
+		image, user string
+		pinned      bool
+	}{{official, "", true}, {official, "1000", false}, {"another/vllm:v0.25.1", "", false}} {
+		in := input()
+		in.Variant.Image = c.image
+		if c.user != "" {
+			in.Variant.Compose = map[string]any{"user": c.user}
+		}
+		_, service := load(t, in)
+		for _, name := range []string{"TRITON_CACHE_DIR", "PYTHONPYCACHEPREFIX"} {
+			folder := service.Environment[name]
+			kept := folder != nil && slices.ContainsFunc(service.Volumes, func(v types.ServiceVolumeConfig) bool {
+				return v.Target == *folder
+			})
+			if kept != c.pinned || !kept && folder != nil {
+				t.Errorf("%+v: %s names a volume: %t", c, name, kept)
+			}
+		}
+	}
+}

@@ -87,6 +87,14 @@ func TestADigestIgnoresOnlyTheLabelsNamed(t *testing.T) {
 	}
 }
 
+func TestASpecWithoutAPartIsAsIfItNeverHadIt(t *testing.T) {
+	for _, volume := range []string{"/a:/kept", "{type: volume, target: /kept}"} {
+		with := translated(t, "volumes: ["+volume+"], environment: {A: /kept}")
+		testkit.Equal(t, translated(t, "").Digest(), with.WithoutMount("/kept").WithoutVariable("A", "/kept").Digest())
+		testkit.Equal(t, with.Digest(), with.WithoutMount("/other").WithoutVariable("A", "/other").Digest())
+	}
+}
+
 func TestTranslatingLeavesTheProjectAsItWas(t *testing.T) {
 	const keys = "volumes: ['/a:/b'], healthcheck: {test: x}, networks: {proxy: {aliases: [a]}}, " +
 		"deploy: {resources: {limits: {memory: 1g}}}"

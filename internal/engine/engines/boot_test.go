@@ -29,7 +29,8 @@ func TestPhasesOfRealBoots(t *testing.T) {
 		{vllm.Engine.Name, "testdata/vllm-boot-on-card.log", []string{
 			"reading the model's settings", "importing the engine", "starting the engine", "loading weights",
 			"compiling kernels", "profiling a first run", "warming up", "capturing CUDA graphs 0%",
-			"starting the server",
+			"capturing CUDA graphs 50%", "capturing CUDA graphs 100%", "capturing CUDA graphs 0%",
+			"capturing CUDA graphs 100%", "starting the server",
 		}},
 		{llamacpp.Engine.Name, "testdata/llamacpp-boot.log",
 			[]string{"loading weights", "warming up", "starting the server"}},

@@ -62,7 +62,7 @@ func TestAThirdEngineTakesOneLine(t *testing.T) {
 	l := testkit.Must(planner.Plan(ctx, request))(t)
 	testkit.Check(t, l.Err())
 	testkit.Contains(t, string(l.File), "--weights", "--length", `"64"`, "8000:7000", "TOY_API_KEY")
-	for _, foreign := range []string{"max-model-len", "tensor-parallel-size", "NCCL", "-cache", "--metrics"} {
+	for _, foreign := range []string{"max-model-len", "tensor-parallel-size", "NCCL", "triton-cache", "--metrics"} {
 		if strings.Contains(string(l.File), foreign) {
 			t.Errorf("another engine's %s is in:\n%s", foreign, l.File)
 		}
