@@ -9,7 +9,7 @@ VARIANT ?=
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
-.PHONY: build build-race install uninstall dist vulncheck up test test-unit test-e2e test-tools test-race test-vllm test-gpu bin/club-gpu-test test-k8s bench lint catalogs docs
+.PHONY: build build-race install uninstall dist vulncheck up test test-unit test-e2e test-tools test-race test-vllm test-gpu bin/club-gpu-test test-k8s bench bench-gpu lint catalogs docs
 
 build:
 	go build -o bin/club ./cmd/club
@@ -88,6 +88,11 @@ docs:
 bench: build
 	@scripts/docker-engine.sh
 	go test -p 1 -timeout 60m -run '^$$' -bench . ./...
+
+# VARIANT is a built-in for vLLM or an absolute path, or else the small one of test-gpu.
+bench-gpu: build bin/club-gpu-test
+	bin/club pull '$(or $(VARIANT),e2e/testdata/gpu/small.yaml)'
+	bin/club-gpu-test -test.run '^$$' -test.bench GPU -test.benchtime 1x -variant '$(or $(VARIANT),small)'
 
 lint: build
 	bin/club lint variants/

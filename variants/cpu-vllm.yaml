@@ -23,6 +23,7 @@ env:
   # Even in eager mode, vLLM would compile its sampler at every boot.
   TORCH_COMPILE_DISABLE: "1"
 verify:
+  # Only for speed: at the default sizes the gate takes minutes on a CPU.
   essay-tokens: 150
   recall-tokens: 400
   skip: [tools, reasoning]

@@ -19,6 +19,7 @@ args:
   # A model this small loops without a penalty.
   repeat-penalty: 1.1
 verify:
+  # Only for speed: at the default sizes the gate takes minutes on a CPU.
   essay-tokens: 200
   recall-tokens: 400
   skip: [tools, reasoning]
