@@ -78,7 +78,6 @@ func TestWeightsAreHeldToWhatTheyDidBefore(t *testing.T) {
 	u.wantServing("a")
 
 	// Other weights, under the same path.
-	later := time.Now().Add(time.Hour)
-	u.check(os.Chtimes(u.path("model/config.json"), later, later))
+	u.check(os.Chtimes(u.path("model/config.json"), time.Now(), time.Now()))
 	u.run(0, "up", "b", "--env", "STANDIN_MODE=weak-model")
 }

@@ -8,11 +8,8 @@ import (
 	"maps"
 	"net"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/compose-spec/compose-go/v2/types"
 
 	"club/internal/engine"
 	"club/internal/engine/engines"
@@ -156,8 +153,7 @@ func (in Input) volumes(eng *engine.Engine) (mounts []any, volumes map[string]an
 	key := sha256.Sum256([]byte(strings.Join(code, "\n")))
 	volumes = map[string]any{}
 	for _, cache := range eng.CachesOf(in.Variant) {
-		replaces := func(own types.ServiceVolumeConfig) bool { return own.Target == cache.Path }
-		if slices.ContainsFunc(in.Variant.Volumes(), replaces) {
+		if in.Variant.MountsAt(cache.Path) {
 			continue
 		}
 		name := fmt.Sprintf("club-cache-%x-%s", key[:6], cache.Name)

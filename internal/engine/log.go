@@ -48,6 +48,8 @@ type Boot struct {
 	Phases     []Phase
 	// OnCPU are texts that it logs only when it runs the model without a card.
 	OnCPU []string
+	// Placed is in the line that says where the model runs. Later ones may be of a drafter.
+	Placed string
 	// Pool reads the KV pool in tokens from a line, and reports whether later
 	// lines need no look. It is nil if the log does not tell.
 	Pool func(line string) (tokens int, done bool)
@@ -86,5 +88,5 @@ func (b Boot) Phase(line string) (Phase, bool) {
 func (b Boot) FellBack(line string) (onCPU, done bool) {
 	onCPU = slices.ContainsFunc(b.OnCPU, func(text string) bool { return strings.Contains(line, text) })
 	booted := len(b.Phases) > 0 && strings.Contains(line, b.Phases[len(b.Phases)-1].Marker)
-	return onCPU, onCPU || booted
+	return onCPU, onCPU || booted || b.Placed != "" && strings.Contains(line, b.Placed)
 }

@@ -11,13 +11,14 @@ func (s *Switcher) confirmCards(ctx context.Context, c server) (string, error) {
 		return "", nil
 	}
 	var onCPU bool
-	line, err := s.findInBoot(ctx, c, func(line string) (done bool) {
+	// Without a log, as under some logging drivers, nothing speaks against it.
+	line, _ := s.findInBoot(ctx, c, func(line string) (done bool) {
 		onCPU, done = c.engine().FellBack(line)
 		return done
 	})
-	if onCPU {
-		err = fmt.Errorf("%s runs on the CPU and not on its cards; use an image built for CUDA, "+
-			"and check the driver with club doctor. Its log says %.200q", c.engine().Title, line)
+	if !onCPU {
+		return "", nil
 	}
-	return "", err
+	return "", fmt.Errorf("%s runs on the CPU and not on its cards; use an image built for CUDA, "+
+		"and check the driver with club doctor. Its log says %.200q", c.engine().Title, line)
 }

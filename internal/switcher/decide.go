@@ -230,10 +230,12 @@ func downSteps(slot slotContents, options Options) []step {
 
 // digest leaves out the caches that an earlier club did not keep, so that an upgrade restarts no server.
 func digest(l *launch.Launch) string {
-	spec := l.Spec
-	for _, cache := range l.Engine().CachesOf(l.Variant) {
-		spec = spec.WithoutVariable(cache.PinnedBy, cache.Path)
-		if cache.Optional {
+	spec, v := l.Spec, l.Variant
+	for _, cache := range l.Engine().CachesOf(v) {
+		if _, own := v.Env[cache.PinnedBy]; !own {
+			spec = spec.WithoutVariable(cache.PinnedBy, cache.Path)
+		}
+		if cache.Optional && !v.MountsAt(cache.Path) {
 			spec = spec.WithoutMount(cache.Path)
 		}
 	}

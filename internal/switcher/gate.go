@@ -22,7 +22,7 @@ func (s *Switcher) Verify(ctx context.Context, adjust func(*verify.Target)) (ver
 	report := s.gate(ctx, c, target, func(check verify.Check) { s.Report.Detail("%s", check) })
 	// A verdict on other terms than the variant's own, or one cut short, says
 	// nothing about the container.
-	if ctx.Err() == nil && sameTerms(s.gateTarget(c), target) {
+	if ctx.Err() == nil && sameTerms(s.gateTarget(c), target) && (report.OK || !target.Insist) {
 		s.recordGate(c, report)
 	}
 	return report, nil
@@ -42,10 +42,14 @@ func (op *operation) runGate(ctx context.Context, c server) error {
 
 // gate runs the checks, and keeps what they show of the container's weights.
 func (s *Switcher) gate(ctx context.Context, c server, target verify.Target, onCheck func(verify.Check)) verify.Report {
-	// Under another name, such as an adapter's, other weights may answer.
-	target.Learn = c.identified && slices.Equal(target.Models, c.target().Models)
+	weights := c.weights()
+	target.Learn = weights != ""
+	// Under a name that the variant does not have, such as an adapter's, other weights answer.
+	if len(target.Models) > 0 && !slices.Contains(c.identity.Variant.ServedNames, target.Models[0]) {
+		target.Learn, target.Capable, target.Known = false, false, nil
+	}
 	report := verify.Run(ctx, target, onCheck)
-	s.warnUnsaved("what the model can do", s.State.AddAbilities(c.weights(), report.Learned))
+	s.warnUnsaved("what the model can do", s.State.AddAbilities(weights, report.Learned))
 	return report
 }
 

@@ -3,13 +3,9 @@ package switcher
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"os"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"club/internal/docker"
 	"club/internal/engine"
@@ -77,21 +73,4 @@ func (c server) target() verify.Target {
 	}
 	target.URL, target.APIKey = c.url(), c.apiKey()
 	return target
-}
-
-// weights names its model. Other weights may be saved under an old path, so a local model's files count too.
-func (c server) weights() string {
-	v := c.identity.Variant
-	name := path.Join(v.Model, v.ModelFile)
-	if !path.IsAbs(name) {
-		return name
-	}
-	files, _ := fs.Glob(os.DirFS(name), "*") // the pattern is sound
-	var newest time.Time
-	for _, file := range append(files, "") {
-		if info, err := os.Stat(path.Join(name, file)); err == nil && info.ModTime().After(newest) {
-			newest = info.ModTime()
-		}
-	}
-	return name + ", saved " + newest.UTC().Format(time.RFC3339Nano)
 }

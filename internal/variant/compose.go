@@ -120,3 +120,8 @@ func anchorPaths(layer *node, dir string) *node {
 	}
 	return combine(layer, volumes.with(items).under("compose", "volumes"))
 }
+
+// MountsAt reports whether one of the variant's own volumes is at a path in the container.
+func (v Variant) MountsAt(target string) bool {
+	return slices.ContainsFunc(v.Volumes(), func(own types.ServiceVolumeConfig) bool { return own.Target == target })
+}

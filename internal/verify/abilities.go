@@ -109,6 +109,9 @@ func excuseMisses(ctx context.Context, try attempt) (string, error) {
 			return "", outvoted(err)
 		}
 	}
+	if flaws != nil {
+		return fmt.Sprintf("note: %v (and with one seed of three, %v)", misses[0], flaws[0]), nil
+	}
 	return fmt.Sprintf("note: %v (the model's limit; nothing points to the engine)", misses[0]), nil
 }
 
@@ -116,11 +119,11 @@ func excuseMisses(ctx context.Context, try attempt) (string, error) {
 func (g *gate) learn(ctx context.Context, a ability, try attempt) error {
 	for _, seed := range seeds {
 		_, err := try(ctx, seed)
-		if isWrongAnswer(err) {
-			return nil
+		if err != nil && ctx.Err() != nil {
+			return whyStopped(ctx)
 		}
 		if err != nil {
-			return err
+			return nil //nolint:nilerr // the check has passed, and only the learning has not
 		}
 		if a.long {
 			break

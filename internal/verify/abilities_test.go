@@ -71,10 +71,10 @@ func TestHowSeedsDecideAQuestion(t *testing.T) {
 	}{
 		{[]error{nil, nil, nil}, "said Paris<nil>", true},
 		{[]error{nil, missed}, "said Paris<nil>", false},
-		{[]error{nil, nil, fault}, "said Pariscut", false},
+		{[]error{nil, nil, fault}, "said Paris<nil>", false},
 		{[]error{missed, nil, nil}, "said Paris (right with two", false},
 		{[]error{missed, missed}, "note: said Lyon", false},
-		{[]error{flaw, missed, nil}, "note: said Lyon", false},
+		{[]error{flaw, missed, nil}, "note: said Lyon (and with one seed of three, loops)", false},
 		{[]error{flaw, flaw}, "loops (wrong with two", false},
 		{[]error{missed, flaw, flaw}, "loops (wrong with two", false},
 		{[]error{flaw, missed, fault}, "cut", false},
@@ -101,7 +101,9 @@ func TestFluency(t *testing.T) {
 		{"47 + 38 = 84", "stop", true},
 		{"It is Lyon (里昂).", "stop", true},
 		{"The farmer left the basket near the barn. The cook saw the rope beside the river. The", "length", true},
+		{"The secret password is 837492018374650192837465", "length", true},
 		{"", "stop", false},
+		{"ющ 그리고 جدا", "stop", false},
 		{"?!?", "stop", false},
 		{"setTextndefieursParameter3,1,4;;olasership", "length", false},
 		{"The password 的 ющ 그리고 is جدا", "stop", false},
@@ -131,6 +133,9 @@ func TestWhatIsLeftOfAMissedCall(t *testing.T) {
 		"</tool_call>. The weather service of Portugal will tell you.":                   Pass,
 		"You could call get_weather for the city of Lisbon, if you had it.":              Pass,
 		`[get_weather(city="Lisbon")]`:                                                   Fail,
+		`<tool_call>{"arguments": {"city": "Lisbon"}, "name": "get_weather"}`:            Fail,
+		"<tool_call>" + strings.Repeat("!", 99):                                          Fail,
+		"</tool_call> It is sunny.<|im_end|>":                                            Fail,
 		"<tool_call>get_weather\n<arg_key>city</arg_key>\n<arg_value>Lisbon</arg_value>": Fail,
 		"": Fail,
 	} {
@@ -143,6 +148,29 @@ func TestWhatIsLeftOfAMissedCall(t *testing.T) {
 		}))
 		wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", want, "")
 	}
+}
+
+func TestStreamThatLosesTheCallOfAWholeReplyFails(t *testing.T) {
+	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
+		if request.asks("weather") && request.Stream && request.ToolChoice == "" {
+			say(w, request, "Let me check the weather.")
+			return
+		}
+		pass()
+	}))
+	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", Fail, "though a whole reply had the right call")
+}
+
+func TestServerThatCannotForceACallIsNotBlamed(t *testing.T) {
+	weak := newEngine(t, fullEngine("weak-model"))
+	url := serve(t, intercept(t, weak, func(w http.ResponseWriter, request chat, pass func()) {
+		if request.ToolChoice != "" {
+			http.Error(w, "unknown tool_choice", http.StatusBadRequest)
+			return
+		}
+		pass()
+	}))
+	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", Pass, "the parser is untested")
 }
 
 func TestTemplateWithoutToolsIsNoFaultUnlessTheUserInsists(t *testing.T) {

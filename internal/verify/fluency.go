@@ -35,7 +35,7 @@ func isFluent(answer reply) bool {
 		return false
 	case total < tellingWords:
 		// Garbage does not stop by itself.
-		return answer.FinishReason != "length" && strings.ContainsFunc(text, isAlphanumeric)
+		return (answer.FinishReason != "length" || joining > 1) && strings.ContainsFunc(text, isAlphanumeric)
 	default:
 		varied := float64(len(distinct)) >= minVariety*min(total, windowWords)
 		return varied && float64(joining) >= minJoiningShare*total
@@ -47,7 +47,10 @@ func isGarbled(text string) bool {
 	words := wordPattern.FindAllString(text, -1)
 	total := len(words)
 	foreign := len(slices.DeleteFunc(words, func(word string) bool { return !isForeign(word) }))
-	return foreign > maxForeignWords && float64(foreign) > maxForeignShare*float64(total)
+	if foreign <= maxForeignWords {
+		return foreign > 0 && foreign == total
+	}
+	return float64(foreign) > maxForeignShare*float64(total)
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

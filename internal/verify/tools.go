@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
 	"club/internal/openai"
 )
@@ -25,9 +25,6 @@ func weatherTool(city string) []openai.Tool {
 			"properties": {"city": {"type": "string", ` + city + `}}}`),
 	}}
 }
-
-// callInText finds the right call in any family's syntax: JSON, XML or a Python function.
-var callInText = regexp.MustCompile(`(?s)` + toolName + `.{0,60}\bcity["'=:<>].{0,40}Lisbo`)
 
 // How vLLM, llama.cpp and Ollama refuse tools.
 var toolsRefused = regexp.MustCompile(
@@ -62,24 +59,30 @@ func (g *gate) offerTool(how delivery) part {
 			MaxTokens: g.shrink(toolCallTokens, 0.25),
 			Seed:      seed,
 		}
-		answer, err := g.ask(ctx, how, request)
-		if refusal := ToolsRefusal(err); refusal != "" {
-			if g.Expect == nil {
-				return "", NotApplicableError("the server does not take tools: " + refusal)
-			}
+		err := g.askForCall(ctx, how, request)
+		refusal := ToolsRefusal(err)
+		switch {
+		case err == nil:
+			return "called " + toolName + " in a " + string(how) + " reply", nil
+		case refusal != "" && g.Expect == nil:
+			return "", NotApplicableError("the server does not take tools: " + refusal)
+		case refusal != "":
 			return "", err
-		}
-		if err == nil {
-			err = g.checkCall(answer)
-		}
-		if isMiss(err) && !g.knows(calling(how)) {
-			return "", g.forceCall(ctx, how, request)
-		}
-		if err != nil {
+		case !isMiss(err) || g.knows(calling(how)):
 			return "", fmt.Errorf("%s: %w", how, err)
+		case how == streamed && g.askForCall(ctx, whole, request) == nil:
+			return "", WrongAnswer("%s: %v, though a whole reply had the right call", how, err)
 		}
-		return "called " + toolName + " in a " + string(how) + " reply", nil
+		return "", g.forceCall(ctx, how, request)
 	})
+}
+
+func (g *gate) askForCall(ctx context.Context, how delivery, request openai.Request) error {
+	answer, err := g.ask(ctx, how, request)
+	if err != nil {
+		return err
+	}
+	return g.checkCall(answer)
 }
 
 // forceCall judges the parser after the model has missed: the engine's grammar leaves one call to write.
@@ -101,47 +104,15 @@ func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Reque
 		answer.ToolCalls = answer.ToolCalls[:min(1, len(answer.ToolCalls))]
 		err = g.checkCall(answer)
 	}
+	refusal, refused := errors.AsType[*openai.StatusError](err)
 	switch {
 	case err == nil:
 		return miss("a forced call was parsed, but left alone it made no right call")
+	case refused && refusal.Code < http.StatusInternalServerError:
+		return miss("it made no right call, and the server refuses to force one, so the parser is untested")
 	case isMiss(err) && answer.FinishReason == "length":
 		return miss("it made no right call, and never finished a forced one, so the parser is untested")
-	case isWrongAnswer(err):
-		return WrongAnswer("%s: even with the call forced, %v", how, err)
 	}
-	return fmt.Errorf("%s: with the call forced, %w", how, err)
-}
-
-func (g *gate) checkCall(answer reply) error {
-	said, tag := g.client.Quote(answer.Content), strayTag.FindStringIndex(answer.Content)
-	parsed, inText := len(answer.ToolCalls) > 0, callInText.MatchString(answer.Content)
-	switch {
-	case tag != nil && (parsed || inText):
-		rest := g.client.Quote(answer.Content[tag[0]:])
-		return fmt.Errorf("a tag was left in the text, so a parser missed it: %s", rest)
-	case tag != nil: // as a weak model copies it from the prompt
-		return miss("it wrote a tag but no call: %s", said)
-	case !parsed && inText:
-		return WrongAnswer("the call came as text, so the parser does not fit the model: %s", said)
-	case !parsed:
-		return missIfFluent(answer, "it called no tool and said %s", said)
-	}
-	for _, call := range answer.ToolCalls {
-		var arguments map[string]any
-		if json.Unmarshal([]byte(call.Arguments), &arguments) != nil {
-			if answer.FinishReason == "length" {
-				return miss("it ran out of tokens within the call")
-			}
-			return fmt.Errorf("the arguments are not a JSON object: %s", g.client.Quote(call.Arguments))
-		}
-		if call.Name != toolName {
-			return miss("it called %s, which was not offered", g.client.Quote(call.Name))
-		}
-		city, _ := arguments["city"].(string)
-		if len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo") {
-			return miss(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`,
-				g.client.Quote(call.Arguments))
-		}
-	}
-	return nil
+	// Never final, since the other seeds may need no force.
+	return WrongAnswer("%s: even with the call forced, %v", how, err)
 }

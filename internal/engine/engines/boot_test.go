@@ -90,6 +90,12 @@ func TestFallingBackToTheCPU(t *testing.T) {
 	}
 }
 
+func TestADrafterMayStayOnTheCPU(t *testing.T) {
+	if onCPU, done := llamacpp.Engine.FellBack("load_tensors: offloaded 65/65 layers to GPU"); onCPU || !done {
+		t.Errorf("on the CPU is %t, done is %t", onCPU, done)
+	}
+}
+
 func TestContradictsLink(t *testing.T) {
 	const (
 		disabled = "Custom allreduce is disabled because your platform lacks GPU P2P capability or P2P test failed."

@@ -34,4 +34,5 @@ var boot = engine.Boot{
 	OnCPU: []string{
 		"failed to initialize CUDA", "no usable GPU found", "offloaded 0/", "MiB of total host memory",
 	},
+	Placed: "load_tensors: offloaded ",
 }
