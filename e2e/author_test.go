@@ -54,7 +54,7 @@ func TestCachesMoveAndCPUsArePinned(t *testing.T) {
 	u.run(0, up...)
 	cpus := u.onlyContainer().HostConfig.CpusetCpus
 	caches := testkit.Must(filepath.Glob(u.path("big-disk/club-cache-*")))(t)
-	if cpus != "0" || len(caches) != 3 {
+	if cpus != "0" || len(caches) != 4 {
 		t.Errorf("the cpuset is %q and the caches are %q", cpus, caches)
 	}
 }

@@ -52,7 +52,10 @@ func TestRealEngineThatFallsBackToTheCPUFails(t *testing.T) {
 	u := newRealUser(t)
 	u.proxy = newProxy(t) // which lets Docker start it without the card
 	u.env = append(u.env, "DOCKER_HOST="+u.proxy.host)
-	u.variant("on-card", "extends: cpu\ngpus: 1\nargs: {n-gpu-layers: 99}\nverify: {essay-tokens: 40, recall-tokens: 100}")
+	u.variant("on-card", `extends: cpu
+gpus: 1
+args: {n-gpu-layers: 99}
+verify: {essay-tokens: 40, recall-tokens: 100}`)
 	u.run(1, "up", "on-card", "--rig", u.rigFile(u.ownCards(rigtest.NVLink()))).
 		says("fail  patches", "llama.cpp runs on the CPU and not on its cards")
 	u.wantNothing()

@@ -21,7 +21,7 @@ func (s *Switcher) Verify(ctx context.Context, adjust func(*verify.Target)) (ver
 	s.Report.Step("Running the gate on %s", c.title())
 	report := s.gate(ctx, c, target, func(check verify.Check) { s.Report.Detail("%s", check) })
 	// A verdict on other terms than the variant's own, or one cut short, says
-	// nothing about the container.
+	// nothing about the container. Insisting on a feature can only make them stricter.
 	if ctx.Err() == nil && sameTerms(s.gateTarget(c), target) && (report.OK || !target.Insist) {
 		s.recordGate(c, report)
 	}

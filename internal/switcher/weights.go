@@ -16,8 +16,8 @@ func (c server) weights() string {
 	if !c.identified || saved.After(c.Started) {
 		return ""
 	}
-	v := c.identity.Variant
-	return fmt.Sprintf("%s in %s, saved %s", path.Join(v.Model, v.ModelFile), folder, saved.UTC().Format(time.RFC3339Nano))
+	model := path.Join(c.identity.Variant.Model, c.identity.Variant.ModelFile)
+	return fmt.Sprintf("%s in %s, saved %s", model, folder, saved.UTC().Format(time.RFC3339Nano))
 }
 
 // modelFolder is what the host mounts for the model, which is the first path on every engine's command line.

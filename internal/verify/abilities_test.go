@@ -52,7 +52,9 @@ func TestMissFailsWeightsThatKnowBetter(t *testing.T) {
 
 func TestOnlyAPassedGateTeaches(t *testing.T) {
 	for mode, want := range map[string]Abilities{
-		"":           {"capital": 0, "sum": 0, "essay": 400, "recall": 800, "tool-call-whole": 0, "tool-call-streamed": 0},
+		"": {
+			"capital": 0, "sum": 0, "essay": 400, "recall": 800, "tool-call-whole": 0, "tool-call-streamed": 0,
+		},
 		"weak-model": {"essay": 400},
 		"late-loop":  nil,
 	} {

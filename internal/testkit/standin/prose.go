@@ -6,9 +6,9 @@ import (
 )
 
 // randomTokens are all in Latin script, as most of a small model's are.
-const randomTokens = "ndef ieurs Parameter ocean setText ubliche Widget olas ership TRUE quel forEach amma ritten Scope " +
-	"ilinear graft ANCE ucky Marsh ponse ivot lemma Handler ocyte ambia nullptr erton stride ICAL ogram Denver uple " +
-	"flux akers Rotate estion kiln ousse Buffer inally tarn ECK olith vane"
+const randomTokens = `ndef ieurs Parameter ocean setText ubliche Widget olas ership TRUE quel forEach amma ritten Scope
+	ilinear graft ANCE ucky Marsh ponse ivot lemma Handler ocyte ambia nullptr erton stride ICAL ogram Denver uple
+	flux akers Rotate estion kiln ousse Buffer inally tarn ECK olith vane`
 
 // essay fills the request's budget, with a fault in its last part where the mode has one.
 func (e *engine) essay(req *request) string {
