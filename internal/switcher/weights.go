@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"strings"
 	"time"
+
+	"club/internal/launch"
 )
 
 // weights names the model that a container has loaded, or is "" if that cannot be told. Other weights
@@ -23,10 +24,8 @@ func (c server) weights() string {
 // modelFolder is what the host mounts for the model, which is the first path on every engine's command line.
 func (c server) modelFolder() string {
 	for _, word := range c.Args {
-		for _, mount := range c.Mounts {
-			if strings.HasPrefix(word+"/", mount.Target+"/") {
-				return mount.Source
-			}
+		if mount, _ := launch.MountOf(c.Mounts, word); mount != nil {
+			return mount.Source
 		}
 	}
 	return ""
