@@ -43,7 +43,7 @@ func (op *operation) runGate(ctx context.Context, c server) error {
 // gate runs the checks, and keeps what they show of the container's weights.
 func (s *Switcher) gate(ctx context.Context, c server, target verify.Target, onCheck func(verify.Check)) verify.Report {
 	weights := c.weights()
-	target.Learn = weights != ""
+	target.Learn, target.Known = weights != "", s.State.Abilities(weights)
 	// Under a name that the variant does not have, such as an adapter's, other weights answer.
 	if len(target.Models) > 0 && !slices.Contains(c.identity.Variant.ServedNames, target.Models[0]) {
 		target.Learn, target.Capable, target.Known = false, false, nil
@@ -74,7 +74,6 @@ func GateError(report verify.Report) error {
 
 func (s *Switcher) gateTarget(c server) verify.Target {
 	target := c.target()
-	target.Known = s.State.Abilities(c.weights())
 	target.Inspect = func(ctx context.Context) (verify.Result, string) { return s.inspectPatches(ctx, c) }
 	return target
 }
@@ -88,7 +87,9 @@ func (s *Switcher) recordGate(c server, report verify.Report) {
 // prove asks a container for one real completion. That is all the proof needed
 // of one that has passed the gate before.
 func (s *Switcher) prove(ctx context.Context, c server) error {
-	err := s.whileAlive(ctx, c, func(ctx context.Context) error { return verify.Probe(ctx, s.gateTarget(c)) })
+	target := c.target()
+	target.Known = s.State.Abilities(c.weights())
+	err := s.whileAlive(ctx, c, func(ctx context.Context) error { return verify.Probe(ctx, target) })
 	if record, _ := s.State.Gate(c.ID); err == nil && record.Report.OK && !record.Proven.Equal(c.Started) {
 		record.Proven = c.Started
 		s.warnUnsaved("the gate's result", s.State.SaveGate(c.ID, record))
