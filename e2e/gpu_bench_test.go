@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/docker/docker/api/types/container"
 
@@ -65,10 +64,10 @@ func (u *user) timeNewContainer() (seconds float64) {
 func (u *user) timeRestart() (seconds float64) {
 	id := u.onlyContainer().ID
 	u.check(engine.ContainerStop(u.Context(), id, container.StopOptions{}))
-	began := time.Now()
-	u.check(engine.ContainerStart(u.Context(), id, container.StartOptions{}))
-	u.eventuallyWithin(commandLimit, "the engine answers", u.answers)
-	return time.Since(began).Seconds()
+	return timed(func() {
+		u.check(engine.ContainerStart(u.Context(), id, container.StartOptions{}))
+		u.eventuallyWithin(commandLimit, "the engine answers", u.answers)
+	}).Seconds()
 }
 
 // vllmBench runs vLLM's own benchmark in the engine's container, on requests of a figure's sizes and

@@ -99,10 +99,7 @@ func TestTheEngineMayDeclineCustomAllReduceWherePeerAccessIsUnknown(t *testing.T
 
 func TestTheTokenOfALoginIsUsedAndNeverShown(t *testing.T) {
 	u := newUser(t)
-	hub := hubtest.New(t)
-	hub.Add("org/model", hubtest.Repo{Files: hubtest.Model(), Gated: true})
-	u.env = append(u.env, "HF_ENDPOINT="+hub.URL)
-	u.variant("hub", "extends: a\nmodel: org/model")
+	u.addGatedVariant()
 	u.write("hf/token", hubtest.Token+"\n")
 
 	shown := u.run(0, "up", "hub", "--debug").String() + u.run(0, "render", "hub").String()

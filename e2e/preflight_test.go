@@ -86,17 +86,14 @@ func TestCardsAreRequestedByUUID(t *testing.T) {
 		`"DeviceIDs":["nvidia.com/gpu=`+first+`","nvidia.com/gpu=`+second+`"],"Driver":"cdi"`)
 
 	beside := newDirectUser(t)
-	beside.env = append(beside.env, "DOCKER_HOST="+u.proxy.host)
+	beside.useProxy(u.proxy)
 	beside.variant("pair", "extends: a\ngpus: 2")
 	beside.run(0, "up", "pair", "--rig", beside.rigFile(rig)).says("cards 1, 3")
 }
 
 func TestWeightsAreDownloadedBeforeTheOldVariantStops(t *testing.T) {
 	u := newUser(t)
-	hub := hubtest.New(t)
-	hub.Add("org/model", hubtest.Repo{Files: hubtest.Model(), Gated: true})
-	u.env = append(u.env, "HF_ENDPOINT="+hub.URL)
-	u.variant("hub", "extends: a\nmodel: org/model")
+	u.addGatedVariant()
 	u.run(0, "up", "a")
 	u.run(2, "up", "hub").says("HF_TOKEN", "or set MODEL_DIR")
 	u.wantServing("a")

@@ -50,8 +50,7 @@ func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
 
 func TestRealEngineThatFallsBackToTheCPUFails(t *testing.T) {
 	u := newRealUser(t)
-	u.proxy = newProxy(t) // which lets Docker start it without the card
-	u.env = append(u.env, "DOCKER_HOST="+u.proxy.host)
+	u.useProxy(newProxy(t)) // which lets Docker start it without the card
 	u.variant("on-card", `extends: cpu
 gpus: 1
 args: {n-gpu-layers: 99}

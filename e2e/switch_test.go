@@ -232,7 +232,7 @@ func TestTheEndpointMovesWhole(t *testing.T) {
 func TestSlotsLeaveEachOtherAlone(t *testing.T) {
 	u := newUser(t)
 	beside := newDirectUser(t)
-	beside.env = append(beside.env, "DOCKER_HOST="+u.proxy.host)
+	beside.useProxy(u.proxy)
 	u.run(0, "up", "a")
 	beside.run(2, "up", "a", "--port", u.port).says("is taken by the container club-a-" + u.slot)
 	beside.run(0, "up", "a")

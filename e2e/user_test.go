@@ -35,9 +35,12 @@ func newUser(t *testing.T) *user {
 	t.Parallel()
 	u := newDirectUser(t)
 	u.check(os.Symlink(askedImages, u.path("flags")))
-	u.proxy = newProxy(t)
-	u.env = append(u.env, "DOCKER_HOST="+u.proxy.host)
+	u.useProxy(newProxy(t))
 	return u
+}
+
+func (u *user) useProxy(p *proxy) {
+	u.proxy, u.env = p, append(u.env, "DOCKER_HOST="+p.host)
 }
 
 // newDirectUser shares the machine's one lock, so its test must run alone.
@@ -95,6 +98,14 @@ func (u *user) write(name, content string) string {
 }
 
 func (u *user) variant(name, content string) { u.write("variants/"+name+".yaml", content+"\n") }
+
+// addGatedVariant adds the variant hub, whose model a Hub of its own gives only for hubtest.Token.
+func (u *user) addGatedVariant() {
+	hub := hubtest.New(u)
+	hub.Add("org/model", hubtest.Repo{Files: hubtest.Model(), Gated: true})
+	u.env = append(u.env, "HF_ENDPOINT="+hub.URL)
+	u.variant("hub", "extends: a\nmodel: org/model")
+}
 
 // ownCards gives the cards UUIDs that no other test's slot can be holding.
 func (u *user) ownCards(rig topology.Rig) topology.Rig {

@@ -120,12 +120,8 @@ func TestFluency(t *testing.T) {
 }
 
 func TestGarbageAfterTheSecretFails(t *testing.T) {
-	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
-		if request.asks("secret") {
-			say(w, request, "purple elephant, silver dragon, golden tiger 的 ющ 그리고 جدا 系统")
-			return
-		}
-		pass()
+	url := serve(t, saying(t, "purple elephant, silver dragon, golden tiger 的 ющ 그리고 جدا 系统", func(request chat) bool {
+		return request.asks("secret")
 	}))
 	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "quality", Fail, "from a long prompt turns to garbage")
 }
@@ -141,24 +137,16 @@ func TestWhatIsLeftOfAMissedCall(t *testing.T) {
 		"<tool_call>get_weather\n<arg_key>city</arg_key>\n<arg_value>Lisbon</arg_value>": Fail,
 		"": Fail,
 	} {
-		url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
-			if request.asks("weather") && request.ToolChoice == "" {
-				say(w, request, text)
-				return
-			}
-			pass()
+		url := serve(t, saying(t, text, func(request chat) bool {
+			return request.asks("weather") && request.ToolChoice == ""
 		}))
 		wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", want, "")
 	}
 }
 
 func TestStreamThatLosesTheCallOfAWholeReplyFails(t *testing.T) {
-	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
-		if request.asks("weather") && request.Stream && request.ToolChoice == "" {
-			say(w, request, "Let me check the weather.")
-			return
-		}
-		pass()
+	url := serve(t, saying(t, "Let me check the weather.", func(request chat) bool {
+		return request.asks("weather") && request.Stream && request.ToolChoice == ""
 	}))
 	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", Fail, "though a whole reply had the right call")
 }

@@ -78,12 +78,8 @@ func TestSizesShrinkToTheContext(t *testing.T) {
 }
 
 func TestEssayThatKeepsEndingFailsOnlyACapableModel(t *testing.T) {
-	url := serve(t, intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
-		if request.asks("essay") {
-			say(w, request, "Ships are old.")
-			return
-		}
-		pass()
+	url := serve(t, saying(t, "Ships are old.", func(request chat) bool {
+		return request.asks("essay")
 	}))
 	target := quickTarget(url)
 	wantCheck(t, Run(t.Context(), target, nil), "quality", Pass, "note: the essay ended after 12 of 400 tokens")

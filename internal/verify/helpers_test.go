@@ -94,6 +94,17 @@ func say(w http.ResponseWriter, request chat, text string) {
 	_, _ = w.Write(data)
 }
 
+// saying is a healthy engine that answers some requests with the text.
+func saying(t testing.TB, text string, to func(chat) bool) http.Handler {
+	return intercept(t, healthy(t), func(w http.ResponseWriter, request chat, pass func()) {
+		if to(request) {
+			say(w, request, text)
+			return
+		}
+		pass()
+	})
+}
+
 func with(result Result, report Report) []string {
 	var names []string
 	for _, check := range report.Checks {
