@@ -2,6 +2,7 @@ package docker
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,8 @@ type Listing struct {
 	ID, Name string
 	Labels   map[string]string
 	Running  bool
+	// Parked is paused and on no network. It holds no port then, and does not count as Running.
+	Parked bool
 	// Ports are those it publishes, or will once started.
 	Ports []Port
 	// Volumes are the named volumes that it mounts.
@@ -29,6 +32,11 @@ type Container struct {
 	Env              map[string]string
 	Mounts           []Mount
 	Created, Started time.Time
+	// PID is its first process on the host, or 0.
+	PID    int
+	Paused bool
+	// Networks are those that it is on, or will be once started.
+	Networks []string
 	// Restart is its restart policy, as Compose writes it.
 	Restart string
 	// Restarting is whether it has exited and its policy is about to start it again.
@@ -63,7 +71,9 @@ func (c *Client) List(ctx context.Context) ([]Listing, error) {
 	listings := make([]Listing, len(summaries))
 	for i, summary := range summaries {
 		listing := Listing{ID: summary.ID, Labels: summary.Labels, Volumes: namedVolumes(summary.Mounts)}
-		listing.Running = slices.Contains(runningStates, summary.State)
+		onNetwork := summary.NetworkSettings != nil && len(summary.NetworkSettings.Networks) > 0
+		listing.Parked = summary.State == container.StatePaused && !onNetwork
+		listing.Running = slices.Contains(runningStates, summary.State) && !listing.Parked
 		for _, name := range summary.Names {
 			// The others are legacy links.
 			if name := strings.TrimPrefix(name, "/"); !strings.Contains(name, "/") {
@@ -89,12 +99,15 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 	created, _ := time.Parse(time.RFC3339Nano, found.Created)
 	started, _ := time.Parse(time.RFC3339Nano, found.State.StartedAt)
 	finished, _ := time.Parse(time.RFC3339Nano, found.State.FinishedAt)
+	networks := slices.Sorted(maps.Keys(found.NetworkSettings.Networks))
+	parked := found.State.Paused && len(networks) == 0
 	return Container{
 		Listing: Listing{
 			ID:      found.ID,
 			Name:    strings.TrimPrefix(found.Name, "/"),
 			Labels:  found.Config.Labels,
-			Running: found.State.Running,
+			Running: found.State.Running && !parked,
+			Parked:  parked,
 			Ports:   boundPorts(found.HostConfig),
 			Volumes: namedVolumes(found.Mounts),
 		},
@@ -103,6 +116,9 @@ func (c *Client) Inspect(ctx context.Context, id string) (Container, error) {
 		Mounts:      hostMounts(found.Mounts, found.Config.Labels),
 		Created:     created,
 		Started:     started,
+		PID:         found.State.Pid,
+		Paused:      found.State.Paused,
+		Networks:    networks,
 		Restart:     formatRestart(found.HostConfig.RestartPolicy),
 		Restarting:  found.State.Restarting,
 		ExitCode:    found.State.ExitCode,
@@ -159,7 +175,7 @@ func hostMounts(points []container.MountPoint, labels map[string]string) []Mount
 	var mounts []Mount
 	for _, point := range points {
 		if point.Name == "" {
-			mounts = append(mounts, Mount{Source: hostSource(point, labels), Target: point.Destination})
+			mounts = append(mounts, Mount{Source: hostSource(point, labels), Target: point.Destination, ReadOnly: !point.RW})
 		}
 	}
 	return mounts

@@ -39,7 +39,7 @@ func (c *Client) MissingExternals(ctx context.Context, spec Spec) []error {
 	return missing
 }
 
-func (c *Client) createResources(ctx context.Context, spec Spec) error {
+func (c *Client) createNetworks(ctx context.Context, spec Spec) error {
 	for _, n := range spec.networks {
 		if n.external {
 			continue
@@ -51,6 +51,13 @@ func (c *Client) createResources(ctx context.Context, spec Spec) error {
 		if err != nil {
 			return failed("create the network "+n.name, err)
 		}
+	}
+	return nil
+}
+
+func (c *Client) createResources(ctx context.Context, spec Spec) error {
+	if err := c.createNetworks(ctx, spec); err != nil {
+		return err
 	}
 	for _, v := range spec.volumes {
 		if v.external {

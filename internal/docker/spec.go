@@ -124,6 +124,8 @@ type Mount struct {
 	Source, Target string
 	// Required is whether Docker refuses a Source that is missing.
 	Required bool
+	// ReadOnly is known only of a container that exists.
+	ReadOnly bool
 }
 
 // Mounts returns what the container mounts.
@@ -131,7 +133,7 @@ func (s Spec) Mounts() []Mount {
 	var mounts []Mount
 	for _, m := range s.host.Mounts {
 		if m.Type == mount.TypeBind {
-			mounts = append(mounts, Mount{m.Source, m.Target, true})
+			mounts = append(mounts, Mount{Source: m.Source, Target: m.Target, Required: true})
 		} else {
 			mounts = append(mounts, Mount{Target: m.Target})
 		}

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -45,12 +44,6 @@ func Field(root fs.FS, path, name string) string {
 		}
 	}
 	return ""
-}
-
-// MemInfo returns a figure of /proc/meminfo in bytes, or 0.
-func MemInfo(root fs.FS, name string) int64 {
-	kib, _ := strconv.ParseInt(strings.TrimSuffix(Field(root, "proc/meminfo", name), " kB"), 10, 64)
-	return kib << 10
 }
 
 // PortHolder names the program that listens on a TCP port. Only root may see

@@ -63,3 +63,14 @@ func (s Store) Describe(ctx context.Context, source Source) (d Description, err 
 	}
 	return d, err
 }
+
+// Size is the bytes in all the files of a model on this machine, as far as they can be read.
+func (l Location) Size() (bytes int64) {
+	names, _ := filesIn(os.DirFS(l.hostPath())) // a single file has none
+	for _, name := range append(names, ".") {
+		if info, err := os.Stat(filepath.Join(l.hostPath(), name)); err == nil && !info.IsDir() {
+			bytes += info.Size()
+		}
+	}
+	return bytes
+}
