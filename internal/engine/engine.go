@@ -41,6 +41,7 @@ type Engine struct {
 	Patchable bool
 	// Estimable is whether it shares out a card as the package fit reckons.
 	Estimable bool
+	Parking   Parking
 
 	Boot
 	Log Log

@@ -50,6 +50,7 @@ var Engine = &engine.Engine{
 	SharedMemory: true,
 	Patchable:    true,
 	Estimable:    true,
+	Parking:      parking,
 	Boot:         boot,
 	Log:          log,
 	Metrics:      metrics,
