@@ -61,6 +61,22 @@ func (f durationFlag) Set(text string) (err error) {
 	return err
 }
 
+// parkFlag is a switch that may also name a way.
+type parkFlag struct{ parking *launch.Parking }
+
+func (f parkFlag) String() string { return string(*f.parking) }
+func (f parkFlag) Type() string   { return "way" }
+
+func (f parkFlag) Set(text string) (err error) {
+	*f.parking, err = launch.ParseParking(text)
+	return err
+}
+
+func addParkFlag(cmd *cobra.Command, parking *launch.Parking) {
+	const usage = "keep a variant in host memory when it is replaced, to come back in seconds: on, off, sleep or checkpoint"
+	cmd.Flags().VarPF(parkFlag{parking}, "park", "", usage).NoOptDefVal = string(launch.ParkOn)
+}
+
 func (a *app) addRigFlag(cmd *cobra.Command) {
 	const usage = "plan for another machine: a saved topology `file`, or nvlink, pcie or wsl2"
 	cmd.Flags().StringVar(&a.rigFile, "rig", "", usage)

@@ -26,7 +26,7 @@ func (a *app) pull() *cobra.Command {
 			v, err := planner.Resolve(ctx, request)
 			pulled := launch.Pulled{Variant: v.Name}
 			if err == nil && (image || !weights) {
-				pulled.Image, err = v.Image, a.pullImage(ctx, planner, v)
+				pulled.Image, err = v.Image, a.pullImage(ctx, planner, v, request.Park)
 			}
 			if err == nil && (weights || !image) {
 				pulled.Weights, err = planner.PullWeights(ctx, v, a.ui.Report)
@@ -43,7 +43,7 @@ func (a *app) pull() *cobra.Command {
 	return cmd
 }
 
-func (a *app) pullImage(ctx context.Context, planner *launch.Planner, v variant.Variant) error {
+func (a *app) pullImage(ctx context.Context, planner *launch.Planner, v variant.Variant, parking launch.Parking) error {
 	client, err := docker.Connect(ctx)
 	if err != nil {
 		return err
@@ -52,5 +52,5 @@ func (a *app) pullImage(ctx context.Context, planner *launch.Planner, v variant.
 	if err := launch.FetchImage(ctx, client, v.Image, a.ui.Report); err != nil {
 		return err
 	}
-	return planner.PreparePatches(ctx, client, v, a.ui.Report)
+	return planner.Local(client, a.ui.Report).PreparePatches(ctx, v, parking)
 }

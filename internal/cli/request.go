@@ -12,6 +12,7 @@ import (
 // addRequestFlags adds all that says what to launch.
 func (a *app) addRequestFlags(cmd *cobra.Command, request *launch.Request) {
 	cmd.Flags().StringSliceVar(&request.Allow, "allow", nil, "waive the refusal with this `name`")
+	addParkFlag(cmd, &request.Park)
 	a.addOverrideFlags(cmd, request)
 	a.addRigFlag(cmd)
 	cmd.ValidArgsFunction = a.completeVariant

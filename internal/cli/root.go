@@ -10,12 +10,14 @@ import (
 
 	"club/internal/cli/ui"
 	"club/internal/launch"
+	"club/internal/switcher/park"
 	"club/internal/topology"
 )
 
 // Main runs the command that the process was given, and returns its exit code.
 func Main() int {
 	topology.ServeProbe()
+	park.ServeHelper()
 	a := newApp(ui.New(os.Stdin, os.Stdout, os.Stderr))
 	ctx := a.signals.watch(context.Background())
 	return a.finish(ctx, a.execute(ctx, os.Args[1:]))

@@ -14,14 +14,13 @@ import (
 
 	"club/internal/gateway"
 	"club/internal/remedy"
-	"club/internal/switcher"
 	"club/internal/variant"
 	"club/internal/variant/settings"
 )
 
 func (a *app) serve() *cobra.Command {
 	options := gateway.DefaultOptions
-	var drain switcher.Options
+	var slot gateway.DockerSlot
 	var listen string
 	var printUnit bool
 	cmd := &cobra.Command{
@@ -43,7 +42,7 @@ func (a *app) serve() *cobra.Command {
 			case printUnit:
 				return a.printUnit(cmd.Flags())
 			}
-			return a.runGateway(cmd.Context(), address, options, drain)
+			return a.runGateway(cmd.Context(), address, options, slot)
 		},
 	}
 	flags := cmd.Flags()
@@ -58,14 +57,18 @@ func (a *app) serve() *cobra.Command {
 	flags.Var(durationFlag{&options.Limits.Wait}, "max-wait", "how long a request may wait for an engine")
 	flags.IntVar(&options.Limits.Waiting, "max-waiting", options.Limits.Waiting, "how many requests may wait")
 	flags.BoolVar(&printUnit, "print-unit", false, "print a systemd unit that runs this command")
-	addDrainFlags(cmd, &drain)
+	addParkFlag(cmd, &slot.Park)
+	addDrainFlags(cmd, &slot.Options)
 	a.addRigFlag(cmd)
 	return cmd
 }
 
-func (a *app) runGateway(ctx context.Context, addr *net.TCPAddr, opts gateway.Options, drain switcher.Options) error {
+func (a *app) runGateway(ctx context.Context, addr *net.TCPAddr, opts gateway.Options, slot gateway.DockerSlot) error {
 	s, err := a.launcher(ctx)
 	if err != nil {
+		return err
+	}
+	if _, err := s.Planner.Parking(slot.Park); err != nil {
 		return err
 	}
 	listener, err := gateway.Listen(ctx, addr)
@@ -73,7 +76,7 @@ func (a *app) runGateway(ctx context.Context, addr *net.TCPAddr, opts gateway.Op
 		return err
 	}
 	a.signals.shield()
-	slot := gateway.DockerSlot{Switcher: s, NewPlanner: a.freshPlanner, Options: drain}
+	slot.Switcher, slot.NewPlanner = s, a.freshPlanner
 	return gateway.New(slot, opts, a.ui.Report).Serve(ctx, listener, func() {
 		bound := listener.Addr().(*net.TCPAddr)
 		a.ui.Listening(variant.LocalURL(bound.IP.String(), bound.Port), opts.APIKey != "")

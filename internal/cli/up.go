@@ -30,6 +30,7 @@ func (a *app) switchTo() *cobra.Command {
 		Use:   "switch VARIANT",
 		Short: `The same as up; "switch -" goes back to the variant before`,
 		Example: `  club switch dual-turbo
+  club switch dual-turbo --park
   club switch -`,
 		Args: arguments(1, 1),
 	})
@@ -46,6 +47,7 @@ func (a *app) switchCommand(cmd *cobra.Command) *cobra.Command {
 	flags.BoolVar(&options.KeepFailed, "keep-failed", false, "if it fails, leave it there to debug and do not go back")
 	flags.BoolVar(&options.Adopt, "adopt", false, "replace another tool's container that is in the way")
 	flags.BoolVar(&options.Restart, "restart", false, "replace the container even if nothing has changed")
+	flags.BoolVar(&options.RetryParking, "retry-parking", false, "try the ways of parking again that have failed here")
 	addDrainFlags(cmd, &options)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -17,6 +17,8 @@ type DockerSlot struct {
 	// NewPlanner reads the variants and settings as they are now.
 	NewPlanner func() (*launch.Planner, error)
 	Options    switcher.Options
+	// Park is what was typed, which outranks the setting.
+	Park launch.Parking
 }
 
 // Launch goes through the same transaction as "club switch".
@@ -29,14 +31,23 @@ func (s DockerSlot) Launch(ctx context.Context, variant string) error {
 	launcher.Planner = planner
 	// A risky variant's first launch is for someone at the terminal to allow.
 	launcher.Confirm = func(context.Context, string) bool { return false }
-	result, err := launcher.Switch(ctx, launch.Request{Variant: variant}, s.Options)
+	result, err := launcher.Switch(ctx, launch.Request{Variant: variant, Park: s.Park}, s.Options)
 	if summary := result.Diagnosis.Summary; err != nil && summary != "" {
 		return remedy.Attach(fmt.Errorf("%w. %s", err, summary), "%s", result.Diagnosis.Remedy)
 	}
 	return err
 }
 
-// Wake starts the container that Suspend stopped.
+// Suspend frees the cards, by parking if the settings now say so.
+func (s DockerSlot) Suspend(ctx context.Context) error {
+	parking := s.Park
+	if planner, err := s.NewPlanner(); err == nil { // a typo in the settings must not keep the cards taken
+		parking, _ = planner.Parking(s.Park)
+	}
+	return s.Switcher.Suspend(ctx, parking)
+}
+
+// Wake brings back what Suspend parked or stopped.
 func (s DockerSlot) Wake(ctx context.Context) error {
 	_, err := s.Recover(ctx)
 	return err

@@ -15,6 +15,8 @@ type Host struct {
 	CDI bool
 	// Busy holds the cards that other slots use.
 	Busy []string
+	// Parked names the variants that are parked in this slot.
+	Parked []string
 }
 
 // HostOf reads the host facts from Docker's answers. The classic runtime is
@@ -26,8 +28,12 @@ func (p *Planner) HostOf(info docker.Info, containers []docker.Listing) Host {
 		host.CDI = strings.EqualFold(choice, "cdi")
 	}
 	for _, c := range containers {
-		if identity, ok := Identify(c.Labels); ok && c.Running && c.Labels[SlotLabel] != string(p.Slot) {
+		identity, ok := Identify(c.Labels)
+		switch here := c.Labels[SlotLabel] == string(p.Slot); {
+		case ok && c.Running && !here:
 			host.Busy = append(host.Busy, identity.Cards...)
+		case ok && c.Parked && here:
+			host.Parked = append(host.Parked, identity.Variant.Name)
 		}
 	}
 	return host

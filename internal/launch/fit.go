@@ -57,7 +57,9 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 	}
 	v.Args = setup.Args
 	report, err := predict(v, card, all, func(w Weights) (fit.Model, error) { return p.modelAnywhere(ctx, w) })
-	return report, errors.Join(err, ctx.Err())
+	parking, parkErr := p.Parking(request.Park)
+	countSleepers(&report, v, parking)
+	return report, errors.Join(err, parkErr, ctx.Err())
 }
 
 // placeForFit takes cards whatever their size and link: the size is the question.

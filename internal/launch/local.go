@@ -80,20 +80,6 @@ func (m *Local) Save() error {
 	return nil
 }
 
-// applyPatches patches the image's files, unless that was done for this very image.
-func (m *Local) applyPatches(ctx context.Context, l *Launch) error {
-	if len(l.Patching.Patches) == 0 || l.Image.ID == "" || l.Image.ID == l.Patching.Prepared.ImageID {
-		return nil
-	}
-	made, err := patchImage(ctx, m.docker, l.Image.ID, l.Variant.Patches, l.Patching.Patches, m.report)
-	if err != nil {
-		return err
-	}
-	l.Patching.Prepared, l.PatchedFiles = made.Prepared, made.Files
-	m.unsaved = append(m.unsaved, func() error { return m.planner.PatchStore.Save(l.Variant.Image, made) })
-	return nil
-}
-
 // catalog returns the best account of the image's flags, or nil.
 func (m *Local) catalog(ctx context.Context, l *Launch) *flags.Catalog {
 	embedded := l.embeddedFlags()

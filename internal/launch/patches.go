@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +22,17 @@ import (
 type Patching struct {
 	Patches  []patch.Patch
 	Prepared patch.Prepared
-	store    patch.Store
+	// own leaves out those for sleep, which touch no code that is compiled.
+	own   []patch.Patch
+	store patch.Store
+}
+
+func (p Patching) names() string {
+	var names []string
+	for _, one := range p.Patches {
+		names = append(names, one.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Provides reports whether a mount's source is a patched file, saved yet or not.
@@ -60,18 +71,21 @@ func (p *Planner) selectPatches(v variant.Variant) ([]patch.Patch, error) {
 	return selected, nil
 }
 
-func (p *Planner) locatePatches(l *Launch) error {
-	selected, err := p.selectPatches(l.Variant)
-	if len(selected) == 0 {
-		return err
+func (p *Planner) locatePatches(l *Launch, parking Parking) error {
+	own, err := p.selectPatches(l.Variant)
+	forSleep, sleepErr := p.sleepPatches(l.Variant, parking)
+	l.Sleeps = len(forSleep) > 0
+	isOwn := func(one patch.Patch) bool { return slices.Contains(l.Variant.Patches, one.Name) }
+	l.Patching = Patching{Patches: slices.Concat(own, slices.DeleteFunc(forSleep, isOwn)), own: own, store: p.PatchStore}
+	if len(l.Patching.Patches) > 0 {
+		l.Patching.Prepared, _ = p.PatchStore.Find(l.Variant.Image, l.Patching.Patches)
 	}
-	prepared, _ := p.PatchStore.Find(l.Variant.Image, selected)
-	l.Patching, l.PatchedFiles = Patching{Patches: selected, Prepared: prepared, store: p.PatchStore}, prepared.Files
-	return nil
+	l.PatchedFiles = l.Patching.Prepared.Files
+	return errors.Join(err, sleepErr)
 }
 
 func (l *Launch) checkPatchVersions() {
-	for _, one := range l.Patching.Patches {
+	for _, one := range l.Patching.own {
 		if err := one.Suits(l.EngineVersion()); err != nil {
 			l.RefuseUnless(RulePatchVersion, l.Variant.Errorf("patches", "%w", err))
 		}
@@ -86,37 +100,41 @@ func (l *Launch) EngineVersion() engine.Version {
 
 // PreparePatches makes a variant's patched files from its image, which must be
 // here, unless they are made already.
-func (p *Planner) PreparePatches(
-	ctx context.Context, client *docker.Client, v variant.Variant, report progress.Sink,
-) error {
-	selected, err := p.selectPatches(v)
-	if len(selected) == 0 {
+func (m *Local) PreparePatches(ctx context.Context, v variant.Variant, parking Parking) (err error) {
+	l := &Launch{Identity: Identity{Variant: v}}
+	l.Image, err = m.docker.Image(ctx, v.Image)
+	if err := cmp.Or(err, m.planner.locatePatches(l, parking)); err != nil {
 		return err
 	}
-	image, err := client.Image(ctx, v.Image)
-	if prepared, found := p.PatchStore.Find(v.Image, selected); err != nil || found && prepared.ImageID == image.ID {
+	if err := m.applyPatches(ctx, l); err != nil {
 		return err
 	}
-	made, err := patchImage(ctx, client, image.ID, v.Patches, selected, report)
-	if err != nil {
-		return err
-	}
-	if err := p.PatchStore.Save(v.Image, made); err != nil {
-		report(progress.Failed{})
+	if err := m.Save(); err != nil {
+		m.report(progress.Failed{})
 		return err
 	}
 	return nil
 }
 
-func patchImage(
-	ctx context.Context, client Docker, imageID string, names []string, patches []patch.Patch, report progress.Sink,
-) (patch.Unsaved, error) {
-	report.Step("Applying %s", strings.Join(names, ", "))
-	made, err := patch.Prepare(ctx, inImage(client, imageID), imageID, patches)
-	if err != nil {
-		report(progress.Failed{})
+// applyPatches patches the image's files, unless that was done for this very image. A variant
+// that cannot take the patches for sleep starts without them.
+func (m *Local) applyPatches(ctx context.Context, l *Launch) error {
+	if len(l.Patching.Patches) == 0 || l.Image.ID == "" || l.Image.ID == l.Patching.Prepared.ImageID {
+		return nil
 	}
-	return made, err
+	m.report.Step("Applying %s", l.Patching.names())
+	made, err := patch.Prepare(ctx, inImage(m.docker, l.Image.ID), l.Image.ID, l.Patching.Patches)
+	if err == nil {
+		l.Patching.Prepared, l.PatchedFiles = made.Prepared, made.Files
+		m.unsaved = append(m.unsaved, func() error { return m.planner.PatchStore.Save(l.Variant.Image, made) })
+		return nil
+	}
+	m.report(progress.Failed{})
+	if !l.Sleeps || ctx.Err() != nil {
+		return err
+	}
+	l.Warn("%s is not set up to sleep: %v", l.Variant.Name, err)
+	return cmp.Or(m.planner.locatePatches(l, ParkOff), m.applyPatches(ctx, l))
 }
 
 func inImage(client Docker, image string) patch.Runner {

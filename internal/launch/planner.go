@@ -94,7 +94,7 @@ func (p *Planner) PlanElsewhere(ctx context.Context, request Request, there Else
 		return nil, err
 	}
 	l := p.begin(request, v)
-	err = errors.Join(l.checkTraits(), there.Locate(l), p.locatePatches(l))
+	err = errors.Join(l.checkTraits(), there.Locate(l), p.locatePatches(l, ParkOff))
 	l.checkPatchVersions()
 	if err == nil {
 		err = l.configure()
@@ -128,7 +128,7 @@ func (p *Planner) locate(ctx context.Context, request Request) (*Launch, error) 
 	v.Container = p.Slot.qualify(v.Container)
 
 	l := p.begin(request, v)
-	err = errors.Join(l.checkTraits(), p.place(ctx, l), p.locateWeights(l), p.locatePatches(l))
+	err = errors.Join(l.checkTraits(), p.place(ctx, l), p.locateWeights(l), p.locatePatches(l, request.Park))
 	if err != nil {
 		l.checkPatchVersions() // all refusals come at once
 		return nil, l.fail(err)
@@ -266,6 +266,9 @@ func (l *Launch) configure() (err error) {
 	if err != nil {
 		return err
 	}
+	if l.Sleeps {
+		l.configureSleep()
+	}
 	v.Args = l.Setup.Args
 	traits, err := eng.Traits(v)
 	l.CustomAllReduce, l.Utilization = l.Setup.CustomAllReduce, traits.Utilization
@@ -284,7 +287,7 @@ func (l *Launch) render(ctx context.Context) error {
 	l.File, err = compose.Render(compose.Input{
 		Project: l.Slot.Project(), Variant: l.Variant, Placement: l.Placement, Setup: l.Setup,
 		ModelPath: l.Weights[0].Path(), Mounts: append(l.mounts(), l.Patching.mounts()...), Labels: labels,
-		PatchDigest: patch.Digest(l.Patching.Patches),
+		PatchDigest: patch.Digest(l.Patching.own),
 		CDI:         l.CDI, WSL2: l.Rig.InWSL2(), CPUs: l.cpus, Notes: l.notes(),
 	})
 	if err != nil {
@@ -315,8 +318,7 @@ func (l *Launch) notes() []string {
 	}
 	notes = append(notes, l.weightNotes()...)
 	if len(l.Patching.Patches) > 0 && l.PatchedFiles == nil {
-		names := strings.Join(l.Variant.Patches, ", ")
-		notes = append(notes, fmt.Sprintf(`Not applied yet: %s. Run "club pull" and render again.`, names))
+		notes = append(notes, fmt.Sprintf(`Not applied yet: %s. Run "club pull" and render again.`, l.Patching.names()))
 	}
 	return notes
 }
@@ -344,7 +346,7 @@ func (l *Launch) advise() {
 // machineSettings are those that concern no one variant.
 var machineSettings = []string{
 	"MODEL_DIR", "HF_TOKEN", "HF_ENDPOINT", "HF_HOME", "HF_HUB_CACHE", "READY_TIMEOUT", "CLUB_HOST", gpuRuntimeSetting,
-	"HF_TOKEN_PATH", "HUGGING_FACE_HUB_TOKEN", "HF_HUB_DISABLE_IMPLICIT_TOKEN",
+	"HF_TOKEN_PATH", "HUGGING_FACE_HUB_TOKEN", "HF_HUB_DISABLE_IMPLICIT_TOKEN", parkSetting,
 }
 
 // warnings tell of lines in the user's files that have no effect, or not the one meant.

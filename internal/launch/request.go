@@ -24,6 +24,8 @@ type Request struct {
 	variant.Overrides
 	// Allow names the refusals that are waived.
 	Allow []string `json:"allow,omitempty"`
+	// Park holds for one command, and so is not stored.
+	Park Parking `json:"-"`
 }
 
 // Words returns the request as the arguments of "club up".
@@ -110,6 +112,8 @@ type Identity struct {
 	PatchedFiles []patch.File `json:"patched_files,omitempty"`
 	// PredictedPool is the KV pool that the plan expects, in tokens, or 0.
 	PredictedPool int `json:"predicted_pool,omitempty"`
+	// Sleeps is whether the engine was set up so that club can put it to sleep.
+	Sleeps bool `json:"sleeps,omitempty"`
 }
 
 // Identify reads a container's identity. It reports false for a container that

@@ -26,6 +26,7 @@ type Offer struct {
 	Runnable    bool     `json:"runnable"`
 	// HasWeights is whether a runnable variant's model is on this machine.
 	HasWeights bool `json:"has_weights,omitempty"`
+	Parked     bool `json:"parked,omitempty"`
 	// Reason says why it is not runnable: the rig, or a fault in its file.
 	Reason string `json:"reason,omitempty"`
 }
@@ -34,6 +35,7 @@ type Offer struct {
 // the error is the driver's, for the caller to warn of.
 func (p *Planner) Survey(ctx context.Context) ([]Offer, error) {
 	rig, rigErr := p.Rig(ctx)
+	parked := p.Host(ctx).Parked
 	var offers []Offer
 	for _, name := range p.Registry.Names() {
 		v, err := p.Registry.Resolve(name, p.Settings, variant.Overrides{})
@@ -52,6 +54,7 @@ func (p *Planner) Survey(ctx context.Context) ([]Offer, error) {
 			Name: name, Description: v.Description, Aliases: v.Aliases,
 			Status: v.Status, BuiltIn: v.BuiltIn, Engine: v.Engine,
 			Cards: v.GPUs.Count, Context: traits.Context, Streams: traits.Streams, Port: v.Port, Runnable: err == nil,
+			Parked: slices.Contains(parked, name),
 		}
 		if err != nil {
 			offer.Reason = err.Error()

@@ -9,7 +9,7 @@ import (
 // Backend is a slot as its gateway sees it.
 type Backend struct {
 	Status
-	// Run changes whenever the engine is replaced or started again.
+	// Run changes whenever the engine is replaced, started again or parked.
 	Run     string
 	APIKey  string
 	Models  []string
@@ -32,14 +32,15 @@ func (s *Switcher) Backend(ctx context.Context, trusted string) (Backend, error)
 	}
 	current, _ := slot.current()
 	record, _ := s.State.Gate(current.ID)
+	parking, _ := s.State.Parking(current.ID, current.Started)
 	target := current.target()
 	b := Backend{
-		Run: current.ID + current.Started.String(), Checks: record.Report.Checks,
+		Run: current.ID + current.Started.String() + parking.Time.String(), Checks: record.Report.Checks,
 		APIKey: target.APIKey, Models: target.Models, Context: target.Context,
 	}
-	if b.Run == trusted && current.Running && !current.Restarting && record.Report.OK {
+	if b.Run == trusted && current.Running && !current.Restarting && record.Report.OK && !current.isAsleep(ctx) {
 		b.Status = s.describe(current.server, Serving, "")
-		b.Switch = holder
+		b.Switch, b.Parked = holder, s.describeParked(slot)
 	} else {
 		b.Status = s.statusIn(ctx, slot, holder)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"club/internal/launch"
+	"club/internal/topology"
 )
 
 // The phases of a switch, as the history names them.
@@ -16,6 +17,8 @@ const (
 	phaseCreate   = "create"
 	phaseDrain    = "drain"
 	phaseStop     = "stop"
+	phasePark     = "park"
+	phaseResume   = "resume"
 	phaseBoot     = "boot"
 	phaseGate     = "gate"
 	phaseCommit   = "commit"
@@ -38,6 +41,12 @@ type plan struct {
 	// phases replace what is there by the trial, where keep is not set.
 	trial  server
 	phases []phase
+	// fallback takes the place of the remaining phases if a parked variant does not resume.
+	fallback []phase
+	wanted   launch.Parking
+	parkingPlan
+	// gated is whether the parked variant that is resumed has passed the gate.
+	gated bool
 }
 
 type phase struct {
@@ -51,6 +60,7 @@ func (p phase) interruptible() bool { return p.name != phaseCreate && p.name != 
 // decide works a switch out. It reads nothing but its arguments, and changes nothing.
 func decide(f facts, l *launch.Launch, options Options) *plan {
 	p := &plan{launch: l, slot: f.slot.adopting(f.adoptable), Findings: l.Clone(), downloads: downloadsOf(l)}
+	p.wanted = f.parking.wanted
 	if failed := f.failedCheck; failed != nil {
 		p.slot, options.Restart = p.slot.restoringTo(failed.wasRunning), true
 		if !failed.answers {
@@ -68,7 +78,9 @@ func decide(f facts, l *launch.Launch, options Options) *plan {
 		p.keep = keepSteps(p.slot, f, options)
 	} else {
 		p.trial = newTrial(l, f.trialSuffix)
-		p.phases = p.replacePhases(options)
+		p.parkingPlan = decideParking(f, p.slot, l, options)
+		p.gated = p.resumes != nil && f.gates[p.resumes.ID].Report.OK
+		p.phases, p.fallback = p.replacePhases(options)
 	}
 	return p
 }
@@ -91,11 +103,11 @@ func (p *plan) LogValue() slog.Value {
 }
 
 func (p *plan) isThereAlready() bool {
-	if len(p.slot.residents) != 1 {
-		return false
-	}
-	c := p.slot.residents[0]
-	return c.Labels[digestLabel] == digest(p.launch) && c.ImageID == p.launch.Image.ID
+	return len(p.slot.residents) == 1 && p.slot.residents[0].isMadeFrom(p.launch)
+}
+
+func (c server) isMadeFrom(l *launch.Launch) bool {
+	return c.Labels[digestLabel] == digest(l) && c.ImageID == l.Image.ID
 }
 
 func downloadsOf(l *launch.Launch) []step {
@@ -125,59 +137,105 @@ func keepSteps(slot slotContents, f facts, options Options) []step {
 	return steps
 }
 
-func (p *plan) replacePhases(options Options) []phase {
-	slot, l, trial := p.slot, p.launch, p.trial
-
-	creating := []step{create{trial: trial, launch: l, slot: slot}}
-	if slot.trial != nil {
-		creating = append(creating, takeOver{*slot.trial, slot.residents})
+func (p *plan) replacePhases(options Options) (phases, fallback []phase) {
+	leaving := []phase{{phaseCreate, p.creating()}, {phaseDrain, p.draining(options.Drain)}, p.clearing()}
+	booting := []phase{{phaseBoot, []step{boot{p.trial}}}, {phaseGate, nil}, p.committing(p.trial)}
+	if !options.NoVerify {
+		booting[1].steps = []step{gateTrial{p.trial}}
 	}
-	for _, c := range slot.leftovers {
-		creating = append(creating, remove{c})
+	if p.resumes == nil {
+		return slices.Concat(leaving, booting), nil
 	}
 
-	var draining []step
-	for _, c := range slot.residents {
-		if c.Running && c.before.Running && options.Drain > 0 {
-			draining = append(draining, drain{c.server, options.Drain})
+	parked := p.resumes.server
+	resuming := []step{resume{parked}}
+	if !p.gated && !options.NoVerify {
+		resuming = append(resuming, gateResident{parked})
+	}
+	discarding := slices.Concat(resume{parked}.undo(), p.awaitingMemory(0, releaseTimeout))
+	return append(leaving, phase{phaseResume, resuming}, p.committing(parked)),
+		append([]phase{{phaseStop, discarding}}, booting...)
+}
+
+func (p *plan) creating() []step {
+	first := create{trial: p.trial, launch: p.launch, slot: p.slot}
+	if p.resumes != nil {
+		first.resumes = p.resumes.ID
+	}
+	steps := []step{first}
+	if p.slot.trial != nil {
+		steps = append(steps, takeOver{*p.slot.trial, p.slot.residents})
+	}
+	for _, c := range p.slot.leftovers {
+		steps = append(steps, remove{c})
+	}
+	return append(steps, p.evictions...)
+}
+
+func (p *plan) draining(limit time.Duration) (steps []step) {
+	for _, c := range p.slot.residents {
+		if c.Running && c.before.Running && limit > 0 {
+			steps = append(steps, drain{c.server, limit})
 		}
 	}
-	stopping := retireAll(slot.residents)
-	if len(l.Cards) > 0 {
-		stopping = append(stopping, awaitMemory{l.Identity, memoryTimeout(slot)})
-	}
+	return steps
+}
 
-	var gating []step
-	if !options.NoVerify {
-		gating = []step{gateTrial{trial}}
+// clearing frees the port and the cards.
+func (p *plan) clearing() phase {
+	clearing := phase{name: phaseStop}
+	current, _ := p.slot.current()
+	for _, c := range slices.Backward(p.slot.residents) { // as retireAll
+		switch {
+		case c.ID != current.ID:
+			clearing.steps = append(clearing.steps, retire{resident: c})
+		case p.parks == nil:
+			clearing.steps = append(clearing.steps, retire{c, p.notParked})
+		default:
+			clearing.name, clearing.steps = phasePark, append(clearing.steps, *p.parks)
+		}
 	}
+	var held topology.Bytes
+	if p.resumes != nil {
+		held = p.resumes.onCard
+	}
+	clearing.steps = append(clearing.steps, p.awaitingMemory(held, p.memoryTimeout())...)
+	return clearing
+}
 
-	committing := []step{commit{trial, l.Spec.Name, l.Spec.Restart, slot.residents}}
-	if len(slot.residents) > 0 {
-		committing = append(committing, removeReplaced{serversOf(slot.residents)})
+func (p *plan) awaitingMemory(held topology.Bytes, timeout time.Duration) []step {
+	if len(p.launch.Cards) == 0 {
+		return nil
 	}
+	return []step{awaitMemory{p.launch.Identity, held, timeout, p.sleepers}}
+}
 
-	return []phase{
-		{phaseCreate, creating},
-		{phaseDrain, draining},
-		{phaseStop, stopping},
-		{phaseBoot, []step{boot{trial}}},
-		{phaseGate, gating},
-		{phaseCommit, committing},
+// committing keeps the trial, or the parked container that was resumed in its place.
+func (p *plan) committing(kept server) phase {
+	spec := p.launch.Spec
+	steps := []step{commit{kept, p.trial.Name, spec.Name, spec.Restart, p.slot.residents}}
+	removing := removeReplaced{containers: serversOf(p.slot.residents), spare: kept.Name != p.trial.Name}
+	if p.parks != nil {
+		removing.parked = p.parks.ID
 	}
+	if len(removing.containers) > 0 || removing.spare {
+		steps = append(steps, removing)
+	}
+	return phase{phaseCommit, steps}
 }
 
 // retireAll stops the slot's own container last, so that it is the first to come back.
 func retireAll(residents []resident) (steps []step) {
 	for _, c := range slices.Backward(residents) {
-		steps = append(steps, retire{c})
+		steps = append(steps, retire{resident: c})
 	}
 	return steps
 }
 
 // memoryTimeout is 0 if nothing stops, since no memory is then on its way back.
-func memoryTimeout(slot slotContents) time.Duration {
-	if len(slot.obsolete()) > 0 || slices.ContainsFunc(slot.residents, func(c resident) bool { return c.Running }) {
+func (p *plan) memoryTimeout() time.Duration {
+	isAlive := func(c resident) bool { return c.Running || c.Parked }
+	if len(p.slot.obsolete())+len(p.evictions)+len(p.sleepers) > 0 || slices.ContainsFunc(p.slot.residents, isAlive) {
 		return releaseTimeout
 	}
 	return 0
@@ -189,6 +247,11 @@ func recoverySteps(slot slotContents) []step {
 	var aborting, removing []step
 	for _, c := range slot.leftovers {
 		aborting, removing = append(aborting, abort{c}), append(removing, remove{c})
+	}
+	for _, c := range slot.parked {
+		if !c.Parked {
+			removing = append(removing, remove{c})
+		}
 	}
 	// The labels do not say how far the switch came, so all that it may have done is undone.
 	swap := retireAll(slot.residents)
@@ -211,7 +274,7 @@ func (slot slotContents) networkCleanUp() []step {
 // downSteps stop and remove all that the slot holds.
 func downSteps(slot slotContents, options Options) []step {
 	var steps []step
-	emptied := slotContents{name: slot.name, trial: slot.trial, leftovers: slices.Clone(slot.leftovers)}
+	emptied := slotContents{name: slot.name, trial: slot.trial, leftovers: slices.Concat(slot.parked, slot.leftovers)}
 	for _, c := range slot.residents {
 		if isForeign(c.Listing) {
 			// Its adoption was never committed, so it is handed back.
@@ -222,7 +285,9 @@ func downSteps(slot slotContents, options Options) []step {
 		if c.Running && options.Drain > 0 {
 			steps = append(steps, drain{c.server, options.Drain})
 		}
-		steps = append(steps, stop{server: c.server})
+		if !c.Parked {
+			steps = append(steps, stop{server: c.server})
+		}
 		emptied.leftovers = append(emptied.leftovers, c.server)
 	}
 	return append(steps, recoverySteps(emptied)...)

@@ -10,6 +10,7 @@ import (
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/switcher/state"
+	"club/internal/topology"
 )
 
 // facts are all that a switch is decided on, beside its launch and its options.
@@ -28,6 +29,12 @@ type facts struct {
 	// goneMounts and driverErr would keep what runs now from starting again.
 	goneMounts []string
 	driverErr  error
+
+	parking parkingFacts
+	// changedFile is one that the requested variant, if it is parked, has read in an earlier state.
+	changedFile string
+	// weightsOnDisk is known where they are to be loaded into host memory, and that is contested.
+	weightsOnDisk topology.Bytes
 
 	// unnamed is whether the user left the choice of variant to club.
 	unnamed bool
@@ -60,7 +67,13 @@ func (s *Switcher) observe(
 	if err != nil {
 		return facts{}, nil, err
 	}
-	l, err := planner.Plan(ctx, request, info, slot.machine)
+	request.Park, err = s.Planner.Parking(request.Park)
+	if err != nil {
+		return facts{}, nil, err
+	}
+	l, err := planFor(slot, request, options, func(request launch.Request) (*launch.Launch, error) {
+		return planner.Plan(ctx, request, info, slot.machine)
+	})
 	if err != nil {
 		return facts{}, nil, err
 	}
@@ -72,12 +85,54 @@ func (s *Switcher) observe(
 	}
 	f.ports = probePorts(ctx, l, slot.machine)
 	s.observeLeaving(ctx, &f, l)
+	f.parking = s.observeParking(ctx, slot, request.Park, l.Rig)
+	if options.RetryParking {
+		f.parking.distrusted = nil
+	}
+	f.observeFiles(l)
 	return f, l, ctx.Err()
+}
+
+// planFor plans a request. Whether it is set up to sleep follows a container that the slot has of
+// it already, since that alone is no reason for a boot.
+func planFor(
+	slot slotContents, request launch.Request, options Options, plan func(launch.Request) (*launch.Launch, error),
+) (*launch.Launch, error) {
+	l, err := plan(request)
+	if err != nil || options.Restart {
+		return l, err
+	}
+	for _, c := range append(serversOf(slot.residents), slot.parked...) {
+		if c.title() != l.Variant.Name || c.identity.Sleeps == l.Sleeps || !c.Running && !c.Parked {
+			continue
+		}
+		request.Park = launch.ParkOff
+		if c.identity.Sleeps {
+			request.Park = launch.ParkOn
+		}
+		if asItIs, err := plan(request); err == nil && c.isMadeFrom(asItIs) {
+			return asItIs, nil
+		}
+	}
+	return l, nil
+}
+
+func (f *facts) observeFiles(l *launch.Launch) {
+	for _, c := range f.slot.parked {
+		if c.Parked && c.title() == l.Variant.Name {
+			f.changedFile = c.changedFile()
+		}
+	}
+	if f.parking.available > 0 && len(l.Cards) == 0 {
+		for _, w := range l.Weights {
+			f.weightsOnDisk += topology.Bytes(w.Size())
+		}
+	}
 }
 
 func (s *Switcher) gatesOf(slot slotContents) map[string]state.Gate {
 	gates := map[string]state.Gate{}
-	for _, c := range slot.leaving() {
+	for _, c := range append(slot.leaving(), slot.parked...) {
 		gates[c.ID], _ = s.State.Gate(c.ID)
 	}
 	return gates

@@ -2,6 +2,7 @@ package switcher
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,9 +85,14 @@ func (s *Switcher) recordGate(c server, report verify.Report) {
 	s.warnUnsaved("the gate's result", s.State.SaveGate(c.ID, record))
 }
 
+var errAsleep = errors.New("someone has put its engine to sleep")
+
 // prove asks a container for one real completion. That is all the proof needed
 // of one that has passed the gate before.
 func (s *Switcher) prove(ctx context.Context, c server) error {
+	if c.isAsleep(ctx) { // a request would wait for ever
+		return errAsleep
+	}
 	target := c.target()
 	target.Known = s.State.Abilities(c.weights())
 	err := s.whileAlive(ctx, c, func(ctx context.Context) error { return verify.Probe(ctx, target) })

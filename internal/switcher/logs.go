@@ -129,15 +129,15 @@ func (s *Switcher) findInBoot(ctx context.Context, c server, matches func(line s
 	return "", err
 }
 
-// poolTimeout bounds a look at a log that may have grown for months.
-const poolTimeout = 2 * time.Second
+// bootLogTimeout bounds a look at a log that may have grown for months.
+const bootLogTimeout = 2 * time.Second
 
 // pool reads from the boot's log how many tokens the KV cache holds, or is 0.
 func (s *Switcher) pool(ctx context.Context, c server) (tokens int) {
 	if !c.identified || !c.Running || c.engine().Pool == nil {
 		return 0
 	}
-	ctx, cancel := context.WithTimeout(ctx, poolTimeout)
+	ctx, cancel := context.WithTimeout(ctx, bootLogTimeout)
 	defer cancel()
 	_, _ = s.findInBoot(ctx, c, func(line string) (done bool) { // status does without it
 		tokens, done = c.engine().Pool(line)

@@ -65,7 +65,9 @@ func (op *operation) idOf(c server) string { return cmp.Or(c.ID, op.trial.ID) }
 
 // estimate is how long a phase took when the variant last started.
 func (op *operation) estimate(variantName, phase string) time.Duration {
-	entry, _ := op.State.Last(op.Slot, func(e state.Switch) bool { return e.Variant == variantName && e.Committed() })
+	entry, _ := op.State.Last(op.Slot, func(e state.Switch) bool {
+		return e.Variant == variantName && e.Committed() && !e.Resumed
+	})
 	return entry.Took(phase)
 }
 
@@ -77,8 +79,10 @@ func (op *operation) closeJournal(slot slotContents) {
 	}
 	current, _ := slot.current()
 	record, _ := op.State.Gate(current.ID)
+	entry.Resumed = entry.Resumed && slot.trial == nil && current.title() == entry.Variant &&
+		current.Labels[trialLabel] != entry.Trial
 	switch {
-	case current.Labels[trialLabel] != entry.Trial:
+	case current.Labels[trialLabel] != entry.Trial && !entry.Resumed:
 		entry.Outcome = state.Interrupted
 	case record.Report.OK:
 		entry.Outcome = state.Verified

@@ -16,8 +16,10 @@ type Preview struct {
 	Variant string `json:"variant"`
 	URL     string `json:"url"`
 	// Replaces names the containers that would stop.
-	Replaces  []string `json:"replaces"`
-	Unchanged bool     `json:"unchanged"`
+	Replaces []string `json:"replaces"`
+	// Resumes is whether the variant is parked, and would come back with no boot.
+	Resumes   bool `json:"resumes,omitempty"`
+	Unchanged bool `json:"unchanged"`
 	// Downloads are the image and weights that are not here yet.
 	Downloads []string `json:"downloads"`
 	// Diff leads from the Compose file of what runs to the new one.
@@ -46,7 +48,7 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 	current, _ := p.slot.current()
 	name := l.Variant.Name
 	preview := Preview{
-		Variant: name, URL: l.Variant.URL(), Unchanged: p.keep != nil, Refused: p.Refused(),
+		Variant: name, URL: l.Variant.URL(), Unchanged: p.keep != nil, Refused: p.Refused(), Resumes: p.resumes != nil,
 		Replaces: []string{}, Downloads: []string{}, Steps: []string{},
 		Diff:  udiff.Unified(cmp.Or(current.title(), "nothing"), name, current.Labels[fileLabel], readableFile(l)),
 		Notes: notesOf(l), Warnings: slices.Concat(p.Warnings, s.newRiskWarnings(l)),

@@ -56,5 +56,6 @@ func recall(
 func amended(earlier, typed launch.Request) launch.Request {
 	earlier.Overrides = earlier.Then(typed.Overrides)
 	earlier.Allow = slices.Concat(earlier.Allow, typed.Allow)
+	earlier.Park = typed.Park
 	return earlier
 }

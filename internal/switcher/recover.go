@@ -2,10 +2,13 @@ package switcher
 
 import (
 	"context"
+	"slices"
 
+	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/switcher/state"
+	"club/internal/topology"
 )
 
 // The commands that are not a switch, as the lock's holder names its step.
@@ -63,20 +66,26 @@ func (s *Switcher) Down(ctx context.Context, options Options) ([]string, error) 
 	if slot.trial != nil {
 		variants = append(variants, slot.trial.title())
 	}
+	for _, c := range slot.parked {
+		if c.Parked && !slices.Contains(variants, c.title()) {
+			variants = append(variants, c.title())
+		}
+	}
 	return variants, op.run(ctx, downSteps(slot, options)...)
 }
 
-// Suspend stops the slot's variant and keeps its container, for Recover to
-// start again without a gate.
-func (s *Switcher) Suspend(ctx context.Context) error {
-	return s.withCurrent(ctx, commandSuspend, func(op *operation, c resident) error {
-		return op.run(ctx, drain{c.server, DefaultDrainTimeout}, stop{c.server, ", which is idle"})
+// Suspend parks or stops the slot's variant and keeps its container, for Recover
+// to bring back without a gate.
+func (s *Switcher) Suspend(ctx context.Context, parking launch.Parking) error {
+	return s.withCurrent(ctx, commandSuspend, func(op *operation, slot slotContents) error {
+		return op.run(ctx, suspendSteps(slot, op.observeParking(ctx, slot, parking, topology.Rig{}))...)
 	})
 }
 
 // Restart stops an engine that is frozen, keeps its log, and starts it again.
 func (s *Switcher) Restart(ctx context.Context) error {
-	return s.withCurrent(ctx, commandRestart, func(op *operation, c resident) error {
+	return s.withCurrent(ctx, commandRestart, func(op *operation, slot slotContents) error {
+		c, _ := slot.current()
 		if log := s.keepLog(ctx, c.server); log != "" {
 			op.report.Note("its log is kept in %s", log)
 		}
@@ -86,7 +95,7 @@ func (s *Switcher) Restart(ctx context.Context) error {
 	})
 }
 
-func (s *Switcher) withCurrent(ctx context.Context, command string, act func(*operation, resident) error) error {
+func (s *Switcher) withCurrent(ctx context.Context, command string, act func(*operation, slotContents) error) error {
 	op, slot, err := s.beginUpkeep(ctx, command)
 	if err != nil {
 		return err
@@ -96,7 +105,7 @@ func (s *Switcher) withCurrent(ctx context.Context, command string, act func(*op
 	if !current.Running || slot.trial != nil {
 		return errNotRunning
 	}
-	err = act(op, current)
+	err = act(op, slot)
 	if err != nil {
 		op.report(progress.Failed{})
 	}

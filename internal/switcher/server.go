@@ -11,6 +11,7 @@ import (
 	"club/internal/engine"
 	"club/internal/engine/engines"
 	"club/internal/launch"
+	"club/internal/openai"
 	"club/internal/variant"
 	"club/internal/verify"
 )
@@ -64,6 +65,18 @@ func (c server) url() string {
 }
 
 func (c server) apiKey() string { return c.Env[c.engine().KeyVariable] }
+
+// isAsleep reports whether a client has put its engine to sleep, which then still looks healthy.
+func (c server) isAsleep(ctx context.Context) bool {
+	sleep := c.engine().Parking.Sleep
+	client, err := openai.New(c.url(), c.apiKey())
+	if sleep == nil || c.Env[sleep.OpenedBy] == "" || err != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+	defer cancel()
+	return sleep.Asleep(ctx, client.WithoutProxy())
+}
 
 // target is what the gate is to expect of it.
 func (c server) target() verify.Target {

@@ -14,6 +14,7 @@ import (
 const (
 	trialLabel    = variant.LabelPrefix + "trial"
 	replacesLabel = variant.LabelPrefix + "replaces"
+	resumesLabel  = variant.LabelPrefix + "resumes"
 	digestLabel   = variant.LabelPrefix + "digest"
 	fileLabel     = variant.LabelPrefix + "file"
 )
@@ -29,6 +30,8 @@ type slotContents struct {
 	trial *server
 	// leftovers were replaced, and only wait to be removed.
 	leftovers []server
+	// parked were parked by earlier switches. Some may have died since.
+	parked []server
 }
 
 // resident is a container that a switch replaces and a rollback puts back.
@@ -82,26 +85,47 @@ func readSlot(ctx context.Context, finder containerFinder, name launch.Slot) (sl
 		return slot, err
 	}
 	slices.SortStableFunc(own, func(a, b server) int { return b.Created.Compare(a.Created) })
-	newest, replaced := own[0], own[0].replaces()
+	var newest server
+	if i := slices.IndexFunc(own, func(c server) bool { return !c.hasParkedName() }); i >= 0 {
+		newest = own[i]
+		own = slices.Delete(own, i, i+1)
+	}
+	replaced := newest.replaces()
 	adopted, err := inspectAll(ctx, finder, machine, func(c docker.Listing) bool {
 		_, isReplaced := replaced[c.ID]
 		return isReplaced && isForeign(c)
 	})
+	slot.sort(newest, slices.Concat(own, adopted))
+	return slot, err
+}
 
-	if newest.onTrial() {
-		slot.trial = &newest
-	} else {
+// sort gives each container its part. The newest that is not parked tells how the last switch ended.
+func (slot *slotContents) sort(newest server, others []server) {
+	resumed := slices.IndexFunc(others, func(c server) bool {
+		return c.ID == newest.Labels[resumesLabel] && !c.hasParkedName()
+	})
+	var replaced map[string]restorePoint
+	switch {
+	case newest.ID == "":
+	case !newest.onTrial():
 		slot.residents = []resident{asResident(newest)}
+	case resumed >= 0:
+		slot.residents = []resident{asResident(others[resumed])}
+		// The spare goes last: without it, a newer leftover would pass for the slot's own.
+		others = append(slices.Delete(others, resumed, resumed+1), newest)
+	default:
+		slot.trial, replaced = &newest, newest.replaces()
 	}
-	for _, c := range slices.Concat(own[1:], adopted) {
-		before, isReplaced := replaced[c.ID]
-		if isReplaced && newest.onTrial() {
+	for _, c := range others {
+		switch before, isReplaced := replaced[c.ID]; {
+		case isReplaced:
 			slot.residents = append(slot.residents, resident{c, before})
-		} else {
+		case c.hasParkedName() && !c.Running:
+			slot.parked = append(slot.parked, c)
+		default:
 			slot.leftovers = append(slot.leftovers, c)
 		}
 	}
-	return slot, err
 }
 
 // inspectAll passes over a container that is removed while it looks.

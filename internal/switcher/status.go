@@ -47,7 +47,8 @@ type Status struct {
 	Detail string `json:"detail,omitempty"`
 	Next   string `json:"next,omitempty"`
 	// Switch is the command that is working on the slot just now.
-	Switch *Holder `json:"switch,omitempty"`
+	Switch *Holder  `json:"switch,omitempty"`
+	Parked []Parked `json:"parked,omitzero"`
 }
 
 // proofTimeout bounds the completion that status asks of a restarted engine.
@@ -96,7 +97,7 @@ func (s *Switcher) statusIn(ctx context.Context, slot slotContents, holder *Hold
 	case found:
 		status = s.statusOf(ctx, current.server)
 	}
-	status.Switch = holder
+	status.Switch, status.Parked = holder, s.describeParked(slot)
 	switch {
 	case holder != nil:
 		status.Next = ""
@@ -131,7 +132,12 @@ func (s *Switcher) statusOf(ctx context.Context, c server) Status {
 	record, _ := s.State.Gate(c.ID)
 	proven := record.Proven.Equal(c.Started)
 	failed := func(detail string) Status { return s.describe(c, Failed, detail).next(s.Slot.Command("diagnose")) }
+	parking, _ := s.State.Parking(c.ID, c.Started)
 	switch {
+	case c.Parked:
+		return s.describe(c, Stopped, "it is parked").next(s.Slot.Command("up"))
+	case c.Running && parking.Away:
+		return s.describe(c, Stopped, "parking or resuming it was cut off").next(s.Slot.Command("recover"))
 	case c.Restarting:
 		return failed(fmt.Sprintf("it exited with code %d, and Docker is restarting it", c.ExitCode))
 	case !c.Running && (c.OOMKilled || !slices.Contains([]int{0, bySIGKILL, bySIGTERM}, c.ExitCode)):
@@ -143,6 +149,8 @@ func (s *Switcher) statusOf(ctx context.Context, c server) Status {
 			return failed("it runs, but does not answer")
 		}
 		return s.describe(c, Starting, "it is booting")
+	case c.isAsleep(ctx):
+		return s.describe(c, Failed, errAsleep.Error()).next(s.Slot.Command("up"))
 	case record.Report.OK && !proven:
 		ctx, cancel := context.WithTimeout(ctx, proofTimeout)
 		defer cancel()

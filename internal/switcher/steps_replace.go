@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"club/internal/docker"
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/switcher/state"
+	"club/internal/topology"
 )
 
 // The steps of a switch, in the order that they run. Calls that change something
@@ -30,10 +30,18 @@ type create struct {
 	trial  server
 	launch *launch.Launch
 	slot   slotContents
+	// resumes is the ID of the parked container that is tried first, if any.
+	resumes string
 }
 
-func (s create) String() string { return "create a container for " + s.trial.title() }
-func (s create) undo() []step   { return append([]step{remove{s.trial}}, s.slot.networkCleanUp()...) }
+func (s create) String() string {
+	if s.resumes != "" {
+		return "create a spare container for " + s.trial.title() + ", to boot if it does not resume"
+	}
+	return "create a container for " + s.trial.title()
+}
+
+func (s create) undo() []step { return append([]step{remove{s.trial}}, s.slot.networkCleanUp()...) }
 
 func (s create) run(ctx context.Context, op *operation) error {
 	points := []restorePoint{}
@@ -44,13 +52,17 @@ func (s create) run(ctx context.Context, op *operation) error {
 	if err != nil {
 		return err
 	}
-	op.trial = s.trial
-	op.trial.ID, err = op.Docker.Create(ctx, s.launch.Spec, s.trial.Name, map[string]string{
+	labels := map[string]string{
 		trialLabel:    s.trial.Name,
 		replacesLabel: string(replaces),
 		digestLabel:   digest(s.launch),
 		fileLabel:     readableFile(s.launch),
-	})
+	}
+	if s.resumes != "" {
+		labels[resumesLabel] = s.resumes
+	}
+	op.trial = s.trial
+	op.trial.ID, err = op.Docker.Create(ctx, s.launch.Spec, s.trial.Name, labels)
 	return err
 }
 
@@ -76,12 +88,19 @@ func (s takeOver) run(ctx context.Context, op *operation) error {
 }
 
 // retire stops a resident, and keeps it for a rollback.
-type retire struct{ resident }
+type retire struct {
+	resident
+	// notParked is set where the user would expect it to be parked.
+	notParked error
+}
 
-func (s retire) undo() []step { return []step{restore(s)} }
+func (s retire) undo() []step { return []step{restore{s.resident}} }
 
 func (s retire) String() string {
-	if !s.Running {
+	switch {
+	case s.notParked != nil:
+		return fmt.Sprintf("stop %s, which cannot be parked: %v", s.title(), s.notParked)
+	case !s.Running && !s.Parked:
 		return "keep " + s.title() + " from starting again"
 	}
 	return "stop " + s.title()
@@ -89,7 +108,10 @@ func (s retire) String() string {
 
 func (s retire) run(ctx context.Context, op *operation) error {
 	ctx = context.WithoutCancel(ctx)
-	if s.Running {
+	if s.notParked != nil {
+		op.report.Note("%s cannot be parked: %v", s.title(), s.notParked)
+	}
+	if s.Running || s.Parked {
 		op.report.Step("Stopping %s", s.title())
 	}
 	// With its policy, a restart of Docker would bring it back mid-switch.
@@ -100,8 +122,12 @@ func (s retire) run(ctx context.Context, op *operation) error {
 }
 
 type awaitMemory struct {
-	launch  launch.Identity
+	launch launch.Identity
+	// held is what the launch has on each card already, being asleep.
+	held    topology.Bytes
 	timeout time.Duration
+	// sleepers are stopped in turn, if they keep more than was reckoned.
+	sleepers []server
 }
 
 func (awaitMemory) String() string { return "wait until the cards have room" }
@@ -111,7 +137,17 @@ func (s awaitMemory) run(ctx context.Context, op *operation) (err error) {
 	if s.timeout > 0 {
 		op.report.Detail("waiting for the cards' memory")
 	}
-	op.emptyCards, err = op.awaitVRAM(ctx, s.launch, s.timeout)
+	for _, c := range s.sleepers {
+		op.emptyCards, err = op.awaitVRAM(ctx, s.launch, s.held, settleTimeout)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		op.report.Warn("%s is stopped after all, since %s does not fit beside it", c.title(), s.launch.Variant.Name)
+		if err := (abort{c}).run(ctx, op); err != nil {
+			return err
+		}
+	}
+	op.emptyCards, err = op.awaitVRAM(ctx, s.launch, s.held, s.timeout)
 	return err
 }
 
@@ -144,67 +180,4 @@ func (s gateTrial) run(ctx context.Context, op *operation) error {
 	}
 	op.warnUnsaved("the gate's result", op.State.SaveGate(op.trial.ID, record))
 	return err
-}
-
-// commit gives the new container its name. Everything before that rename can be
-// undone, and nothing after it can fail the switch.
-type commit struct {
-	trial         server
-	name, restart string
-	residents     []resident
-}
-
-func (s commit) String() string {
-	return fmt.Sprintf("keep %s, as the container %s", s.trial.title(), s.name)
-}
-
-// undo leaves a resident's name to restore, which has to look at it anyway.
-func (commit) undo() []step { return nil }
-
-func (s commit) run(ctx context.Context, op *operation) error {
-	if err := op.Docker.SetRestart(ctx, op.trial.ID, s.restart); err != nil {
-		return err
-	}
-	for _, c := range s.residents {
-		if c.Name != s.name {
-			continue
-		}
-		aside := strings.Replace(s.trial.Name, s.name+"-next-", s.name+"-previous-", 1)
-		if err := op.Docker.Rename(ctx, c.ID, aside); err != nil {
-			return err
-		}
-	}
-	if err := op.Docker.Rename(ctx, op.trial.ID, s.name); err != nil {
-		// Only the answer may have been lost.
-		now, _ := op.Docker.Inspect(ctx, op.trial.ID)
-		if now.Name != s.name {
-			return err
-		}
-	}
-	op.trial.Name = s.name
-	return nil
-}
-
-type removeReplaced struct{ containers []server }
-
-func (removeReplaced) undo() []step { return nil }
-
-func (s removeReplaced) String() string {
-	var names []string
-	for _, c := range s.containers {
-		names = append(names, c.title())
-	}
-	return "remove the old container of " + strings.Join(names, " and ")
-}
-
-func (s removeReplaced) run(ctx context.Context, op *operation) error {
-	for _, c := range s.containers {
-		err := remove{c}.run(ctx, op)
-		if err != nil {
-			op.report.Warn("the old container is stopped but still there; %q removes it: %v",
-				op.Slot.Command("recover"), err)
-			break
-		}
-	}
-	return nil
 }

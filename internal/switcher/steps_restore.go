@@ -52,6 +52,7 @@ func (s remove) run(ctx context.Context, op *operation) error {
 		return err
 	}
 	op.State.ForgetGate(id)
+	op.State.ForgetParking(id)
 	return nil
 }
 
@@ -89,6 +90,9 @@ type restore struct{ resident }
 func (restore) undo() []step { return nil }
 
 func (s restore) String() string {
+	if s.Parked && s.before.Running {
+		return resume{s.server}.String()
+	}
 	if !s.before.Running {
 		return "leave " + s.before.Name + " stopped, as it was"
 	}
@@ -114,6 +118,9 @@ func (op *operation) restore(ctx context.Context, before restorePoint) error {
 	if err != nil {
 		return err
 	}
+	if before.Running && op.wasParked(c) {
+		return op.unpark(ctx, c)
+	}
 	if before.Running {
 		err = op.revive(ctx, c)
 		// A stop that a dead switch had asked for may only now have taken effect.
@@ -136,7 +143,7 @@ func (op *operation) revive(ctx context.Context, found server) error {
 	} else {
 		op.report(progress.Step{Title: "Bringing " + name + " back", Estimate: op.estimate(name, phaseBoot)})
 		// Short of memory or not, starting it is the best that is left.
-		_, _ = op.awaitVRAM(ctx, found.identity, releaseTimeout)
+		_, _ = op.awaitVRAM(ctx, found.identity, 0, releaseTimeout)
 	}
 	var c server
 	err := op.retry(ctx, func() (err error) {

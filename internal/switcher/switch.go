@@ -19,6 +19,8 @@ type Result struct {
 	Outcome state.Outcome `json:"outcome"`
 	Status
 	Checks []verify.Check `json:"checks,omitempty"`
+	// Resumed is whether the variant came back from parking, with no boot.
+	Resumed bool `json:"resumed,omitempty"`
 	// Log is the kept log of a failed boot.
 	Log       string             `json:"log,omitempty"`
 	Error     string             `json:"error,omitempty"`
@@ -45,6 +47,9 @@ func (s *Switcher) Switch(ctx context.Context, request launch.Request, options O
 		return refused, err
 	}
 	t.closeJournal(p.slot)
+	if options.RetryParking {
+		t.warnUnsaved("that parking is to be tried again", t.State.ForgetDistrust())
+	}
 	if p.keep != nil {
 		return t.keepOrReplace(ctx, p)
 	}
@@ -135,7 +140,11 @@ func (t *transaction) keep(ctx context.Context, p *plan) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Outcome: outcomeOfKeeping(p.slot), Status: t.statusOfAnswering(c), Checks: t.gateReport.Checks}, nil
+	result := Result{Outcome: outcomeOfKeeping(p.slot), Status: t.statusOfAnswering(c), Checks: t.gateReport.Checks}
+	before := p.slot.residents[0]
+	result.Resumed = before.Parked && before.Started.Equal(c.Started)
+	result.Parked = t.describeParked(slotContents{parked: p.slot.parked})
+	return result, nil
 }
 
 func outcomeOfKeeping(slot slotContents) state.Outcome {

@@ -9,6 +9,8 @@
 // labels that say what it replaces and how to put that back; giving it its real
 // name is the commit. A container that still has its trial name is therefore an
 // unfinished switch, whoever looks and whatever became of their state folder.
+// A switch to a parked variant makes a trial too, as its journal and in case the
+// variant does not resume. Its commit is to give the parked container that name.
 package switcher
 
 import (
@@ -34,7 +36,7 @@ type Switcher struct {
 	Docker Docker
 	Slot   launch.Slot
 	State  state.Store
-	// Planner is needed only to switch.
+	// Planner is needed only to switch and to suspend.
 	Planner *launch.Planner
 	// Probe reads the cards as they are now. It is nil when the rig comes from
 	// a file, which cannot tell what memory is free.
@@ -55,6 +57,8 @@ type Options struct {
 	Adopt bool
 	// Restart replaces the container even if nothing has changed.
 	Restart bool
+	// RetryParking forgets which ways of parking have failed.
+	RetryParking bool
 	// Drain is how long running requests get to finish.
 	Drain time.Duration
 }
@@ -70,6 +74,7 @@ type Docker interface {
 	Logs(ctx context.Context, of docker.Container, options docker.LogOptions) (io.ReadCloser, error)
 	Exec(ctx context.Context, id string, command ...string) ([]byte, error)
 	AwaitExit(ctx context.Context, id string) error
+	Memory(ctx context.Context, id string) (docker.Memory, error)
 
 	// Only steps call these.
 	Create(ctx context.Context, spec docker.Spec, name string, labels map[string]string) (string, error)
@@ -80,6 +85,11 @@ type Docker interface {
 	SetRestart(ctx context.Context, id, policy string) error
 	Remove(ctx context.Context, id string) error
 	RemoveNetwork(ctx context.Context, project string) error
+	Pause(ctx context.Context, id string) error
+	Unpause(ctx context.Context, id string) error
+	LeaveNetworks(ctx context.Context, of docker.Container) error
+	JoinNetworks(ctx context.Context, of docker.Container, spec docker.Spec) error
+	CopyProgram(ctx context.Context, id, path string, program []byte) error
 }
 
 // containerFinder is all that reading a slot takes.

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"time"
 
+	"club/internal/diagnose"
 	"club/internal/launch"
 	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/switcher/state"
+	"club/internal/verify"
 )
 
 // rollbackMargin is what a rollback gets beyond the old variant's boot.
@@ -36,23 +38,64 @@ type transaction struct {
 func (t *transaction) replace(ctx context.Context, p *plan) (Result, error) {
 	t.openEntry(p)
 	t.lock.holdRequests(ctx, phaseCreate)
-	for _, phase := range p.phases {
+	failed, err := t.runPhases(ctx, p.phases)
+	if failed == phaseResume && ctx.Err() == nil {
+		t.giveUpResuming(ctx, p.resumes.server, err)
+		failed, err = t.runPhases(ctx, p.fallback)
+	}
+	if err != nil {
+		return t.fail(ctx, p, failed, err)
+	}
+	return t.succeed(context.WithoutCancel(ctx), p), nil
+}
+
+// runPhases returns the name of the one that failed, if any.
+func (t *transaction) runPhases(ctx context.Context, phases []phase) (failed string, _ error) {
+	for _, phase := range phases {
 		if err := t.runPhase(ctx, phase); err != nil {
-			return t.fail(ctx, p, phase.name, err)
+			return phase.name, err
 		}
 	}
+	return "", nil
+}
 
-	outcome := state.Verified
-	if t.options.NoVerify {
-		outcome = state.Unverified
+func (t *transaction) giveUpResuming(ctx context.Context, c server, cause error) {
+	t.report(progress.Failed{})
+	t.report.Warn("%s is not resumed, and boots afresh: %v", c.title(), cause)
+	t.entry.Resumed, t.entry.NotResumed, t.entry.Log = false, cause.Error(), t.keepLog(ctx, c)
+	if t.entry.Log != "" {
+		t.report.Note("its log is kept in %s", t.entry.Log)
 	}
-	t.closeEntry(outcome)
+	t.gateReport = verify.Report{}
+}
+
+func (t *transaction) succeed(ctx context.Context, p *plan) Result {
+	kept := t.trial
+	if t.entry.Resumed {
+		kept = p.resumes.server
+	}
+	kept.Name, kept.Running = p.launch.Spec.Name, true
+	result := Result{
+		Outcome: state.Unverified, Status: t.statusOfAnswering(kept),
+		Checks: t.gateReport.Checks, Resumed: t.entry.Resumed,
+	}
+	if t.gateReport.OK || result.Resumed && p.gated {
+		result.Outcome = state.Verified
+	}
+	if now, err := t.readSlot(ctx); err == nil { // the switch is done, whatever Docker says now
+		result.Parked = t.describeParked(now)
+		t.suggestParking(ctx, p, now)
+	}
+	if len(result.Parked) > 0 && result.Parked[0].Variant == t.entry.From {
+		t.entry.Parked = result.Parked[0].Way
+	}
+	t.closeEntry(result.Outcome)
 	before, _ := p.slot.current()
-	if before.url() != "" && before.url() != t.trial.url() {
+	if before.url() != "" && before.url() != result.URL {
 		t.report.Note("the endpoint moved from %s to %s; set PORT in .env to keep one port for every variant",
-			before.url(), t.trial.url())
+			before.url(), result.URL)
 	}
-	return Result{Outcome: outcome, Status: t.statusOfAnswering(t.trial), Checks: t.gateReport.Checks}, nil
+	return result
 }
 
 func (t *transaction) runPhase(ctx context.Context, phase phase) error {
@@ -85,7 +128,7 @@ func (t *transaction) fail(ctx context.Context, p *plan, phase string, cause err
 	t.lock.at(phaseRollback)
 
 	t.findTrial(ctx)
-	t.entry.Log = t.keepLog(ctx, t.trial)
+	t.entry.Resumed, t.entry.Log = false, t.keepLog(ctx, t.trial)
 	err := fmt.Errorf("the switch to %s was interrupted", p.launch.Variant.Name)
 	if !interrupted {
 		t.entry.Diagnosis = t.diagnose(ctx, p.launch, cause)
@@ -117,6 +160,9 @@ func (t *transaction) explain(l *launch.Launch, phase string, cause error) error
 	if phase == phaseGate && !t.options.KeepFailed && t.entry.Diagnosis.Cause == "" {
 		return remedy.Attach(err, "to look at it while it runs: %s --keep-failed", l.Request.Command(t.Slot))
 	}
+	if phase == phaseBoot && l.Sleeps && t.entry.Diagnosis.Cause == diagnose.Unknown {
+		return remedy.Attach(err, "it was set up to sleep; try it without: %s --park=off", l.Request.Command(t.Slot))
+	}
 	return err
 }
 
@@ -137,7 +183,10 @@ func (t *transaction) rollBack(ctx context.Context, failedPhase string) (state.O
 	if summary := t.entry.Diagnosis.Summary; summary != "" && hasStep[restore](steps) {
 		t.report(progress.Note(summary)) // going back takes minutes
 	}
-	if err := t.run(ctx, steps...); err != nil {
+	verdict := t.gateReport // the variant that comes back may be gated too
+	err := t.run(ctx, steps...)
+	t.gateReport = verdict
+	if err != nil {
 		t.report(progress.Failed{})
 		err = fmt.Errorf("the rollback failed too: %w", err)
 		return state.NotRestored, remedy.Attach(err, "try it again with: %s", t.Slot.Command("recover"))
@@ -153,6 +202,7 @@ func (t *transaction) openEntry(p *plan) {
 	t.entry = state.Switch{
 		Time: t.phaseStart, Slot: t.Slot, Variant: p.launch.Variant.Name, From: current.title(),
 		Request: p.launch.Request, Trial: p.trial.Name, Outcome: state.Unfinished, Risks: t.risksOf(p.launch),
+		Resumed: p.resumes != nil,
 	}
 	t.endPhase(phasePrepare)
 	t.warnUnsaved("the history", t.State.SaveSwitch(t.entry))

@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	// cudaContext is about what an engine takes before vLLM looks at free memory.
-	cudaContext = 300 * topology.MiB
+	cudaContext = launch.CUDAContext
 	// releaseTimeout is how long a stopped engine gets to give its memory back.
 	releaseTimeout = time.Minute
-	probeInterval  = 200 * time.Millisecond
+	// settleTimeout is what it gets before a parked variant is blamed for a shortage.
+	settleTimeout = 5 * time.Second
+	probeInterval = 200 * time.Millisecond
 )
 
 // needed is the free memory that a launch must find on a card.
@@ -47,7 +48,7 @@ func (p *plan) checkVRAM(f facts) {
 	id := p.launch.Identity
 	var short []topology.Card
 	for _, card := range cardsOf(id, p.launch.Rig) {
-		after, certain := f.onceStopped(card, p.slot.leaving())
+		after, certain := f.emptied(card, p.slot)
 		switch {
 		case after.Free() >= needed(id, card):
 		case certain:
@@ -58,6 +59,16 @@ func (p *plan) checkVRAM(f facts) {
 		}
 	}
 	p.RefuseUnless(launch.RuleVRAM, shortage(id, p.slot.name, short))
+}
+
+// emptied returns a card as it would be without any of the slot's containers.
+func (f facts) emptied(card topology.Card, slot slotContents) (_ topology.Card, certain bool) {
+	for _, c := range slot.inHostMemory() {
+		if slices.Contains(c.identity.Cards, card.ID()) {
+			card.Used = max(0, card.Used-c.leftOnCards(f.parking.records[c.ID].Way))
+		}
+	}
+	return f.onceStopped(card, slot.leaving())
 }
 
 // onceStopped returns a card as it will be without the leaving containers.
@@ -117,10 +128,12 @@ func describeHolders(card topology.Card) string {
 	return "it is held by " + strings.Join(holders, ", ")
 }
 
-// awaitVRAM waits until a launch's cards have room: a container counts as
+// awaitVRAM waits until a launch's cards have room, beside what it holds on each: a container counts as
 // stopped some time before the driver has its memory back. It returns the
 // cards as they then are.
-func (s *Switcher) awaitVRAM(ctx context.Context, id launch.Identity, limit time.Duration) ([]topology.Card, error) {
+func (s *Switcher) awaitVRAM(
+	ctx context.Context, id launch.Identity, held topology.Bytes, limit time.Duration,
+) ([]topology.Card, error) {
 	if s.Probe == nil || len(id.Cards) == 0 {
 		return nil, nil
 	}
@@ -132,7 +145,7 @@ func (s *Switcher) awaitVRAM(ctx context.Context, id launch.Identity, limit time
 		}
 		cards := cardsOf(id, rig)
 		short := slices.DeleteFunc(slices.Clone(cards), func(card topology.Card) bool {
-			return card.Free() >= needed(id, card)
+			return card.Free()+held >= needed(id, card)
 		})
 		if len(short) == 0 || time.Now().After(deadline) {
 			if id.Request.Allows(launch.RuleVRAM) {

@@ -30,10 +30,20 @@ func (u *UI) Fit(r fit.Report) {
 		for _, note := range r.Notes {
 			p.hanging(p.wary("Note: "), text(note))
 		}
+		if s := r.Sleepers; s != nil {
+			p.hanging("Parking: ", sprintf("a variant that sleeps keeps about %s on each card. %s", s.Each, sleeperRoom(*s)))
+		}
 		const closeCall = " Whether it boots is a close call: the pool may be %s larger or smaller."
 		doubt := when(r.Close, closeCall, inGiB(fit.ErrorBand))
 		p.hanging("", p.faint(sprintf("An estimate from %s.%s", r.Source, doubt)))
 	})
+}
+
+func sleeperRoom(s fit.Sleepers) markup {
+	if s.Room == 0 {
+		return "There is no room for one beside this variant; lower its gpu-memory-utilization to make some."
+	}
+	return sprintf("There is room for %d beside this variant.", s.Room)
 }
 
 func (p *page) fitVerdict(v fit.Verdict) markup {

@@ -31,7 +31,9 @@ func (u *UI) History(entries []state.Switch) {
 				text(e.Time.Local().Format("2006-01-02 15:04")),
 				sprintf("%s%s", e.Variant, when(e.Slot != launch.DefaultSlot, " (%s)", e.Slot)),
 				outcome, text(seconds(total)),
-				join("; ", join(", ", phases...), text(strings.Join(e.Request.Flags(), " ")), p.bad(e.Diagnosis.Cause)),
+				join("; ", join(", ", phases...), when(e.Parked != "", "%s parked by %s", e.From, e.Parked),
+					p.wary(when(e.NotResumed != "", "not resumed")),
+					text(strings.Join(e.Request.Flags(), " ")), p.bad(e.Diagnosis.Cause)),
 			})
 		}
 		p.table(0, rows)

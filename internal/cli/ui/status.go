@@ -44,8 +44,18 @@ func (p *page) status(s switcher.Status) {
 		row{"up for", when(!s.Since.IsZero(), "%s", span(time.Since(s.Since)))},
 		row{"launch", text(s.Command)},
 		row{"switch", activity},
+		parkedRow(s.Parked),
 	)
 	p.nextStep(s.Next)
+}
+
+func parkedRow(all []switcher.Parked) row {
+	var names []markup
+	for _, parked := range all {
+		size := when(parked.HostBytes > 0, " (%s of host memory)", parked.HostBytes)
+		names = append(names, sprintf("%s%s", parked.Variant, size))
+	}
+	return row{"parked", join(", ", names...)}
 }
 
 func (p *page) headline(s switcher.Status) markup {

@@ -29,7 +29,8 @@ func (u *UI) Switched(result switcher.Result, err error) {
 		detail := when(result.Detail != "", ": %s", result.Detail)
 		p.line("%s%s%s", outcomeSentences[result.Outcome], p.headline(result.Status), detail)
 		if result.State == switcher.Serving || result.State == switcher.Unverified {
-			p.facts(row{"endpoint", sprintf("%s/v1", result.URL)}, row{"model", text(result.Model)})
+			p.facts(row{"endpoint", sprintf("%s/v1", result.URL)}, row{"model", text(result.Model)},
+				parkedRow(result.Parked))
 			if err == nil {
 				p.line("\n%s", curl(result.Status))
 			}
@@ -68,7 +69,11 @@ func (u *UI) Preview(preview switcher.Preview) {
 		if preview.Refused {
 			return
 		}
-		p.line("\nWould start %s at %s/v1", p.strong(preview.Variant), preview.URL)
+		verb := "start"
+		if preview.Resumes {
+			verb = "resume"
+		}
+		p.line("\nWould %s %s at %s/v1", verb, p.strong(preview.Variant), preview.URL)
 		p.facts(
 			row{"replacing", text(strings.Join(preview.Replaces, ", "))},
 			row{"downloading", text(strings.Join(preview.Downloads, ", "))},

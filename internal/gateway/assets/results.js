@@ -26,7 +26,9 @@ export function showHistory({ history, status }) {
 function switchItem(entry, underWay) {
 	const seconds = (entry.phases ?? []).reduce((sum, phase) => sum + phase.seconds, 0);
 	return item(entry.from ? `${entry.from} → ${entry.variant}` : entry.variant, [
-		joined(moment(entry.time), !underWay && seconds > 0 && `took ${duration(seconds)}`),
+		joined(moment(entry.time), !underWay && seconds > 0 && `took ${duration(seconds)}`,
+			entry.resumed && "resumed", entry.parked && `${entry.from} parked`),
+		entry.not_resumed && `Not resumed: ${entry.not_resumed}`,
 		entry.diagnosis?.summary ?? entry.error,
 		entry.diagnosis?.remedy,
 	], verdict(underWay ? "under way" : entry.outcome));

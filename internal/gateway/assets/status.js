@@ -1,7 +1,7 @@
 // What runs, how far a switch has come, and the endpoint.
 
 import { badge, byID, html, show } from "./dom.js";
-import { count, duration, joined, secondsBetween } from "./format.js";
+import { count, duration, gib, joined, secondsBetween } from "./format.js";
 
 const tones = { serving: "good", starting: "warn", switching: "warn", unverified: "warn", failed: "bad" };
 
@@ -24,6 +24,7 @@ export function showStatus({ status, error, in_flight, waiting, now }) {
 		fact("Running for", status.state === "serving" && status.since && duration(secondsBetween(status.since, now))),
 		fact("Link", links[status.link]),
 		fact("KV cache", status.pool_tokens && count(status.pool_tokens, "token")),
+		fact("Parked", status.parked?.map((parked) => `${parked.variant} (${gib(parked.host_bytes)} GiB)`).join(", ")),
 		fact("Requests in flight", String(in_flight)),
 		fact("Waiting for the engine", String(waiting)));
 }

@@ -14,10 +14,13 @@ export function showVariants(state) {
 	show("unfit", items(false));
 }
 
+const isParked = (offer, status) => status.parked?.some(({ variant }) => variant === offer.name);
+
 function offerItem(offer, status) {
 	const running = offer.name === status.variant && status.state === "serving";
 	return item(offer.name, [
 		offer.description,
+		isParked(offer, status) && "Parked in host memory: back in seconds",
 		joined(
 			offer.engine && (offer.cards > 0 ? count(offer.cards, "card") : "CPU"),
 			offer.context && `${count(offer.context, "token")} of context`,
@@ -41,7 +44,8 @@ function ask({ target }) {
 	show("question", `Switch to ${chosen}?`);
 	show("consequence",
 		!offer.has_weights && "Its model must be downloaded first, which can take long and fill many gigabytes. ",
-		"Starting it can take minutes, and new requests wait meanwhile. ",
+		isParked(offer, shown.status) ? "It is parked, so this should take seconds" : "Starting it can take minutes",
+		", and new requests wait meanwhile. ",
 		state === "serving" && `If it fails, ${variant} is brought back.`);
 	show("refusal");
 	byID("confirm").showModal();

@@ -77,6 +77,15 @@ type Report struct {
 	KVTypes []Capacity `json:"kv_types,omitempty"`
 	Source  string     `json:"source,omitempty"`
 	Notes   []string   `json:"notes,omitempty"`
+	// Sleepers is set where parking leaves something on the cards.
+	Sleepers *Sleepers `json:"sleepers,omitempty"`
+}
+
+// Sleepers are the variants that are parked by sleep beside one that runs.
+type Sleepers struct {
+	// Each keeps this much on every card, and the memory that is left free has Room for so many.
+	Each topology.Bytes `json:"each_bytes"`
+	Room int            `json:"room"`
 }
 
 // CannotTell is the report on a variant that cannot be estimated.

@@ -9,6 +9,7 @@ import (
 
 	"club/internal/diagnose"
 	"club/internal/launch"
+	"club/internal/switcher/park"
 	"club/internal/verify"
 )
 
@@ -51,6 +52,12 @@ type Switch struct {
 	Outcome Outcome        `json:"outcome"`
 	Phases  []Phase        `json:"phases"`
 	Checks  []verify.Check `json:"checks,omitempty"`
+	// Resumed is set if the variant came back from parking, and NotResumed says why one did not.
+	Resumed    bool   `json:"resumed,omitempty"`
+	NotResumed string `json:"not_resumed,omitempty"`
+	// Parked is how the variant before was parked, if it was.
+	Parked        park.Way `json:"parked,omitempty"`
+	ToldOfParking bool     `json:"told_of_parking,omitempty"`
 	// Risks are what the user was told of the variant before it started.
 	Risks []string `json:"risks,omitempty"`
 	Error string   `json:"error,omitempty"`

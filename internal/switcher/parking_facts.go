@@ -1,0 +1,84 @@
+package switcher
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"club/internal/docker"
+	"club/internal/host"
+	"club/internal/launch"
+	"club/internal/switcher/state"
+	"club/internal/topology"
+)
+
+// parkingFacts are what parking and resuming are decided on.
+type parkingFacts struct {
+	wanted launch.Parking
+	// records hold the last parking of the slot's containers, by ID.
+	records map[string]state.Parking
+	// distrusted holds the ways that have failed, by setup.
+	distrusted map[string]state.Distrust
+	// available is the host memory that can be taken without swapping.
+	available topology.Bytes
+
+	// These are about the slot's own container, where that could be parked.
+	gate    state.Gate
+	rig     topology.Rig
+	memory  docker.Memory
+	weights topology.Bytes // on each card, or 0 if unknown
+}
+
+// setupOf names what a way of parking depends on, beside the way itself.
+func setupOf(c server, rig topology.Rig) string {
+	return fmt.Sprintf("image %s, driver %q, cards %s", c.ImageID, rig.Driver, c.identity.Cards)
+}
+
+// observeParking costs nothing where parking is neither wanted nor in use. The rig may be one
+// without cards, if the caller has not needed it.
+func (s *Switcher) observeParking(
+	ctx context.Context, slot slotContents, wanted launch.Parking, rig topology.Rig,
+) parkingFacts {
+	f := parkingFacts{wanted: wanted, records: map[string]state.Parking{}, distrusted: map[string]state.Distrust{}}
+	if !wanted.Wanted() && len(slot.inHostMemory()) == 0 {
+		return f
+	}
+	pid := 0
+	for _, c := range append(serversOf(slot.residents), slot.parked...) {
+		pid = max(pid, c.PID)
+		if record, found := s.State.Parking(c.ID, c.Started); found {
+			f.records[c.ID], f.distrusted[record.Setup] = record, s.State.Distrusted(record.Setup)
+		}
+	}
+	f.available = topology.Bytes(host.AvailableMemory(os.DirFS("/"), pid))
+
+	c, _ := slot.current()
+	if !c.identified || !c.Running && !c.Parked {
+		return f
+	}
+	f.gate, _ = s.State.Gate(c.ID)
+	f.memory, _ = s.Docker.Memory(ctx, c.ID) // without it, no limit of its own is known
+	switch {
+	case len(c.identity.Cards) == 0:
+	case len(rig.Cards) > 0:
+		f.rig = rig
+	default:
+		f.rig, _ = s.Planner.Rig(ctx) // without its cards, it is not parked
+	}
+	setup := setupOf(c.server, f.rig)
+	f.distrusted[setup] = s.State.Distrusted(setup)
+	if c.identity.Sleeps && !f.hasSlept(c.server) {
+		f.weights = s.weightsOnCard(ctx, c.server)
+	}
+	return f
+}
+
+func (s *Switcher) weightsOnCard(ctx context.Context, c server) (size topology.Bytes) {
+	ctx, cancel := context.WithTimeout(ctx, bootLogTimeout)
+	defer cancel()
+	_, _ = s.findInBoot(ctx, c, func(line string) bool { // the estimate does without it
+		size = c.engine().Parking.Sleep.Weights(line)
+		return size > 0
+	})
+	return size
+}

@@ -1,0 +1,35 @@
+package switcher
+
+import (
+	"context"
+	"time"
+
+	"club/internal/launch"
+	"club/internal/switcher/state"
+)
+
+// slowSwitch is how long clients must have gone without a server before parking is worth a word.
+const slowSwitch = 20 * time.Second
+
+// suggestParking tells of parking once, after a slow switch to a variant that could be parked.
+func (t *transaction) suggestParking(ctx context.Context, p *plan, now slotContents) {
+	away := t.entry.Took(phaseStop) + t.entry.Took(phaseBoot) + t.entry.Took(phaseGate)
+	if t.entry.From == "" || t.entry.From == t.entry.Variant || away < slowSwitch || p.wanted != "" {
+		return
+	}
+	if _, told := t.State.Last(t.Slot, func(e state.Switch) bool { return e.ToldOfParking }); told {
+		return
+	}
+	f := t.observeParking(ctx, now, launch.ParkOn, p.launch.Rig)
+	c, _ := now.current()
+	if c.identified && launch.CannotSleep(c.identity.Variant) == nil {
+		c.identity.Sleeps, f.weights = true, t.weightsOnCard(ctx, c.server)
+	}
+	spare := room{host: hostBudget(f.available) - hostMemoryToBoot(p.launch, 0)}
+	if _, err := f.choose(c, spare, nil); err != nil {
+		return
+	}
+	t.entry.ToldOfParking = true
+	t.report.Note("that switch took %s. With --park, or PARK=on in .env, a variant waits in host memory "+
+		"and comes back in seconds; see docs/parking.md", away.Round(time.Second))
+}
