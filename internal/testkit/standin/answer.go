@@ -142,6 +142,8 @@ func (e *engine) say(req *request) string {
 		return fmt.Sprintf("The sum is %d.", a+b)
 	case strings.Contains(question, "essay"):
 		return e.essay(req)
+	case e.Mode == otherWording:
+		return prose(req.Seed+1, smallTalkTokens)
 	}
 	return prose(req.Seed, smallTalkTokens)
 }

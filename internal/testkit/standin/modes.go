@@ -50,6 +50,7 @@ const (
 	llamaCppNoMetrics = "llama-cpp-no-metrics"
 	oneWrongAnswer    = "one-wrong-answer" // misses Paris the first time it is asked
 	shortEssays       = "short-essays"
+	otherWording = "other-wording"
 	alwaysThinks      = "always-thinks"
 	weakModel         = "weak-model" // fluent, but wrong about everything, and calls a tool only when forced
 )
@@ -98,6 +99,7 @@ func Modes() []Mode {
 		{llamaCppNoMetrics, ""},
 		{oneWrongAnswer, ""},
 		{shortEssays, ""},
+		{otherWording, ""},
 		{alwaysThinks, ""},
 		{weakModel, ""},
 	}

@@ -9,10 +9,12 @@
 //	STANDIN_FIRST_TOKEN  how long the first one takes
 //	STANDIN_LOG          text to print during the boot
 //	STANDIN_EXIT         a code to exit with at the end of the boot
+//	STANDIN_WAKE_ERROR   what it says in place of waking from sleep
 //
 // SIGUSR1 freezes it: completions hang, and all else answers.
 //
 // GET /standin/args returns {"args": […], "env": {…}}, without the program's name.
+// POST /standin/mode/NAME gives it another mode.
 package main
 
 import (
@@ -23,7 +25,6 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -49,10 +50,15 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	engine, err := standin.New(options.Config)
+	engine := &running{options: options}
+	err = engine.become(options.Mode)
+	if err == nil && options.sleeps {
+		err = engine.sleepOnRequest()
+	}
 	if err != nil {
 		return err
 	}
+	loadDriver()
 	boot(options)
 	listener, err := net.Listen("tcp", options.address) //nolint:noctx // lives as long as the process
 	if err != nil {
@@ -60,10 +66,8 @@ func run() error {
 	}
 	fmt.Printf("(APIServer pid=1) INFO:     Starting vLLM server on http://%s\n", listener.Addr())
 	fmt.Println("(APIServer pid=1) INFO:     Application startup complete.")
-	mux := http.NewServeMux()
-	mux.Handle("/", freezable(engine))
-	mux.HandleFunc("GET /standin/args", serveArgs)
-	return http.Serve(listener, mux)
+	engine.freezeOnSignal()
+	return http.Serve(listener, engine.routes())
 }
 
 func boot(options options) {
@@ -78,24 +82,6 @@ func boot(options options) {
 	if options.exits {
 		os.Exit(options.exitCode)
 	}
-}
-
-func freezable(engine http.Handler) http.Handler {
-	var frozen atomic.Bool
-	freeze := make(chan os.Signal, 1)
-	signal.Notify(freeze, syscall.SIGUSR1)
-	go func() {
-		<-freeze
-		frozen.Store(true)
-		fmt.Println("standin: frozen")
-	}()
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost && frozen.Load() {
-			<-r.Context().Done()
-			return
-		}
-		engine.ServeHTTP(w, r)
-	})
 }
 
 func serveArgs(w http.ResponseWriter, _ *http.Request) {

@@ -15,11 +15,13 @@ import (
 
 type options struct {
 	standin.Config
-	address  string
-	boot     time.Duration
-	log      string
-	exits    bool
-	exitCode int
+	address   string
+	boot      time.Duration
+	log       string
+	exits     bool
+	exitCode  int
+	sleeps    bool
+	wakeError string
 }
 
 func parseOptions(args []string, getenv func(string) string) (options, error) {
@@ -33,9 +35,11 @@ func parseOptions(args []string, getenv func(string) string) (options, error) {
 			APIKey:      cmp.Or(flags.last("api-key"), getenv("VLLM_API_KEY")),
 			Mode:        getenv("STANDIN_MODE"),
 		},
-		address: net.JoinHostPort(flags.last("host"), cmp.Or(flags.last("port"), "8000")),
-		log:     getenv("STANDIN_LOG"),
-		exits:   getenv("STANDIN_EXIT") != "",
+		address:   net.JoinHostPort(flags.last("host"), cmp.Or(flags.last("port"), "8000")),
+		log:       getenv("STANDIN_LOG"),
+		exits:     getenv("STANDIN_EXIT") != "",
+		sleeps:    flags["enable-sleep-mode"] != nil,
+		wakeError: getenv("STANDIN_WAKE_ERROR"),
 	}
 	if model := cmp.Or(flags.last("model"), flags.last("")); len(o.Models) == 0 && model != "" {
 		o.Models = []string{model}
