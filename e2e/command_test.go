@@ -107,10 +107,17 @@ func (u *user) status() switcher.Status {
 	return decode[switcher.Status](u.run(0, "status", "--json"))
 }
 
-// wantServing checks that the slot holds one verified variant and nothing else.
-func (u *user) wantServing(variant string) {
+// wantServing checks that the slot holds one verified variant, those that are parked, and nothing else.
+func (u *user) wantServing(variant string, parked ...string) {
 	u.Helper()
-	status, c := u.status(), u.onlyContainer()
+	status := u.status()
+	if count := len(u.containers()); len(status.Parked) != len(parked) || count != 1+len(parked) {
+		u.Fatalf("want %q parked, got %d containers and %+v", parked, count, status)
+	}
+	for _, name := range parked {
+		u.wantParked(name)
+	}
+	c := u.containerOf(variant)
 	if status.State != switcher.Serving || status.Variant != variant || status.Next != "" {
 		u.Fatalf("want %s serving, got %+v", variant, status)
 	}
@@ -122,6 +129,15 @@ func (u *user) wantServing(variant string) {
 		u.Errorf("want one network, got %d", len(networks))
 	}
 	u.check(verify.Probe(u.Context(), verify.Target{URL: status.URL, Models: []string{status.Model}}))
+}
+
+// wantParked checks that a variant takes no CPU, holds no port, and would not start after a reboot.
+func (u *user) wantParked(variant string) {
+	u.Helper()
+	c := u.containerOf(variant)
+	if !c.State.Paused || len(c.NetworkSettings.Networks) > 0 || !c.HostConfig.RestartPolicy.IsNone() {
+		u.Errorf("%s is %s on %v, with %+v", c.Name, c.State.Status, c.NetworkSettings.Networks, c.HostConfig.RestartPolicy)
+	}
 }
 
 func (u *user) wantNothing() {

@@ -3,7 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,30 +49,34 @@ func TestASwitchMakesTheListedChanges(t *testing.T) {
 		t.Run(route.name, func(t *testing.T) {
 			u := newUser(t)
 			u.run(0, "up", "a")
-			var mu sync.Mutex
-			var seen []string
-			u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
-				if what := change(r); what != "" {
-					mu.Lock()
-					seen = append(seen, what)
-					mu.Unlock()
-				}
-				docker.ServeHTTP(w, r)
-			})
-			u.run(route.exit, route.args...)
-			testkit.Equal(t, route.changes, seen)
+			testkit.Equal(t, route.changes, u.changesOf(route))
 			u.wantServing("a")
 		})
 	}
 }
 
+func (u *user) changesOf(route route) (seen []string) {
+	var mu sync.Mutex
+	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+		if what := change(r); what != "" {
+			mu.Lock()
+			seen = append(seen, what)
+			mu.Unlock()
+		}
+		docker.ServeHTTP(w, r)
+	})
+	u.run(route.exit, route.args...)
+	return seen
+}
+
 type fault string
 
 const (
-	refused    fault = "refused"     // Docker does not do it
-	answerLost fault = "answer lost" // Docker does it, and reports an error
-	killed     fault = "kill -9"     // Docker does it, and club dies
-	powerCut   fault = "power cut"   // as killed, and the machine restarts
+	refused     fault = "refused"     // Docker does not do it
+	answerLost  fault = "answer lost" // Docker does it, and reports an error
+	killed      fault = "kill -9"     // Docker does it, and club dies
+	powerCut    fault = "power cut"   // as killed, and the machine restarts
+	interrupted fault = "Ctrl-C"      // Docker does it, as the user gives up
 )
 
 func TestAFaultAtEveryStepLeavesOneVerifiedVariant(t *testing.T) {
@@ -95,35 +99,9 @@ func TestAFaultAtEveryStepLeavesOneVerifiedVariant(t *testing.T) {
 func switchWithFault(u *user, route route, step int, f fault) {
 	u.run(0, "up", "a")
 	old := u.onlyContainer().ID
-	c := u.command(route.args...)
-	var changes atomic.Int32
-	started := make(chan struct{})
-	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
-		if change(r) == "" || int(changes.Add(1)) != step+1 {
-			docker.ServeHTTP(w, r)
-			return
-		}
-		if f != refused {
-			docker.ServeHTTP(httptest.NewRecorder(), r)
-		}
-		<-started
-		if f == killed || f == powerCut {
-			_ = c.Process.Kill() // the exit code is checked below
-			<-r.Context().Done()
-		}
-		refuse(w, "injected fault")
-	})
-	c.start()
-	close(started)
-	exit := c.wait()
-
-	if f == killed || f == powerCut {
-		if exit != -1 {
-			u.Fatalf("it was not killed: %s", c)
-		}
-		if f == powerCut {
-			u.reboot()
-		}
+	c := u.runWithFault(route.args, step, f)
+	exit := c.ProcessState.ExitCode()
+	if exit == -1 {
 		u.wantTruthfulStatus()
 		u.run(0, "recover")
 	}
@@ -135,6 +113,42 @@ func switchWithFault(u *user, route route, step int, f fault) {
 	}
 }
 
+// runWithFault runs club, with a fault at one of the changes that it makes.
+func (u *user) runWithFault(args []string, step int, f fault) *command {
+	c := u.command(args...)
+	var changes atomic.Int32
+	started := make(chan struct{})
+	u.proxy.set(func(w http.ResponseWriter, r *http.Request, docker http.Handler) {
+		if change(r) == "" || int(changes.Add(1)) != step+1 {
+			docker.ServeHTTP(w, r)
+			return
+		}
+		<-started
+		if f == interrupted {
+			u.check(c.Process.Signal(os.Interrupt))
+			docker.ServeHTTP(w, r)
+			return
+		}
+		if f != refused {
+			passOn(r, docker)
+		}
+		if f == killed || f == powerCut {
+			_ = c.Process.Kill() // the exit code is checked below
+			<-r.Context().Done()
+		}
+		refuse(w, "injected fault")
+	})
+	c.start()
+	close(started)
+	if exit := c.wait(); (exit == -1) != (f == killed || f == powerCut) || int(changes.Load()) <= step {
+		u.Fatalf("exit %d after %d changes: %s", exit, changes.Load(), c)
+	}
+	if f == powerCut {
+		u.reboot()
+	}
+	return c
+}
+
 // wantTruthfulStatus checks that only what works is called serving, and that
 // anything else comes with a way out.
 func (u *user) wantTruthfulStatus() {
@@ -142,7 +156,7 @@ func (u *user) wantTruthfulStatus() {
 	status := u.status()
 	switch status.State {
 	case switcher.Serving:
-		u.check(verify.Probe(u.Context(), verify.Target{URL: status.URL, Models: []string{"model-a"}}))
+		u.check(verify.Probe(u.Context(), verify.Target{URL: status.URL, Models: []string{status.Model}}))
 	case switcher.Starting: // Docker is bringing a committed container back
 	default:
 		if status.Next == "" {

@@ -16,7 +16,6 @@ import (
 
 	"club/internal/docker"
 	"club/internal/measure/results"
-	"club/internal/switcher/state"
 	"club/internal/testkit"
 )
 
@@ -58,7 +57,7 @@ func BenchmarkGPU(b *testing.B) {
 
 func (u *user) timeNewContainer() (seconds float64) {
 	u.run(0, "up", *benchedVariant, "--no-verify", "--restart")
-	return decode[[]state.Switch](u.run(0, "history", "--json"))[0].Took("boot").Seconds()
+	return u.lastSwitch().Took("boot").Seconds()
 }
 
 func (u *user) timeRestart() (seconds float64) {

@@ -32,10 +32,13 @@ func init() {
 // linkClub links club to this binary, and leaves out the tests that need the stand-in.
 func linkClub(context.Context, string) error {
 	self, err := os.Executable()
-	return errors.Join(err, os.Symlink(self, clubBinary), flag.Set("test.run", "^TestGPU"), flag.Set("test.v", "true"))
+	if run := flag.Lookup("test.run").Value; run.String() == "" {
+		err = errors.Join(err, run.Set("^TestGPU"))
+	}
+	return errors.Join(err, os.Symlink(self, clubBinary), flag.Set("test.v", "true"))
 }
 
-// newGPUUser has the variant small, on this machine's real card.
+// newGPUUser has the variants small and drafter, on this machine's real card.
 func newGPUUser(tb testing.TB) *user {
 	u := newUserWithWeights(tb)
 	u.variant("base/small", smallVariant)
@@ -46,5 +49,7 @@ func newGPUUser(tb testing.TB) *user {
 		own += "\nmodel: " + folder
 	}
 	u.variant("small", own)
+	u.variant("drafter", `extends: small
+args: {speculative-config: {method: ngram, num_speculative_tokens: 3, prompt_lookup_max: 4}}`)
 	return u
 }

@@ -4,42 +4,45 @@ package e2e
 
 import (
 	"bytes"
-	"context"
 	"os"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 
 	"club/internal/measure/results"
 	"club/internal/measure/watch"
-	"club/internal/openai"
 	"club/internal/switcher"
 	"club/internal/testkit"
 	"club/internal/topology"
 )
 
+var heavyLoad = load{clients: 16, tokens: 40}
+
 // TestGPU is one day in a user's life, since each boot takes most of a minute.
 func TestGPU(t *testing.T) {
 	u := newGPUUser(t)
-	u.variant("drafter", `extends: small
-args: {speculative-config: {method: ngram, num_speculative_tokens: 3, prompt_lookup_max: 4}}`)
-	for _, step := range []struct {
-		name string
-		run  func(*user)
-	}{
+	u.inTurn(t, []stage{
 		{"up and the gate", upOnTheCard},
 		{"bench", benchOnTheCard},
 		{"top", topOnTheCard},
 		{"a switch under load", switchUnderLoad},
 		{"a diagnosed rollback", rollBackOnTheCard},
 		{"down", downFreesTheCard},
-	} {
-		t.Run(step.name, func(t *testing.T) {
-			inStep := *u
-			inStep.TB = t
-			step.run(&inStep)
+	})
+}
+
+type stage struct {
+	name string
+	run  func(*user)
+}
+
+// inTurn runs each stage as a test, for as long as a variant is left to go on with.
+func (u *user) inTurn(t *testing.T, stages []stage) {
+	for _, stage := range stages {
+		t.Run(stage.name, func(t *testing.T) {
+			inStage := *u
+			inStage.TB = t
+			stage.run(&inStage)
 		})
 		if u.status().State == switcher.Stopped {
 			return
@@ -75,7 +78,7 @@ func (u *user) figure(run results.Run, shape, name string) results.Figure {
 }
 
 func topOnTheCard(u *user) {
-	_, stop := u.keepAsking(u.url(), "small")
+	_, stop := u.keepAsking(u.url(), "small", heavyLoad)
 	recording := u.path("top.jsonl")
 	u.Log(u.run(0, "top", "--count", "4", "--record", recording))
 	stop()
@@ -96,7 +99,7 @@ func positive[T int | float64](figure *T) bool {
 }
 
 func switchUnderLoad(u *user) {
-	answered, stop := u.keepAsking(u.serve(), "default")
+	answered, stop := u.keepAsking(u.serve(), "default", heavyLoad)
 	defer stop()
 	flowing := func() {
 		before := answered.Load()
@@ -107,39 +110,6 @@ func switchUnderLoad(u *user) {
 	flowing()
 	u.wantServing("drafter")
 	u.Logf("%d requests were answered", answered.Load())
-}
-
-// keepAsking streams replies from several clients, and fails the test for any that is not whole.
-func (u *user) keepAsking(url, model string) (answered *atomic.Int64, stop func()) {
-	const clients, tokens = 16, 40
-	client := testkit.Must(openai.New(url, ""))(u)
-	request := openai.Request{
-		Model: model, MaxTokens: tokens, IgnoreEOS: true, Messages: openai.UserSays("Write a long essay."),
-	}
-	ask := func() (openai.Reply, error) {
-		ctx, cancel := context.WithTimeout(u.Context(), commandLimit)
-		defer cancel()
-		return client.Stream(ctx, request, func(openai.Delta) {})
-	}
-	answered = new(atomic.Int64)
-	var stopped atomic.Bool
-	var group sync.WaitGroup
-	for range clients {
-		group.Go(func() {
-			for !stopped.Load() {
-				reply, err := ask()
-				if err != nil || reply.Usage.CompletionTokens != tokens {
-					u.Errorf("got %d tokens, %v", reply.Usage.CompletionTokens, err)
-					return
-				}
-				answered.Add(1)
-			}
-		})
-	}
-	return answered, func() {
-		stopped.Store(true)
-		group.Wait()
-	}
 }
 
 func rollBackOnTheCard(u *user) {

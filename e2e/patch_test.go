@@ -19,21 +19,22 @@ const (
 // pythonImage holds a real Python, and a "vllm serve" that logs the word in
 // vllm.core.greeting before it becomes the stand-in.
 func (u *user) pythonImage(word string) string {
-	name := strings.Replace(standinImage, ":", "-"+u.slot+":", 1)
 	const serve = `#!/bin/sh
 shift
 python3 -c 'from vllm.core.greeting import WORD; print(WORD)'
 exec /standin "$@"`
+	return u.imageWithPython(map[string]string{"bin/vllm": serve, sitePackages + greeting: "WORD = '" + word + "'\n"})
+}
+
+// imageWithPython holds a real Python, the stand-in, an empty package vllm, and further files.
+func (u *user) imageWithPython(files map[string]string) string {
+	name := strings.Replace(standinImage, ":", "-"+u.slot+":", 1)
+	files["standin"], files[sitePackages+"vllm/__init__.py"] = string(standinLayer), ""
 	config := &container.Config{Image: script(u, "python-image.sh"), Entrypoint: []string{"vllm", "serve"}}
 	offline := &container.HostConfig{NetworkMode: "none"}
 	id := testkit.Must(engine.ContainerCreate(u.Context(), config, offline, nil, nil, ""))(u).ID
 	defer func() { u.check(engine.ContainerRemove(context.Background(), id, container.RemoveOptions{})) }()
-	u.check(engine.CopyToContainer(u.Context(), id, "/", archive(map[string]string{
-		"standin":                         string(standinLayer),
-		"bin/vllm":                        serve,
-		sitePackages + "vllm/__init__.py": "",
-		sitePackages + greeting:           "WORD = '" + word + "'\n",
-	}), container.CopyToContainerOptions{}))
+	u.check(engine.CopyToContainer(u.Context(), id, "/", archive(files), container.CopyToContainerOptions{}))
 	made := testkit.Must(engine.ContainerCommit(u.Context(), id, container.CommitOptions{Reference: name}))(u).ID
 	u.Cleanup(func() {
 		u.removeEverything()

@@ -116,10 +116,16 @@ func change(r *http.Request) string {
 	switch {
 	case r.Method == http.MethodDelete:
 		return "remove " + parts[2]
-	case r.Method == http.MethodPost && action != "wait":
+	case r.Method == http.MethodPut, r.Method == http.MethodPost && action != "wait":
 		return action + " " + parts[2]
 	}
 	return ""
+}
+
+// passOn has Docker carry a request out, and drops its answer.
+func passOn(r *http.Request, docker http.Handler) {
+	r.Header.Del("Upgrade") // a recorder cannot take a connection over, so an exec runs to its end
+	docker.ServeHTTP(httptest.NewRecorder(), r)
 }
 
 func refuse(w http.ResponseWriter, message string) {

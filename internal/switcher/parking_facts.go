@@ -26,6 +26,7 @@ type parkingFacts struct {
 	gate    state.Gate
 	rig     topology.Rig
 	memory  docker.Memory
+	pids    []int
 	weights topology.Bytes // on each card, or 0 if unknown
 }
 
@@ -64,6 +65,9 @@ func (s *Switcher) observeParking(
 		f.rig = rig
 	default:
 		f.rig, _ = s.Planner.Rig(ctx) // without its cards, it is not parked
+	}
+	if len(c.identity.Cards) > 0 && c.Running {
+		f.pids, _ = s.Docker.PIDs(ctx, c.ID) // without them, all that is in use counts as its own
 	}
 	setup := setupOf(c.server, f.rig)
 	f.distrusted[setup] = s.State.Distrusted(setup)

@@ -100,7 +100,8 @@ func (f parkingFacts) hasSlept(c server) bool { return f.records[c.ID].Way.Uses(
 func (f parkingFacts) footprintOf(way park.Way, c server) footprint {
 	var held topology.Bytes
 	for _, card := range cardsOf(c.identity, f.rig) {
-		held += cmp.Or(card.Used, needed(c.identity, card)) // a rig from a file shows nothing in use
+		_, own := withoutProcesses(card, f.pids)
+		held += cmp.Or(own, card.Used, needed(c.identity, card)) // WSL2 hides the first, and a rig file both
 	}
 	cards := topology.Bytes(len(c.identity.Cards))
 	taken := footprint{onCard: c.leftOnCards(way), cards: c.identity.Cards}

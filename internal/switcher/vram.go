@@ -79,13 +79,7 @@ func (f facts) onceStopped(card topology.Card, leaving []server) (_ topology.Car
 			continue
 		}
 		var held topology.Bytes
-		card.Holders = slices.DeleteFunc(slices.Clone(card.Holders), func(h topology.Holder) bool {
-			theirs := slices.Contains(f.pids[c.ID], h.PID)
-			if theirs {
-				held += h.Memory
-			}
-			return theirs
-		})
+		card.Holders, held = withoutProcesses(card, f.pids[c.ID])
 		if held == 0 { // WSL2 and LXC hide who holds memory
 			held, card.Holders = f.gates[c.ID].Held[card.ID()], nil
 		}
@@ -93,6 +87,18 @@ func (f facts) onceStopped(card topology.Card, leaving []server) (_ topology.Car
 		card.Used = max(0, card.Used-held)
 	}
 	return card, certain
+}
+
+// withoutProcesses returns a card's other holders, and what the given processes hold.
+func withoutProcesses(card topology.Card, pids []int) (others []topology.Holder, held topology.Bytes) {
+	for _, h := range card.Holders {
+		if slices.Contains(pids, h.PID) {
+			held += h.Memory
+		} else {
+			others = append(others, h)
+		}
+	}
+	return others, held
 }
 
 // shortage explains that the given cards lack memory. With none it is nil.
