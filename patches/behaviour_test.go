@@ -77,6 +77,35 @@ func judgeFold(t *testing.T, _ engine.Version, stock, patched json.RawMessage) {
 	}
 }
 
+func judgeSocket(t *testing.T, _ engine.Version, stock, patched json.RawMessage) {
+	testkit.Equal(t, map[string]string{"routes": "[]", "socket": "none"}, decode[map[string]string](t, stock))
+	testkit.Equal(t, map[string]string{
+		"routes":           "[]",
+		"sleep":            "ok [call.sleep(1)]",
+		"another word":     "say sleep or wake []",
+		"wake when awake":  "ok [call.is_sleeping()]",
+		"wake when asleep": "ok [call.is_sleeping(), call.wake_up()]",
+		"failure":          "out of memory [call.is_sleeping(), call.wake_up()]",
+	}, decode[map[string]string](t, patched))
+}
+
+// woken is the KV cache and its scales after waking, or why that failed.
+type woken struct {
+	Cleared bool
+	K, V    float64
+	Error   string
+}
+
+func judgeWaking(t *testing.T, release engine.Version, stock, patched json.RawMessage) {
+	reset, kept := woken{Cleared: true, K: 1, V: 1}, woken{Cleared: true, K: 0.5, V: 0.25}
+	wantStock := map[string]woken{"plain": reset, "hybrid": reset}
+	if release.Before(engine.Version{0, 27, 0}) {
+		wantStock["hybrid"] = woken{Error: "'list' object has no attribute 'zero_'"}
+	}
+	testkit.Equal(t, wantStock, decode[map[string]woken](t, stock))
+	testkit.Equal(t, map[string]woken{"plain": kept, "hybrid": kept}, decode[map[string]woken](t, patched))
+}
+
 func decode[T any](t *testing.T, text []byte) (value T) {
 	t.Helper()
 	if err := json.Unmarshal(text, &value); err != nil {

@@ -3,6 +3,7 @@
 package patches_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -21,7 +22,7 @@ import (
 // Only its Python and torch are used: each release's own source comes first on the path.
 const image = "vllm/vllm-openai-cpu:v0.25.1"
 
-// releases lists every release on PyPI from the first to the last that a patch claims.
+// releases lists every release on PyPI from the first to the last that a patch names.
 var releases = []engine.Version{
 	{0, 24, 0}, {0, 25, 0}, {0, 25, 1}, {0, 26, 0}, {0, 27, 0}, {0, 27, 1}, {0, 28, 0}, {0, 29, 0},
 }
@@ -33,6 +34,8 @@ var judges = map[string]judge{
 	"inc-w4a8":               judgeActivations,
 	"mamba-drop-eagle-block": judgeReuse,
 	"negscale-fold":          judgeFold,
+	"sleep-socket":           judgeSocket,
+	"wake-kv-cache":          judgeWaking,
 }
 
 func TestVLLMPatchesChangeEveryReleaseAsTheyClaim(t *testing.T) {
@@ -54,7 +57,8 @@ func TestVLLMPatchesChangeEveryReleaseAsTheyClaim(t *testing.T) {
 	}
 }
 
-// builtIn fails on a patch that claims more than these tests show.
+// builtIn fails on a patch that claims more than these tests show, except by leaving its end open:
+// such a patch is shown up to the last release listed.
 func builtIn(t *testing.T) (all []patch.Patch) {
 	t.Helper()
 	catalog, err := patch.Open(patches.FS, t.TempDir())
@@ -64,7 +68,8 @@ func builtIn(t *testing.T) (all []patch.Patch) {
 	for _, manifest := range manifests {
 		p, err := catalog.Get(path.Dir(manifest))
 		testkit.Check(t, err)
-		listed := slices.Contains(releases, p.Versions.From) && slices.Contains(releases, p.Versions.To)
+		last := cmp.Or(p.Versions.To, releases[len(releases)-1])
+		listed := slices.Contains(releases, p.Versions.From) && slices.Contains(releases, last)
 		if judges[p.Name] == nil || !listed {
 			t.Fatalf("%s needs a judge, and every release of %s in the list", p.Name, p.Versions)
 		}
