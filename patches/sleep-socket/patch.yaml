@@ -5,7 +5,8 @@ why: >-
   reach. club adds it for --park.
 versions: {from: 0.24.0}
 newest: >-
-  vLLM 0.35.0 still sleeps only through the routes of VLLM_SERVER_DEV_MODE.
+  vLLM 0.35.0 still offers /sleep only with VLLM_SERVER_DEV_MODE. But there enable-sleep-mode itself opens
+  /checkpoint/prepare, which stops the serving and takes no API key. This patch does not close it.
 edits:
   - file: vllm/entrypoints/launcher.py
     versions: {to: 0.28.99}
