@@ -86,6 +86,8 @@ func (s *Switcher) observe(
 	f.ports = probePorts(ctx, l, slot.machine)
 	s.observeLeaving(ctx, &f, l)
 	f.parking = s.observeParking(ctx, slot, request.Park, l.Rig)
+	current, _ := slot.current()
+	f.parking.pids = f.pids[current.ID]
 	if options.RetryParking {
 		f.parking.distrusted = nil
 	}

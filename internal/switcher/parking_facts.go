@@ -23,9 +23,10 @@ type parkingFacts struct {
 	available topology.Bytes
 
 	// These are about the slot's own container, where that could be parked.
-	gate    state.Gate
-	rig     topology.Rig
-	memory  docker.Memory
+	gate   state.Gate
+	rig    topology.Rig
+	memory docker.Memory
+	// pids may be unknown. All that is in use on its cards then counts as its own.
 	pids    []int
 	weights topology.Bytes // on each card, or 0 if unknown
 }
@@ -65,9 +66,6 @@ func (s *Switcher) observeParking(
 		f.rig = rig
 	default:
 		f.rig, _ = s.Planner.Rig(ctx) // without its cards, it is not parked
-	}
-	if len(c.identity.Cards) > 0 && c.Running {
-		f.pids, _ = s.Docker.PIDs(ctx, c.ID) // without them, all that is in use counts as its own
 	}
 	setup := setupOf(c.server, f.rig)
 	f.distrusted[setup] = s.State.Distrusted(setup)

@@ -21,9 +21,13 @@ const witnessTimeout = 30 * time.Second
 // parkResident moves a resident into host memory. If that fails, it stops it.
 type parkResident struct {
 	resident
-	way   park.Way
+	way park.Way
+	// has is the host memory that it has already, and takes what parking adds.
+	has   topology.Bytes
 	takes footprint
-	setup string
+	// firstSleep is set where that is only a bound.
+	firstSleep bool
+	setup      string
 	// betterWays says what rules those out.
 	betterWays string
 	// name is what it is called while it is parked. An idle one keeps its own, and stays the slot's.
@@ -87,6 +91,9 @@ func (s parkResident) park(ctx context.Context, op *operation) error {
 	if err := op.Docker.LeaveNetworks(toTheEnd, s.Container); err != nil {
 		return err
 	}
+	if !s.firstSleep { // older Dockers take a second to measure again
+		return nil
+	}
 	if memory, err := op.Docker.Memory(toTheEnd, s.ID); err == nil {
 		record.HostBytes = topology.Bytes(memory.Held)
 		op.warnUnsaved("the size of what is parked", op.State.SaveParking(s.ID, record))
@@ -112,7 +119,7 @@ func (s parkResident) prepare(ctx context.Context, op *operation) (state.Parking
 	}
 	record := state.Parking{
 		Time: time.Now(), Started: s.Started, Way: s.way, Setup: s.setup, Away: true, Witness: witness,
-		HostBytes: max(earlier.HostBytes, s.takes.host),
+		HostBytes: s.has + s.takes.host,
 	}
 	return record, op.State.SaveParking(s.ID, record)
 }

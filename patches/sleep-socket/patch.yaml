@@ -6,7 +6,8 @@ why: >-
 versions: {from: 0.24.0}
 newest: >-
   vLLM 0.35.0 still offers /sleep only with VLLM_SERVER_DEV_MODE. But there enable-sleep-mode itself opens
-  /checkpoint/prepare, which stops the serving and takes no API key. This patch does not close it.
+  routes under /checkpoint, which stop the serving and take no API key. This closes them. Later
+  releases may open others, so it does not apply to them.
 edits:
   - file: vllm/entrypoints/launcher.py
     versions: {to: 0.28.99}
@@ -38,6 +39,17 @@ edits:
               logger.warning("club: no socket for sleep: %s", error)
 
   - file: vllm/entrypoints/launchers/launcher.py
-    versions: {from: 0.29.0}
+    versions: &read {from: 0.29.0, to: 0.35.99}
     find: *anchor
     before: *socket
+  - file: vllm/entrypoints/launchers/launcher.py
+    versions: *read
+    find: *anchor
+    before: |2+
+          # club: enable-sleep-mode may have opened these to every client.
+          app.router.routes[:] = [
+              route
+              for route in app.routes
+              if not getattr(route, "path", "").startswith("/checkpoint/")
+          ]
+

@@ -50,7 +50,7 @@ const (
 	llamaCppNoMetrics = "llama-cpp-no-metrics"
 	oneWrongAnswer    = "one-wrong-answer" // misses Paris the first time it is asked
 	shortEssays       = "short-essays"
-	otherWording = "other-wording"
+	otherWording      = "other-wording"
 	alwaysThinks      = "always-thinks"
 	weakModel         = "weak-model" // fluent, but wrong about everything, and calls a tool only when forced
 )
