@@ -32,6 +32,7 @@ var settingEffects = []effect{
 	{"NCCL_P2P_DISABLE=1", renderPair, `NCCL_P2P_DISABLE: "1"`},
 	{"PYTORCH_CUDA_ALLOC_CONF=max_split_size_mb:64", renderPair, "max_split_size_mb:64"},
 	{"READY_TIMEOUT=soon", "up a --dry-run", `"soon" is not a length of time`},
+	{"PARK=on", renderPair, "--enable-sleep-mode"},
 	{"MODEL_DIR=/my/models", "folders models", "/my/models"},
 	{"HF_HOME=/my/hf", "folders downloads", "/my/hf/hub"},
 	{"HF_HUB_CACHE=/my/hub", "folders downloads", "/my/hub"},

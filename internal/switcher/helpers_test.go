@@ -39,6 +39,7 @@ func serving(l *launch.Launch) server {
 		launch.IdentityLabel: string(identity), digestLabel: digest(l), trialLabel: l.Spec.Name + "-next-old",
 	}
 	listing := docker.Listing{ID: "id-" + l.Variant.Name, Name: l.Spec.Name, Labels: labels, Running: true}
+	labels[fileLabel] = "services: {}"
 	return identify(docker.Container{Listing: listing, ImageID: imageID, Restart: l.Spec.Restart})
 }
 
@@ -47,6 +48,13 @@ func running(name string) server { return serving(launchOf(name)) }
 func stopped(name string) server {
 	c := running(name)
 	c.Running = false
+	return c
+}
+
+func parked(name string) server { return asParked(running(name)) }
+
+func asParked(c server) server {
+	c.Name, c.Running, c.Parked, c.Paused = c.Name+"-parked-abc234", false, true, true
 	return c
 }
 

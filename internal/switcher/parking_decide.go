@@ -151,7 +151,7 @@ func (f parkingFacts) choose(c resident, spare room, others []parkedVariant) (*p
 		if objection == nil {
 			return &parkResident{
 				resident: c, way: way, takes: taken, setup: setupOf(c.server, f.rig),
-				has: topology.Bytes(f.memory.Held), firstSleep: way.Uses(park.Sleep) && !f.hasSlept(c.server),
+				has:        topology.Bytes(f.memory.Held),
 				betterWays: strings.Join(objections, "; "),
 			}, nil
 		}

@@ -69,7 +69,7 @@ func (s *Switcher) observeParking(
 	}
 	setup := setupOf(c.server, f.rig)
 	f.distrusted[setup] = s.State.Distrusted(setup)
-	if c.identity.Sleeps && !f.hasSlept(c.server) {
+	if c.identity.Sleeps && !f.records[c.ID].Slept {
 		f.weights = s.weightsOnCard(ctx, c.server)
 	}
 	return f

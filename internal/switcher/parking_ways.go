@@ -93,9 +93,6 @@ func (f parkingFacts) whyDistrusted(way park.Way, setup string) error {
 	return nil
 }
 
-// hasSlept matters because PyTorch keeps the host memory of one sleep for the next.
-func (f parkingFacts) hasSlept(c server) bool { return f.records[c.ID].Way.Uses(park.Sleep) }
-
 // footprintOf is the most that parking a running container takes, beyond the host memory that it has.
 func (f parkingFacts) footprintOf(way park.Way, c server) footprint {
 	var held topology.Bytes
@@ -111,7 +108,7 @@ func (f parkingFacts) footprintOf(way park.Way, c server) footprint {
 	case park.Both:
 		taken.host = cards * c.leftOnCards(park.Sleep)
 	}
-	if way.Uses(park.Sleep) && !f.hasSlept(c) {
+	if way.Uses(park.Sleep) && !f.records[c.ID].Slept {
 		// PyTorch rounds each block of pinned memory up to a power of two.
 		taken.host += 2 * cmp.Or(cards*f.weights, held)
 	}

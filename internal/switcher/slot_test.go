@@ -52,6 +52,12 @@ func TestTheLabelsTellWhatASlotHolds(t *testing.T) {
 	a, x := stopped("a"), foreign("x")
 	otherSlot := changed(running("s"), func(c *server) { c.Labels[launch.SlotLabel] = "side" })
 	vanishing := changed(running("v"), func(c *server) { c.Name = "" })
+	cutOffResuming := changed(parked("b"), func(c *server) { c.Parked, c.Running = false, true })
+	spare := func() server {
+		return changed(onTrial(replacing(stopped("b"), a)), func(c *server) {
+			c.ID, c.Labels[resumesLabel] = "id-spare", "id-b"
+		})
+	}
 	tests := map[string]struct {
 		docker containers
 		want   []string
@@ -66,6 +72,15 @@ func TestTheLabelsTellWhatASlotHolds(t *testing.T) {
 			[]string{"resident x, to run: true", "trial b"}},
 		"a finished adoption": {containers{x, replacing(running("b"), x)},
 			[]string{"resident b, to run: true", "leftover x"}},
+		"only what is parked": {containers{parked("a")}, []string{"parked a"}},
+		"one that was resumed, and a newer one": {containers{running("b"), parked("a")},
+			[]string{"resident b, to run: true", "parked a"}},
+		"a return that has not begun": {containers{parked("b"), parked("a"), spare()},
+			[]string{"resident a, to run: true", "trial b", "parked b"}},
+		"a return under way": {containers{cutOffResuming, parked("a"), spare()},
+			[]string{"resident a, to run: true", "trial b", "leftover b"}},
+		"a return that is committed": {containers{running("b"), a, spare()},
+			[]string{"resident b, to run: true", "leftover a", "leftover b"}},
 		"two that were cut off": {
 			containers{a, onTrial(replacing(running("b"), a)), onTrial(replacing(running("c"), a))},
 			[]string{"resident a, to run: true", "trial c", "leftover b"},
@@ -83,6 +98,9 @@ func TestTheLabelsTellWhatASlotHolds(t *testing.T) {
 			}
 			for _, c := range slot.leftovers {
 				got = append(got, "leftover "+c.title())
+			}
+			for _, c := range slot.parked {
+				got = append(got, "parked "+c.title())
 			}
 			testkit.Equal(t, test.want, got)
 		})

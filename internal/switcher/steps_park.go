@@ -25,9 +25,7 @@ type parkResident struct {
 	// has is the host memory that it has already, and takes what parking adds.
 	has   topology.Bytes
 	takes footprint
-	// firstSleep is set where that is only a bound.
-	firstSleep bool
-	setup      string
+	setup string
 	// betterWays says what rules those out.
 	betterWays string
 	// name is what it is called while it is parked. An idle one keeps its own, and stays the slot's.
@@ -67,7 +65,8 @@ func (s parkResident) run(ctx context.Context, op *operation) error {
 }
 
 func (s parkResident) park(ctx context.Context, op *operation) error {
-	record, err := s.prepare(ctx, op)
+	earlier, _ := op.State.Parking(s.ID, s.Started)
+	record, err := s.prepare(ctx, op, earlier)
 	if err != nil {
 		return err
 	}
@@ -91,7 +90,8 @@ func (s parkResident) park(ctx context.Context, op *operation) error {
 	if err := op.Docker.LeaveNetworks(toTheEnd, s.Container); err != nil {
 		return err
 	}
-	if !s.firstSleep { // older Dockers take a second to measure again
+	// Only a first sleep's size was a guess, and older Dockers take a second to measure again.
+	if record.Slept == earlier.Slept {
 		return nil
 	}
 	if memory, err := op.Docker.Memory(toTheEnd, s.ID); err == nil {
@@ -102,7 +102,7 @@ func (s parkResident) park(ctx context.Context, op *operation) error {
 }
 
 // prepare stores all that a return needs, and changes nothing about the engine.
-func (s parkResident) prepare(ctx context.Context, op *operation) (state.Parking, error) {
+func (s parkResident) prepare(ctx context.Context, op *operation, earlier state.Parking) (state.Parking, error) {
 	// The drain may have taken minutes, and evictions may have freed less than they were known for.
 	if available := topology.Bytes(host.AvailableMemory(os.DirFS("/"), s.PID)); hostBudget(available) < s.takes.host {
 		return state.Parking{}, fmt.Errorf("only %s of the host's memory is available now", available)
@@ -111,7 +111,6 @@ func (s parkResident) prepare(ctx context.Context, op *operation) (state.Parking
 	if err != nil {
 		return state.Parking{}, err
 	}
-	earlier, _ := op.State.Parking(s.ID, s.Started)
 	if s.way != park.Pause && earlier.Way == "" {
 		if err := op.installHelper(ctx, s.ID); err != nil {
 			return state.Parking{}, err
@@ -119,7 +118,7 @@ func (s parkResident) prepare(ctx context.Context, op *operation) (state.Parking
 	}
 	record := state.Parking{
 		Time: time.Now(), Started: s.Started, Way: s.way, Setup: s.setup, Away: true, Witness: witness,
-		HostBytes: s.has + s.takes.host,
+		HostBytes: s.has + s.takes.host, Slept: earlier.Slept || s.way.Uses(park.Sleep),
 	}
 	return record, op.State.SaveParking(s.ID, record)
 }

@@ -42,6 +42,11 @@
     torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 1.50 GiB. If reserved but unallocated memory is large try setting PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True to avoid fragmentation.
 
 - cause: cuda-oom
+  says: --max-num-seqs
+  log: |-
+    CUDA Error: out of memory at /workspace/csrc/cumem_allocator.cpp:163
+
+- cause: cuda-oom
   says: smaller weights
   log: |-
     Failed to load model - not enough GPU memory. Try lowering --gpu-memory-utilization

@@ -44,6 +44,7 @@
     - CUDA out of memory
     - Failed to load model - not enough GPU memory
     - '(?:RuntimeError|AcceleratorError): CUDA error: out of memory'
+    - 'CUDA Error: out of memory at \S*cumem_allocator'
   # PyTorch's advice on expandable segments crashes custom all-reduce.
   omit: If reserved but unallocated memory is large.*
   summary: >-

@@ -21,6 +21,8 @@ type Parking struct {
 	Way     park.Way  `json:"way"`
 	// Setup names the image and the rig, for Distrusted.
 	Setup string `json:"setup"`
+	// Slept is whether it has slept in this run. PyTorch keeps the host memory of one sleep for the next.
+	Slept bool `json:"slept,omitempty"`
 	// Away is set before anything is done to the container, and until its return is proved.
 	Away      bool           `json:"away"`
 	Witness   verify.Witness `json:"witness"`
