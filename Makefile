@@ -5,6 +5,7 @@ export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 export GOFLAGS += -trimpath
 
 VARIANT ?=
+OTHER ?=
 
 # An ordinary user needs no sudo.
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
@@ -89,10 +90,11 @@ bench: build
 	@scripts/docker-engine.sh
 	go test -p 1 -timeout 60m -run '^$$' -bench . ./...
 
-# VARIANT is a built-in for vLLM or an absolute path, or else the small one of test-gpu.
+# VARIANT is a built-in for vLLM on one card, or an absolute path, and OTHER takes turns with it in parking.
+# Without them, the small ones of test-gpu are used.
 bench-gpu: build bin/club-gpu-test
 	bin/club pull '$(or $(VARIANT),e2e/testdata/gpu/small.yaml)'
-	bin/club-gpu-test -test.run '^$$' -test.bench GPU -test.benchtime 1x -variant '$(or $(VARIANT),small)'
+	bin/club-gpu-test -test.run '^$$' -test.bench GPU -test.benchtime 1x -variant '$(or $(VARIANT),small)' -other '$(or $(OTHER),drafter)'
 
 lint: build
 	bin/club lint variants/

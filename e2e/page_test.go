@@ -28,7 +28,7 @@ func TestThePageShowsWhatRunsAndSwitches(t *testing.T) {
 	u.variant("huge", "extends: a\ngpus: {count: 8, min-memory: 900GiB}")
 	u.variant("absent", "extends: a\nmodel: org/not-downloaded")
 	u.run(0, "up", "a")
-	url := u.serve()
+	url := u.serve("--park")
 	b := u.browse(url)
 
 	b.await(`document.querySelector("#status h2")?.textContent === "a"`)
@@ -53,7 +53,10 @@ func TestThePageShowsWhatRunsAndSwitches(t *testing.T) {
 	b.shows("#history li", "a → b")
 	b.shows("#history li .good", "verified")
 	b.shows("#status", "serving")
-	u.wantServing("b")
+	b.shows("#history li", "a parked")
+	b.shows("#facts", "Parked")
+	b.shows("#variants li:has([data-variant=a])", "Parked in host memory")
+	u.wantServing("b", "a")
 
 	b.do(chromedp.Click(chromedp.CSS("[data-variant=slow]")), chromedp.Click(chromedp.CSS("#proceed")))
 	b.shows("#progress:has(progress)", "slow")
@@ -62,7 +65,7 @@ func TestThePageShowsWhatRunsAndSwitches(t *testing.T) {
 	})
 	b.shows("#error", "The last change failed")
 	b.shows("#history li", "rolled-back")
-	u.wantServing("b")
+	u.wantServing("b", "a")
 
 	fromShell := u.command("up", "a", "--env", "STANDIN_BOOT=1h").start()
 	b.shows("#progress", "expected to take about")
