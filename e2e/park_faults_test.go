@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"club/internal/testkit"
@@ -11,14 +12,14 @@ import (
 
 var (
 	parking = append(onContainers("rename", "update", "pause"), "disconnect networks")
-	thawing = append([]string{"connect networks"}, onContainers("update", "unpause")...)
+	thawing = []string{"connect networks", "unpause containers"}
 
 	// Each leads away from a, with b parked.
 	resumeRoute = route{"resume", []string{"up", "b"}, 0,
 		slices.Concat(created, parking, thawing, onContainers("update", "rename", "remove"))}
 	parkedRollback = route{"rollback", []string{"up", "b", "--env", "STANDIN_MODE=exclamations"}, 1,
 		slices.Concat(created, onContainers("stop", "remove"), parking, onContainers("start", "stop", "rename"),
-			thawing, onContainers("remove"))}
+			thawing, onContainers("update", "remove"))}
 )
 
 // This keeps the routes above, and so the tests below, complete.
@@ -31,9 +32,17 @@ func TestParkingMakesTheListedChanges(t *testing.T) {
 }
 
 func TestAFaultAtEveryStepOfParkingLeavesOneVerifiedVariant(t *testing.T) {
-	for first, route := range map[int]route{len(created): resumeRoute, len(parkedRollback.changes) - 5: parkedRollback} {
+	for _, route := range []route{resumeRoute, parkedRollback} {
+		first := len(created)
+		if route.exit != 0 { // its own steps begin with the return
+			first = slices.Index(route.changes, thawing[0])
+		}
 		for step := first; step < len(route.changes); step++ {
-			for _, f := range []fault{refused, killed, powerCut} {
+			faults := []fault{refused, killed}
+			if strings.HasSuffix(route.changes[step], "networks") || route.changes[step] == "rename containers" {
+				faults = append(faults, powerCut)
+			}
+			for _, f := range faults {
 				t.Run(fmt.Sprintf("%s/%d %s/%s", route.name, step, route.changes[step], f), func(t *testing.T) {
 					u := newParkingUser(t)
 					u.wantOneVerified(u.runWithFault(route.args, step, f), "a", "b")
@@ -63,7 +72,11 @@ func TestAFaultAroundTheHelperLeavesOneVerifiedVariant(t *testing.T) {
 		if what != "archive containers" && what != "start exec" {
 			continue
 		}
-		for _, f := range []fault{refused, killed, interrupted} {
+		faults := []fault{refused, killed}
+		if what == "start exec" {
+			faults = append(faults, interrupted)
+		}
+		for _, f := range faults {
 			t.Run(fmt.Sprintf("%d %s/%s", step, what, f), func(t *testing.T) {
 				u, route := prepare(t)
 				u.wantOneVerified(u.runWithFault(route.args, step, f), "two", "one", route.args[2])

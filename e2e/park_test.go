@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/docker/docker/api/types/container"
@@ -91,21 +92,19 @@ func (u *user) wakesAs(mode string) {
 func TestRealEnginesAreParkedAndResumedOnOnePort(t *testing.T) {
 	u := newRealUser(t)
 	u.variant("quick", "extends: cpu\nverify: {essay-tokens: 40, recall-tokens: 100}")
-	u.variant("other", "extends: quick\nserved-name: other\nargs: {spec-type: ngram-simple}\nverify: {skip: "+
-		"[tools, reasoning, acceptance]}")
-	u.run(0, "up", "quick")
-	u.run(0, "switch", "other", "--park")
-	u.wantServing("other", "quick")
+	u.variant("other", "extends: quick\nserved-name: other\nargs: {spec-type: ngram-simple}")
+	u.run(0, "up", "quick", "--no-verify")
+	u.run(0, "switch", "other", "--park", "--no-verify")
+	u.wantParked("quick")
 	if held := u.status().Parked[0].HostBytes; held < 10<<20 {
 		t.Errorf("llama.cpp is said to hold %s", held)
 	}
-	for _, variant := range []string{"quick", "other", "quick"} {
-		result := decode[switcher.Result](u.resumes(variant, "switch", "-", "--park", "--json"))
-		if result.Outcome != state.Verified || !result.Resumed || result.Checks != nil {
-			t.Errorf("want a return that needed no gate, got %+v", result)
-		}
+	u.resumes("quick", "switch", "-", "--park").says("pass  quality") // since it has never been through the gate
+	u.resumes("other", "switch", "-", "--park", "--no-verify").says("other is unverified")
+	result := decode[switcher.Result](u.resumes("quick", "switch", "-", "--park", "--json"))
+	if result.Outcome != state.Verified || !result.Resumed || result.Checks != nil {
+		t.Errorf("want a return that needed no gate, got %+v", result)
 	}
-	u.run(0, "verify")
 	u.wantServing("quick", "other")
 	u.run(0, "down").says("Stopped quick and other.")
 	u.wantNothing()
@@ -175,7 +174,11 @@ func TestAVariantThatHasChangedOrDiedIsNotResumed(t *testing.T) {
 			u := newParkingUser(t)
 			spoil(u)
 			u.boots("b", "switch", "b").says("Removing the parked b", says)
-			u.wantServing("b", "a")
+			if strings.Contains(says, ".json") { // which a has read too
+				u.wantServing("b")
+			} else {
+				u.wantServing("b", "a")
+			}
 		})
 	}
 }
@@ -210,6 +213,13 @@ func TestABadReturnEndsInAFreshBootAndTurnsThatWayOff(t *testing.T) {
 	}
 }
 
+func TestAnEngineThatHasGoneBadIsNotParked(t *testing.T) {
+	u := newParkingUser(t)
+	u.post("/standin/mode/exclamations")
+	u.resumes("b", "switch", "b").says("a could not be parked", "its engine has gone bad")
+	u.wantServing("b")
+}
+
 func TestAnotherReplyIsJudgedByTheGate(t *testing.T) {
 	u := newParkingUser(t)
 	u.wakesAs("other-wording")
@@ -232,7 +242,7 @@ func TestTooLittleMemoryStopsInsteadOfParking(t *testing.T) {
 	u.check(os.Truncate(u.write("huge/more.bin", ""), 8<<40))
 	u.variant("huge", "extends: a\nmodel: "+u.path("huge"))
 	u.run(0, "switch", "huge").
-		says("Removing the parked b: it was used longest ago", "a cannot be parked: the host's memory would be")
+		says("Removing the parked b: it was used longest ago", "a cannot be parked", "the host's memory would be")
 	u.wantServing("huge")
 }
 
@@ -261,6 +271,7 @@ func TestTheGatewayParksOnDemandAndWhenIdle(t *testing.T) {
 	}
 	u.eventually("a is parked", func() bool { return u.status().Detail == "it is parked" && len(u.status().Parked) == 2 })
 	u.wantParked("a")
+	u.run(0, "up", "a", "--dry-run").says("Would resume a")
 	u.wantAnswer(ask(t.Context(), gateway, "default"), http.StatusOK, "Paris")
 	testkit.Equal(t, a, u.runOf("a"))
 
@@ -268,6 +279,19 @@ func TestTheGatewayParksOnDemandAndWhenIdle(t *testing.T) {
 	u.eventually("a is parked", func() bool { return u.status().Detail == "it is parked" })
 	u.reboot()
 	u.wantAnswer(ask(t.Context(), gateway, "default"), http.StatusOK, "Paris")
+}
+
+func TestWhatWasParkedForBeingIdleOutlastsASwitch(t *testing.T) {
+	u := newUser(t)
+	u.variant("broken", "extends: a\nenv: {STANDIN_EXIT: 1}")
+	u.run(0, "up", "a")
+	u.serve("--park", "--idle", "1s")
+	u.eventually("a is parked", func() bool { return u.status().Detail == "it is parked" && u.status().Switch == nil })
+	u.check(u.gateway.Process.Signal(syscall.SIGTERM))
+	u.run(1, "switch", "broken")
+	u.run(0, "switch", "b")
+	u.resumes("a", "switch", "a")
+	u.wantServing("a")
 }
 
 func TestASlowSwitchSuggestsParkingOnce(t *testing.T) {

@@ -75,7 +75,7 @@ func (m *Machine) observeDocker(ctx context.Context, s *switcher.Switcher) error
 	m.Docker = info
 	containers, listErr := s.Docker.List(ctx)
 	for _, c := range containers {
-		if c.Running && c.Labels[launch.SlotLabel] != "" {
+		if (c.Running || c.Parked) && c.Labels[launch.SlotLabel] != "" {
 			pids, _ := s.Docker.PIDs(ctx, c.ID) // it may just have stopped
 			m.OwnPIDs = append(m.OwnPIDs, pids...)
 		}

@@ -45,8 +45,8 @@ type plan struct {
 	fallback []phase
 	wanted   launch.Parking
 	parkingPlan
-	// gated is whether the parked variant that is resumed has passed the gate.
-	gated bool
+	// passedGate is about the parked variant that is resumed.
+	passedGate bool
 }
 
 type phase struct {
@@ -79,7 +79,7 @@ func decide(f facts, l *launch.Launch, options Options) *plan {
 	} else {
 		p.trial = newTrial(l, f.trialSuffix)
 		p.parkingPlan = decideParking(f, p.slot, l, options)
-		p.gated = p.resumes != nil && f.gates[p.resumes.ID].Report.OK
+		p.passedGate = p.resumes != nil && f.gates[p.resumes.ID].Report.OK
 		p.phases, p.fallback = p.replacePhases(options)
 	}
 	return p
@@ -149,7 +149,7 @@ func (p *plan) replacePhases(options Options) (phases, fallback []phase) {
 
 	parked := p.resumes.server
 	resuming := []step{resume{parked}}
-	if !p.gated && !options.NoVerify {
+	if !p.passedGate && !options.NoVerify {
 		resuming = append(resuming, gateResident{parked})
 	}
 	discarding := slices.Concat(resume{parked}.undo(), p.awaitingMemory(0, releaseTimeout))
@@ -174,7 +174,7 @@ func (p *plan) creating() []step {
 
 func (p *plan) draining(limit time.Duration) (steps []step) {
 	for _, c := range p.slot.residents {
-		if c.Running && c.before.Running && limit > 0 {
+		if c.Running && !c.Paused && c.before.Running && limit > 0 {
 			steps = append(steps, drain{c.server, limit})
 		}
 	}
@@ -192,7 +192,7 @@ func (p *plan) clearing() phase {
 		case p.parks == nil:
 			clearing.steps = append(clearing.steps, retire{c, p.notParked})
 		default:
-			clearing.name, clearing.steps = phasePark, append(clearing.steps, *p.parks)
+			clearing.name, clearing.steps = phasePark, append(clearing.steps, p.parks)
 		}
 	}
 	var held topology.Bytes
@@ -216,7 +216,8 @@ func (p *plan) committing(kept server) phase {
 	steps := []step{commit{kept, p.trial.Name, spec.Name, spec.Restart, p.slot.residents}}
 	removing := removeReplaced{containers: serversOf(p.slot.residents), spare: kept.Name != p.trial.Name}
 	if p.parks != nil {
-		removing.parked = p.parks.ID
+		current, _ := p.slot.current()
+		removing.parked = current.ID
 	}
 	if len(removing.containers) > 0 || removing.spare {
 		steps = append(steps, removing)
@@ -248,7 +249,7 @@ func recoverySteps(slot slotContents) []step {
 	for _, c := range slot.leftovers {
 		aborting, removing = append(aborting, abort{c}), append(removing, remove{c})
 	}
-	for _, c := range slot.parked {
+	for _, c := range slot.setAside {
 		if !c.Parked {
 			removing = append(removing, remove{c})
 		}
@@ -274,7 +275,7 @@ func (slot slotContents) networkCleanUp() []step {
 // downSteps stop and remove all that the slot holds.
 func downSteps(slot slotContents, options Options) []step {
 	var steps []step
-	emptied := slotContents{name: slot.name, trial: slot.trial, leftovers: slices.Concat(slot.parked, slot.leftovers)}
+	emptied := slotContents{name: slot.name, trial: slot.trial, leftovers: slices.Concat(slot.setAside, slot.leftovers)}
 	for _, c := range slot.residents {
 		if isForeign(c.Listing) {
 			// Its adoption was never committed, so it is handed back.
@@ -282,7 +283,7 @@ func downSteps(slot slotContents, options Options) []step {
 			emptied.residents = append(emptied.residents, c)
 			continue
 		}
-		if c.Running && options.Drain > 0 {
+		if c.Running && !c.Paused && options.Drain > 0 {
 			steps = append(steps, drain{c.server, options.Drain})
 		}
 		if !c.Parked {

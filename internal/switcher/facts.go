@@ -31,8 +31,6 @@ type facts struct {
 	driverErr  error
 
 	parking parkingFacts
-	// changedFile is one that the requested variant, if it is parked, has read in an earlier state.
-	changedFile string
 	// weightsOnDisk is known where they are to be loaded into host memory, and that is contested.
 	weightsOnDisk topology.Bytes
 
@@ -91,7 +89,11 @@ func (s *Switcher) observe(
 	if options.RetryParking {
 		f.parking.distrusted = nil
 	}
-	f.observeFiles(l)
+	if f.parking.available > 0 && len(l.Cards) == 0 {
+		for _, w := range l.Weights {
+			f.weightsOnDisk += topology.Bytes(w.Size())
+		}
+	}
 	return f, l, ctx.Err()
 }
 
@@ -104,7 +106,7 @@ func planFor(
 	if err != nil || options.Restart {
 		return l, err
 	}
-	for _, c := range append(serversOf(slot.residents), slot.parked...) {
+	for _, c := range slot.kept() {
 		if c.title() != l.Variant.Name || c.identity.Sleeps == l.Sleeps || !c.Running && !c.Parked {
 			continue
 		}
@@ -119,22 +121,9 @@ func planFor(
 	return l, nil
 }
 
-func (f *facts) observeFiles(l *launch.Launch) {
-	for _, c := range f.slot.parked {
-		if c.Parked && c.title() == l.Variant.Name {
-			f.changedFile = c.changedFile()
-		}
-	}
-	if f.parking.available > 0 && len(l.Cards) == 0 {
-		for _, w := range l.Weights {
-			f.weightsOnDisk += topology.Bytes(w.Size())
-		}
-	}
-}
-
 func (s *Switcher) gatesOf(slot slotContents) map[string]state.Gate {
 	gates := map[string]state.Gate{}
-	for _, c := range append(slot.leaving(), slot.parked...) {
+	for _, c := range append(slot.leaving(), slot.setAside...) {
 		gates[c.ID], _ = s.State.Gate(c.ID)
 	}
 	return gates

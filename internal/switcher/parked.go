@@ -1,15 +1,14 @@
 package switcher
 
 import (
-	"io/fs"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
-	"syscall"
 	"time"
 
-	"club/internal/patch"
 	"club/internal/switcher/park"
+	"club/internal/switcher/state"
 	"club/internal/topology"
 )
 
@@ -17,7 +16,9 @@ import (
 // either died or been cut off on its way, and is never taken for the slot's own.
 var parkedName = regexp.MustCompile(`-parked-[a-z2-7]{6}$`)
 
-func (c server) hasParkedName() bool { return parkedName.MatchString(c.Name) }
+func (c server) hasParkedName() bool {
+	return parkedName.MatchString(c.Name) && c.Name != c.identity.Variant.Container
+}
 
 // Parked is a variant that waits in host memory.
 type Parked struct {
@@ -30,7 +31,7 @@ type Parked struct {
 
 // inHostMemory lists the slot's containers that are parked, be they residents or not.
 func (slot slotContents) inHostMemory() []server {
-	return slices.DeleteFunc(append(serversOf(slot.residents), slot.parked...), func(c server) bool { return !c.Parked })
+	return slices.DeleteFunc(slot.kept(), func(c server) bool { return !c.Parked })
 }
 
 // describeParked lists what is parked, the last used first.
@@ -52,35 +53,21 @@ func (c server) leftOnCards(way park.Way) topology.Bytes {
 	return 0
 }
 
-// changedFile returns a file that the container reads, and that is not as it was when that started.
-func (c server) changedFile() (changed string) {
-	for _, mount := range c.Mounts {
-		// A patched file is named after its content, and may be written again.
-		isPatch := slices.ContainsFunc(c.identity.PatchedFiles, func(f patch.File) bool { return f.Target == mount.Target })
-		if mount.Source != "" && mount.ReadOnly && !isPatch && changed == "" {
-			changed = changedSince(mount.Source, c.Started)
-		}
-	}
-	return changed
-}
+var errNoRecord = errors.New("there is no record to prove its return by")
 
-// changedSince goes by the time of the last change of any kind, since a copy can keep its date.
-func changedSince(root string, since time.Time) (changed string) {
-	const mostFiles = 10_000 // far more than a model has
-	seen := 0
-	target, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		return root
+// resumable returns the record of a container that was parked, and says why it must not be resumed, if so.
+func (s *Switcher) resumable(c server) (state.Parking, error) {
+	record, recorded := s.State.Parking(c.ID, c.Started)
+	if !c.Parked && !c.Running {
+		return record, errors.New("its container has stopped")
 	}
-	_ = filepath.WalkDir(target, func(path string, _ fs.DirEntry, _ error) error { // it fails in no other way
-		var file syscall.Stat_t
-		if syscall.Stat(path, &file) == nil && time.Unix(file.Ctim.Unix()).After(since) {
-			changed = path
+	for _, file := range c.filesRead() {
+		if changed := changedSince(file, c.Started); changed != "" {
+			return record, fmt.Errorf("%s has changed since it started", changed)
 		}
-		if seen++; changed != "" || seen == mostFiles {
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return changed
+	}
+	if !recorded {
+		return record, errNoRecord
+	}
+	return record, nil
 }

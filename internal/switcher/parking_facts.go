@@ -17,6 +17,8 @@ type parkingFacts struct {
 	wanted launch.Parking
 	// records hold the last parking of the slot's containers, by ID.
 	records map[string]state.Parking
+	// spoilt says why one must not be resumed, by ID.
+	spoilt map[string]error
 	// distrusted holds the ways that have failed, by setup.
 	distrusted map[string]state.Distrust
 	// available is the host memory that can be taken without swapping.
@@ -41,16 +43,18 @@ func setupOf(c server, rig topology.Rig) string {
 func (s *Switcher) observeParking(
 	ctx context.Context, slot slotContents, wanted launch.Parking, rig topology.Rig,
 ) parkingFacts {
-	f := parkingFacts{wanted: wanted, records: map[string]state.Parking{}, distrusted: map[string]state.Distrust{}}
-	if !wanted.Wanted() && len(slot.inHostMemory()) == 0 {
+	f := parkingFacts{
+		wanted: wanted, records: map[string]state.Parking{}, spoilt: map[string]error{},
+		distrusted: map[string]state.Distrust{},
+	}
+	if !wanted.Wanted() && len(slot.setAside)+len(slot.inHostMemory()) == 0 {
 		return f
 	}
 	pid := 0
-	for _, c := range append(serversOf(slot.residents), slot.parked...) {
+	for _, c := range slot.kept() {
 		pid = max(pid, c.PID)
-		if record, found := s.State.Parking(c.ID, c.Started); found {
-			f.records[c.ID], f.distrusted[record.Setup] = record, s.State.Distrusted(record.Setup)
-		}
+		record, spoilt := s.resumable(c)
+		f.records[c.ID], f.spoilt[c.ID], f.distrusted[record.Setup] = record, spoilt, s.State.Distrusted(record.Setup)
 	}
 	f.available = topology.Bytes(host.AvailableMemory(os.DirFS("/"), pid))
 
@@ -69,7 +73,7 @@ func (s *Switcher) observeParking(
 	}
 	setup := setupOf(c.server, f.rig)
 	f.distrusted[setup] = s.State.Distrusted(setup)
-	if c.identity.Sleeps && !f.records[c.ID].Slept {
+	if len(c.identity.Cards) > 0 && c.engine().Parking.Sleep != nil && !f.records[c.ID].Slept {
 		f.weights = s.weightsOnCard(ctx, c.server)
 	}
 	return f

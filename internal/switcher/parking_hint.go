@@ -20,16 +20,18 @@ func (t *transaction) suggestParking(ctx context.Context, p *plan, now slotConte
 	if _, told := t.State.Last(t.Slot, func(e state.Switch) bool { return e.ToldOfParking }); told {
 		return
 	}
-	f := t.observeParking(ctx, now, launch.ParkOn, p.launch.Rig)
 	c, _ := now.current()
-	if c.identified && launch.CannotSleep(c.identity.Variant) == nil {
-		c.identity.Sleeps, f.weights = true, t.weightsOnCard(ctx, c.server)
-	}
-	spare := room{host: hostBudget(f.available) - hostMemoryToBoot(p.launch, 0)}
-	if _, err := f.choose(c, spare, nil); err != nil {
+	if !t.observeParking(ctx, now, launch.ParkOn, p.launch.Rig).couldPark(c, p.launch) {
 		return
 	}
 	t.entry.ToldOfParking = true
 	t.report.Note("that switch took %s. With --park, or PARK=on in .env, a variant waits in host memory "+
 		"and comes back in seconds; see docs/parking.md", away.Round(time.Second))
+}
+
+// couldPark reports whether a launch's container could be parked, had it been started with --park.
+func (f parkingFacts) couldPark(c resident, l *launch.Launch) bool {
+	c.identity.Sleeps = launch.CannotSleep(l.Variant) == nil
+	_, err := f.choose(c, room{host: hostBudget(f.available) - hostMemoryToBoot(l, 0)}, nil)
+	return err == nil
 }

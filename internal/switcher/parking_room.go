@@ -35,6 +35,8 @@ type footprint struct {
 type room struct {
 	host  topology.Bytes
 	cards map[string]topology.Bytes
+	// toParkNext is the host memory that parking that variant will take, when its turn comes.
+	toParkNext topology.Bytes
 }
 
 func (r room) less(taken footprint) room {

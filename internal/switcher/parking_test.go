@@ -1,6 +1,7 @@
 package switcher
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"club/internal/docker"
 	"club/internal/engine/vllm"
 	"club/internal/launch"
+	"club/internal/patch"
 	"club/internal/switcher/park"
 	"club/internal/switcher/state"
 	"club/internal/testkit"
@@ -37,7 +39,7 @@ func wantingToPark(l *launch.Launch) facts {
 	f := factsOf(slotWith(serving(l)))
 	f.parking = parkingFacts{
 		wanted: launch.ParkOn, available: 100 * gib, rig: l.Rig, weights: 18 * gib / topology.Bytes(max(1, len(l.Cards))),
-		records: map[string]state.Parking{}, distrusted: map[string]state.Distrust{},
+		records: map[string]state.Parking{}, spoilt: map[string]error{}, distrusted: map[string]state.Distrust{},
 	}
 	return f
 }
@@ -45,9 +47,9 @@ func wantingToPark(l *launch.Launch) facts {
 // alsoParked adds one that was used later than those before it.
 func (f facts) alsoParked(l *launch.Launch, way park.Way) facts {
 	c := asParked(serving(l))
-	f.slot.parked, f.gates[c.ID] = append([]server{c}, f.slot.parked...), passed
+	f.slot.setAside, f.gates[c.ID] = append([]server{c}, f.slot.setAside...), passed
 	f.parking.records[c.ID] = state.Parking{
-		Way: way, Away: true, Setup: setupOf(c, l.Rig), HostBytes: 30 * gib, Time: time.Unix(int64(len(f.slot.parked)), 0),
+		Way: way, Away: true, Setup: setupOf(c, l.Rig), HostBytes: 25 * gib, Time: time.Unix(int64(len(f.slot.setAside)), 0),
 	}
 	return f
 }
@@ -94,9 +96,11 @@ func TestTheWayOfParking(t *testing.T) {
 		"sleep has failed":  {cards: 1, facts: distrusting(park.Sleep), want: checkpoint},
 		"both have failed":  {cards: 1, facts: distrusting(park.Both), want: checkpoint},
 		"the driver failed": {cards: 1, facts: distrusting(park.Checkpoint), want: sleep},
+		"memory to sleep, but then none to park the next": {cards: 1, want: checkpoint,
+			facts: func(f *facts) { f.parking.available = 56 * gib }},
 		"memory for the checkpoint alone": {cards: 1, want: checkpoint,
 			facts: func(f *facts) { f.parking.available = 40 * gib }},
-		"memory for neither and a boot": {cards: 1, want: stop + "the host's memory would be",
+		"memory for neither and a boot": {cards: 1, want: stop + "with sleep+checkpoint, the host's memory would be",
 			facts: func(f *facts) { f.parking.available = 28 * gib }},
 		"memory that an earlier sleep has kept": {cards: 1, want: both, facts: func(f *facts) {
 			f.parking.available, f.parking.records["id-a"] = 9*gib, state.Parking{Slept: true}
@@ -143,14 +147,13 @@ func TestWhatStaysParked(t *testing.T) {
 		"a parked variant is resumed": {withB(), b, []string{parkA, resumeB}},
 		"unless its image has changed": {withB(), new(changed(*b, func(l *launch.Launch) { l.Image.ID = "sha256:new" })),
 			[]string{evictB + "its settings or its image", parkA, bootB}},
-		"or a file": {changed(withB(), func(f *facts) { f.changedFile = "/m/config.json" }), b,
+		"or a file": {changed(withB(), func(f *facts) { f.parking.spoilt["id-b"] = errors.New("/m/config.json has changed") }), b,
 			[]string{evictB + "/m/config.json has changed", parkA, bootB}},
-		"or it has died": {changed(withB(), func(f *facts) { f.slot.parked[0].Parked = false }), b,
-			[]string{evictB + "its container has stopped", parkA, bootB}},
-		"others stay while there is room": {withTwo(50 * gib), b, []string{parkA, bootB}},
-		"the least recently used goes first": {withTwo(30 * gib), b,
+		"others stay while there is room":  {withTwo(80 * gib), b, []string{parkA + " by vLLM", bootB}},
+		"which counts for more than speed": {withTwo(40 * gib), b, []string{parkA + " by the driver", bootB}},
+		"the least recently used goes first": {withTwo(20 * gib), b,
 			[]string{"remove the parked x", parkA, bootB}},
-		"and then the next": {withTwo(5 * gib), b, []string{"remove the parked x", "remove the parked y", parkA, bootB}},
+		"and then the next": {withTwo(gib / 2), b, []string{"remove the parked x", "remove the parked y", parkA, bootB}},
 		"a boot gets room even with parking off": {
 			changed(withTwo(2*gib), func(f *facts) { f.parking.wanted = "" }), b,
 			[]string{"remove the parked x", stopA, bootB}},
@@ -178,8 +181,19 @@ func TestTheMemoryOfSleepersIsNoReasonToRefuse(t *testing.T) {
 	f.cardsAreLive = true
 	wantSteps(t, decide(f, b, usual), "remove the parked x", "park a", bootB)
 
-	f.slot.parked = nil // so another program has it
+	f.slot.setAside = nil // so another program has it
 	testkit.ErrorContains(t, decide(f, b, usual).Err(), "other programs hold 1.1 GiB")
+}
+
+func TestOnlyWhatAContainerReadsCanChangeIt(t *testing.T) {
+	c := running("a")
+	c.Args = []string{"/hub/model/snapshot", "--speculative-config", `{"model":"/hub/draft/snapshot"}`}
+	c.Mounts = []docker.Mount{
+		{Source: "/home/hf", Target: "/hub", ReadOnly: true}, {Source: "/home/set", Target: "/set", ReadOnly: true},
+		{Source: "/home/cache", Target: "/root/.cache"}, {Source: "/home/patched.py", Target: "/a.py", ReadOnly: true},
+	}
+	c.identity.PatchedFiles = []patch.File{{Target: "/a.py"}}
+	testkit.Equal(t, []string{"/home/hf/model/snapshot", "/home/hf/draft/snapshot", "/home/set"}, c.filesRead())
 }
 
 func TestAFileHasChangedWhateverItsDate(t *testing.T) {

@@ -21,6 +21,55 @@ const firstCheckpointDriver = 570
 // waysOnCards are in the order of preference.
 var waysOnCards = []park.Way{park.Both, park.Checkpoint, park.Sleep}
 
+// choose returns the step that parks a running container: in the way that removes the fewest other
+// variants, and of those in the best.
+func (f parkingFacts) choose(c resident, free room, others []parkedVariant) (parkResident, error) {
+	if err := f.whyNotParkable(c.server); err != nil {
+		return parkResident{}, err
+	}
+	ways := waysOnCards
+	if len(c.identity.Cards) == 0 {
+		ways = []park.Way{park.Pause}
+	}
+	best := parkResident{resident: c, has: topology.Bytes(f.memory.Held), setup: setupOf(c.server, f.rig)}
+	var objections []string
+	fewest := len(others) + 1
+	for _, way := range ways {
+		evictions, err := f.cost(way, c.server, free, others)
+		switch {
+		case err != nil && !slices.Contains(objections, err.Error()):
+			objections = append(objections, err.Error())
+		case err == nil && evictions < fewest:
+			fewest, best.way, best.takes = evictions, way, f.footprintOf(way, c.server)
+			best.betterWays = strings.Join(objections, "; ")
+		}
+	}
+	if best.way == "" {
+		return parkResident{}, errors.New(strings.Join(objections, "; "))
+	}
+	return best, nil
+}
+
+// cost is the number of other variants that must go for a way, unless something rules it out.
+func (f parkingFacts) cost(way park.Way, c server, free room, others []parkedVariant) (evictions int, _ error) {
+	if err := f.whyNot(way, c); err != nil {
+		return 0, err
+	}
+	taken, limit := f.footprintOf(way, c), topology.Bytes(f.memory.Limit)
+	if limit > 0 && topology.Bytes(f.memory.Held)+taken.host > limit {
+		return 0, fmt.Errorf("its container may use only %s of memory", limit)
+	}
+	// Sleep keeps its memory for good, which must not cost the next variant its own checkpoint.
+	if way == park.Both && !f.records[c.ID].Slept {
+		taken.host += free.toParkNext
+	}
+	left, evicted, _ := free.less(taken).evicting(others)
+	if err := left.shortage(taken); err != nil {
+		return 0, fmt.Errorf("with %s, %w", way, err)
+	}
+	return len(evicted), nil
+}
+
 // whyNotParkable says what keeps a running container from being parked in any way, or is nil.
 func (f parkingFacts) whyNotParkable(c server) error {
 	switch {
@@ -30,6 +79,8 @@ func (f parkingFacts) whyNotParkable(c server) error {
 		return errors.New("with a network mode of its own, it would keep its port")
 	case c.Restarting || c.Paused || f.records[c.ID].Away:
 		return errors.New("it is not serving")
+	case f.spoilt[c.ID] != nil && !errors.Is(f.spoilt[c.ID], errNoRecord):
+		return f.spoilt[c.ID]
 	case f.gate.Report.Checks != nil && !f.gate.Report.OK:
 		return errors.New("it has failed the gate")
 	case len(cardsOf(c.identity, f.rig)) < len(c.identity.Cards):

@@ -48,7 +48,8 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 	current, _ := p.slot.current()
 	name := l.Variant.Name
 	preview := Preview{
-		Variant: name, URL: l.Variant.URL(), Unchanged: p.keep != nil, Refused: p.Refused(), Resumes: p.resumes != nil,
+		Variant: name, URL: l.Variant.URL(), Refused: p.Refused(),
+		Unchanged: p.keep != nil && !current.Parked, Resumes: p.resumes != nil || p.keep != nil && current.Parked,
 		Replaces: []string{}, Downloads: []string{}, Steps: []string{},
 		Diff:  udiff.Unified(cmp.Or(current.title(), "nothing"), name, current.Labels[fileLabel], readableFile(l)),
 		Notes: notesOf(l), Warnings: slices.Concat(p.Warnings, s.newRiskWarnings(l)),

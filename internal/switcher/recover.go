@@ -66,7 +66,7 @@ func (s *Switcher) Down(ctx context.Context, options Options) ([]string, error) 
 	if slot.trial != nil {
 		variants = append(variants, slot.trial.title())
 	}
-	for _, c := range slot.parked {
+	for _, c := range slot.setAside {
 		if c.Parked && !slices.Contains(variants, c.title()) {
 			variants = append(variants, c.title())
 		}

@@ -30,8 +30,8 @@ type slotContents struct {
 	trial *server
 	// leftovers were replaced, and only wait to be removed.
 	leftovers []server
-	// parked were parked by earlier switches. Some may have died since.
-	parked []server
+	// setAside were parked by earlier switches. Some may have died since.
+	setAside []server
 }
 
 // resident is a container that a switch replaces and a rollback puts back.
@@ -95,12 +95,12 @@ func readSlot(ctx context.Context, finder containerFinder, name launch.Slot) (sl
 		_, isReplaced := replaced[c.ID]
 		return isReplaced && isForeign(c)
 	})
-	slot.sort(newest, slices.Concat(own, adopted))
+	slot.classify(newest, slices.Concat(own, adopted))
 	return slot, err
 }
 
-// sort gives each container its part. The newest that is not parked tells how the last switch ended.
-func (slot *slotContents) sort(newest server, others []server) {
+// classify gives each container its part. The newest that is not parked tells how the last switch ended.
+func (slot *slotContents) classify(newest server, others []server) {
 	resumed := slices.IndexFunc(others, func(c server) bool {
 		return c.ID == newest.Labels[resumesLabel] && !c.hasParkedName()
 	})
@@ -121,7 +121,7 @@ func (slot *slotContents) sort(newest server, others []server) {
 		case isReplaced:
 			slot.residents = append(slot.residents, resident{c, before})
 		case c.hasParkedName() && !c.Running:
-			slot.parked = append(slot.parked, c)
+			slot.setAside = append(slot.setAside, c)
 		default:
 			slot.leftovers = append(slot.leftovers, c)
 		}
@@ -169,6 +169,9 @@ func (slot slotContents) obsolete() []server {
 func (slot slotContents) leaving() []server {
 	return append(serversOf(slot.residents), slot.obsolete()...)
 }
+
+// kept lists every container that may serve again.
+func (slot slotContents) kept() []server { return append(serversOf(slot.residents), slot.setAside...) }
 
 func (slot slotContents) isLeaving(id string) bool {
 	return slices.ContainsFunc(slot.leaving(), func(c server) bool { return c.ID == id })

@@ -99,7 +99,7 @@ func TestTheLabelsTellWhatASlotHolds(t *testing.T) {
 			for _, c := range slot.leftovers {
 				got = append(got, "leftover "+c.title())
 			}
-			for _, c := range slot.parked {
+			for _, c := range slot.setAside {
 				got = append(got, "parked "+c.title())
 			}
 			testkit.Equal(t, test.want, got)

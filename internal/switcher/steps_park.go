@@ -2,7 +2,6 @@ package switcher
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -12,11 +11,7 @@ import (
 	"club/internal/switcher/park"
 	"club/internal/switcher/state"
 	"club/internal/topology"
-	"club/internal/verify"
 )
-
-// witnessTimeout bounds the reply that is recorded before parking.
-const witnessTimeout = 30 * time.Second
 
 // parkResident moves a resident into host memory. If that fails, it stops it.
 type parkResident struct {
@@ -35,9 +30,6 @@ type parkResident struct {
 func (s parkResident) undo() []step { return []step{restore{s.resident}} }
 
 func (s parkResident) String() string {
-	if s.Parked {
-		return "set " + s.title() + " aside, parked as it is"
-	}
 	line := fmt.Sprintf("park %s %s", s.title(), describeWay(s.way, s.server))
 	if s.takes.host > 0 {
 		line += fmt.Sprintf("; that takes up to %s more of the host's memory", s.takes.host)
@@ -49,9 +41,6 @@ func (s parkResident) String() string {
 }
 
 func (s parkResident) run(ctx context.Context, op *operation) error {
-	if s.Parked {
-		return op.Docker.Rename(context.WithoutCancel(ctx), s.ID, s.name)
-	}
 	op.report.Step("Parking %s (%s)", s.title(), s.way)
 	err := s.park(ctx, op)
 	if err == nil || ctx.Err() != nil {
@@ -65,8 +54,7 @@ func (s parkResident) run(ctx context.Context, op *operation) error {
 }
 
 func (s parkResident) park(ctx context.Context, op *operation) error {
-	earlier, _ := op.State.Parking(s.ID, s.Started)
-	record, err := s.prepare(ctx, op, earlier)
+	record, err := s.prepare(ctx, op)
 	if err != nil {
 		return err
 	}
@@ -90,27 +78,32 @@ func (s parkResident) park(ctx context.Context, op *operation) error {
 	if err := op.Docker.LeaveNetworks(toTheEnd, s.Container); err != nil {
 		return err
 	}
-	// Only a first sleep's size was a guess, and older Dockers take a second to measure again.
-	if record.Slept == earlier.Slept {
-		return nil
-	}
-	if memory, err := op.Docker.Memory(toTheEnd, s.ID); err == nil {
-		record.HostBytes = topology.Bytes(memory.Held)
-		op.warnUnsaved("the size of what is parked", op.State.SaveParking(s.ID, record))
+	if s.way.Uses(park.Sleep) && !record.Slept {
+		op.noteFirstSleep(toTheEnd, s.ID, record)
 	}
 	return nil
 }
 
+// noteFirstSleep measures what could only be bounded before. Older Dockers take a second for that.
+func (op *operation) noteFirstSleep(ctx context.Context, id string, record state.Parking) {
+	record.Slept = true
+	if memory, err := op.Docker.Memory(ctx, id); err == nil {
+		record.HostBytes = topology.Bytes(memory.Held)
+	}
+	op.warnUnsaved("the size of what is parked", op.State.SaveParking(id, record))
+}
+
 // prepare stores all that a return needs, and changes nothing about the engine.
-func (s parkResident) prepare(ctx context.Context, op *operation, earlier state.Parking) (state.Parking, error) {
+func (s parkResident) prepare(ctx context.Context, op *operation) (state.Parking, error) {
 	// The drain may have taken minutes, and evictions may have freed less than they were known for.
 	if available := topology.Bytes(host.AvailableMemory(os.DirFS("/"), s.PID)); hostBudget(available) < s.takes.host {
 		return state.Parking{}, fmt.Errorf("only %s of the host's memory is available now", available)
 	}
-	witness, err := takeWitness(ctx, s.server, witnessTimeout)
+	witness, err := op.recordWitness(ctx, s.server)
 	if err != nil {
 		return state.Parking{}, err
 	}
+	earlier, _ := op.State.Parking(s.ID, s.Started)
 	if s.way != park.Pause && earlier.Way == "" {
 		if err := op.installHelper(ctx, s.ID); err != nil {
 			return state.Parking{}, err
@@ -118,52 +111,22 @@ func (s parkResident) prepare(ctx context.Context, op *operation, earlier state.
 	}
 	record := state.Parking{
 		Time: time.Now(), Started: s.Started, Way: s.way, Setup: s.setup, Away: true, Witness: witness,
-		HostBytes: s.has + s.takes.host, Slept: earlier.Slept || s.way.Uses(park.Sleep),
+		HostBytes: s.has + s.takes.host, Slept: earlier.Slept,
 	}
 	return record, op.State.SaveParking(s.ID, record)
 }
 
-func takeWitness(ctx context.Context, c server, limit time.Duration) (verify.Witness, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it gave no reply in %s", limit.Round(time.Second)))
-	defer cancel()
-	return verify.TakeWitness(ctx, c.target())
+// setAside keeps a resident parked that was so already, for being idle.
+type setAside struct {
+	resident
+	name string
 }
 
-func (op *operation) installHelper(ctx context.Context, id string) error {
-	// This very binary, even after an upgrade has replaced it.
-	program, err := os.ReadFile("/proc/self/exe")
-	if err != nil {
-		return err
-	}
-	return op.Docker.CopyProgram(ctx, id, park.Program, program)
-}
+func (s setAside) String() string { return "set " + s.title() + " aside, parked as it is" }
+func (s setAside) undo() []step   { return []step{restore{s.resident}} }
 
-// move has the helper take an engine of some size off its cards, or back onto them.
-func (op *operation) move(
-	ctx context.Context, c server, size topology.Bytes, direction func(context.Context, park.Runner) error,
-) error {
-	// Several times what a card in a slow slot needs.
-	limit := 30*time.Second + 3*time.Second*time.Duration(size/topology.GiB)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it hung for %s", limit))
-	defer cancel()
-	return op.whileAlive(ctx, c, func(ctx context.Context) error {
-		return direction(ctx, func(ctx context.Context, command ...string) ([]byte, error) {
-			return op.Docker.Exec(ctx, c.ID, command...)
-		})
-	})
-}
-
-// distrust keeps a way that has failed from being used again, unless the user or Docker is to blame.
-func (op *operation) distrust(ctx context.Context, record state.Parking, cause error) {
-	if ctx.Err() != nil || docker.IsDaemonError(cause) || !op.Docker.Answers(ctx) {
-		return
-	}
-	way, how := record.Way, cause.Error()
-	if failure, ok := errors.AsType[*park.PartError](cause); ok {
-		way, how = failure.Part, failure.Text
-	}
-	op.warnUnsaved("which way has failed", op.State.AddDistrust(record.Setup, way, how))
-	op.report.Note("parking by %s is off for this image on this rig; to try it again, add --retry-parking to a switch", way)
+func (s setAside) run(ctx context.Context, op *operation) error {
+	return op.Docker.Rename(context.WithoutCancel(ctx), s.ID, s.name)
 }
 
 // evict removes a parked container.

@@ -143,7 +143,7 @@ func (t *transaction) keep(ctx context.Context, p *plan) (Result, error) {
 	result := Result{Outcome: outcomeOfKeeping(p.slot), Status: t.statusOfAnswering(c), Checks: t.gateReport.Checks}
 	before := p.slot.residents[0]
 	result.Resumed = before.Parked && before.Started.Equal(c.Started)
-	result.Parked = t.describeParked(slotContents{parked: p.slot.parked})
+	result.Parked = t.describeParked(slotContents{setAside: p.slot.setAside})
 	return result, nil
 }
 

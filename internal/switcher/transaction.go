@@ -79,7 +79,7 @@ func (t *transaction) succeed(ctx context.Context, p *plan) Result {
 		Outcome: state.Unverified, Status: t.statusOfAnswering(kept),
 		Checks: t.gateReport.Checks, Resumed: t.entry.Resumed,
 	}
-	if t.gateReport.OK || result.Resumed && p.gated {
+	if t.gateReport.OK || result.Resumed && p.passedGate {
 		result.Outcome = state.Verified
 	}
 	if now, err := t.readSlot(ctx); err == nil { // the switch is done, whatever Docker says now

@@ -2,11 +2,17 @@ package switcher
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"syscall"
 	"time"
 
 	"club/internal/launch"
+	"club/internal/patch"
 )
 
 // weights names the model that a container has loaded, or is "" if that cannot be told. Other weights
@@ -44,4 +50,52 @@ func lastSaved(name string) (newest time.Time) {
 		}
 	}
 	return newest
+}
+
+var pathInArgument = regexp.MustCompile(`/[^"]+`)
+
+// filesRead lists what a container mounts read-only. Of a mount that its arguments point into, such
+// as a cache of many models, only those parts count.
+func (c server) filesRead() (files []string) {
+	named := map[string][]string{}
+	for _, word := range c.Args {
+		for _, inner := range pathInArgument.FindAllString(word, -1) {
+			if mount, onHost := launch.MountOf(c.Mounts, inner); onHost != "" {
+				named[mount.Target] = append(named[mount.Target], onHost)
+			}
+		}
+	}
+	for _, mount := range c.Mounts {
+		// A patched file is named after its content, and may be written again.
+		isPatch := func(file patch.File) bool { return file.Target == mount.Target }
+		switch {
+		case mount.Source == "" || !mount.ReadOnly || slices.ContainsFunc(c.identity.PatchedFiles, isPatch):
+		case named[mount.Target] != nil:
+			files = append(files, named[mount.Target]...)
+		default:
+			files = append(files, mount.Source)
+		}
+	}
+	return files
+}
+
+// changedSince goes by the time of the last change of any kind, since a copy can keep its date.
+func changedSince(root string, since time.Time) (changed string) {
+	const mostFiles = 10_000 // far more than a model has
+	seen := 0
+	target, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return root
+	}
+	_ = filepath.WalkDir(target, func(path string, _ fs.DirEntry, _ error) error { // it fails in no other way
+		var file syscall.Stat_t
+		if syscall.Stat(path, &file) == nil && time.Unix(file.Ctim.Unix()).After(since) {
+			changed = path
+		}
+		if seen++; changed != "" || seen == mostFiles {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return changed
 }

@@ -11,8 +11,8 @@ import (
 
 const (
 	witnessTokens = 24
-	// A copy leaves the model no close calls, so it comes out the same whatever else is in the
-	// batch. Every kind of drafter can predict it, too.
+	// A copy leaves the model few close calls for other requests in the batch to tip, and every
+	// kind of drafter can predict it.
 	witnessPrompt = `Repeat the following text exactly, and write nothing else.
 
 Every morning the keeper of the lighthouse walks up the stairs to the top of the tower, cleans the glass, and looks out.`
@@ -24,7 +24,8 @@ Every morning the keeper of the lighthouse walks up the stairs to the top of the
 // Witness is an engine's greedy reply to a fixed question. Taken before parking and again
 // afterwards, it shows whether the same engine came back.
 type Witness struct {
-	Reply string `json:"reply"`
+	Reply  string `json:"reply"`
+	Fluent bool   `json:"fluent"`
 	// Accepted is the number of accepted tokens in a draft, on average.
 	Accepted float64       `json:"accepted,omitempty"`
 	Took     time.Duration `json:"took"`
@@ -53,6 +54,8 @@ func TakeWitness(ctx context.Context, target Target) (Witness, error) {
 		drafted = after.Since(before)
 	}
 	witness := Witness{Reply: answer.Reasoning + answer.Content, Took: time.Since(began)}
+	answer.Content = witness.Reply
+	witness.Fluent = isFluent(answer)
 	if drafted.Drafts > 0 {
 		witness.Accepted = drafted.Length() - 1
 	}
