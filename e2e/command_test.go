@@ -136,7 +136,8 @@ func (u *user) wantParked(variant string) {
 	u.Helper()
 	c := u.containerOf(variant)
 	if !c.State.Paused || len(c.NetworkSettings.Networks) > 0 || !c.HostConfig.RestartPolicy.IsNone() {
-		u.Errorf("%s is %s on %v, with %+v", c.Name, c.State.Status, c.NetworkSettings.Networks, c.HostConfig.RestartPolicy)
+		u.Errorf("%s is %s on %v, with %+v",
+			c.Name, c.State.Status, c.NetworkSettings.Networks, c.HostConfig.RestartPolicy)
 	}
 }
 

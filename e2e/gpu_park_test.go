@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -23,7 +24,9 @@ import (
 var (
 	otherVariant  = flag.String("other", "drafter", "the vLLM variant that takes turns with -variant")
 	hybridVariant = flag.String("hybrid", "", "a variant for vLLM 0.25.1 with a hybrid model and an fp8 cache")
-	parkingRounds = flag.Int("rounds", 10, "how often to switch there and back, by the best way")
+	parkingRounds = flag.Int("rounds", 10, "how often to switch there and back; twice at most by checkpoint")
+	// The checkpoint comes first, while only one of the two keeps host memory for sleep.
+	parkingWays = flag.String("ways", "checkpoint,sleep+checkpoint,sleep", "the ways of parking to time, in this order")
 )
 
 // parkFlags choose each way for a variant on one card.
@@ -39,7 +42,8 @@ func TestGPUParking(t *testing.T) {
 		u.wantParkedBy(park.Both)
 	}}, {"the same reply", func(u *user) {
 		same := u.sameReplies(load{clients: 6, tokens: 37})
-		if u.Log(same); same["doubts-alone"] > 0 {
+		u.Log(same)
+		if same["doubts-alone"] > 0 {
 			u.Error("an idle engine gives rise to doubt")
 		}
 	}}, {"no admin route is open", noAdminRouteIsOpen}}
@@ -53,10 +57,7 @@ func TestGPUParking(t *testing.T) {
 
 func noAdminRouteIsOpen(u *user) {
 	for _, path := range []string{"/sleep", "/wake_up", "/is_sleeping", "/collective_rpc", "/server_info"} {
-		request := testkit.Must(http.NewRequestWithContext(u.Context(), http.MethodPost, u.url()+path, nil))(u)
-		response := testkit.Must(http.DefaultClient.Do(request))(u)
-		response.Body.Close()
-		testkit.Equal(u, http.StatusNotFound, response.StatusCode)
+		u.post(path, http.StatusNotFound)
 	}
 }
 
@@ -78,8 +79,8 @@ func TestGPUCatchesAWakeThatFails(t *testing.T) {
 	}
 	u := newGPUUser(t)
 	u.write("patches/wake-kv-cache/patch.yaml", "versions: {to: 0.1.0}\nedits: [{file: a/b.py, find: a, replace: b}]")
-	u.run(0, "up", *hybridVariant, "--park", "--no-verify")
-	u.run(0, "switch", "small", "--park", "--no-verify")
+	t.Log(u.run(0, "up", *hybridVariant, "--park", "--no-verify"))
+	t.Log(u.run(0, "switch", "small", "--park", "--no-verify"))
 	t.Log(u.run(0, "switch", "-", "--park", "--no-verify").says("boots afresh", "zero_", "parking by sleep is off"))
 	testkit.Must(verify.TakeWitness(t.Context(), verify.Target{URL: u.url()}))(t)
 	t.Log(u.run(0, "switch", "-", "--park", "--no-verify", "--dry-run").says("by the driver's checkpoint, which"))
@@ -93,9 +94,8 @@ func BenchmarkGPUParking(b *testing.B) {
 	b.Logf("a boot takes %s", boot)
 	answered, stop := u.keepAsking(u.serve(), "default", load{clients: 4, tokens: 8})
 	defer stop()
-	// The checkpoint comes first, while only one of the two keeps host memory for sleep.
-	for _, way := range []park.Way{park.Checkpoint, park.Both, park.Sleep} {
-		rounds := *parkingRounds
+	for name := range strings.SplitSeq(*parkingWays, ",") {
+		way, rounds := park.Way(name), *parkingRounds
 		if way == park.Checkpoint {
 			rounds = min(rounds, 2)
 		}
@@ -109,15 +109,16 @@ func BenchmarkGPUParking(b *testing.B) {
 		b.ReportMetric(middle(later), "s/"+string(way))
 		b.ReportMetric(slices.Max(later), "s-max/"+string(way))
 		b.ReportMetric(middle(later)/boot.Seconds(), "x-boot/"+string(way))
+		fmt.Fprintf(os.Stderr, "%d requests have been answered; a failure so far: %t\n", answered.Load(), b.Failed())
 	}
-	b.ReportMetric(float64(answered.Load()), "requests")
 }
 
 // upUngated lets the gateway serve weights that may be random, and returns how long the boot took.
 func (u *user) upUngated(variant string) time.Duration {
 	status := decode[switcher.Result](u.run(0, "up", variant, "--park", "--no-verify", "--json"))
 	c := u.containerOf(status.Variant)
-	passed := state.Gate{Report: verify.Report{OK: true}, Proven: testkit.Must(time.Parse(time.RFC3339Nano, c.State.StartedAt))(u)}
+	started := testkit.Must(time.Parse(time.RFC3339Nano, c.State.StartedAt))(u)
+	passed := state.Gate{Report: verify.Report{OK: true}, Proven: started}
 	u.check(state.Store{Dir: u.path("state")}.SaveGate(c.ID, passed))
 	testkit.Must(verify.TakeWitness(u.Context(), verify.Target{URL: status.URL}))(u) // a first request compiles
 	return u.lastSwitch().Took("boot")
@@ -129,17 +130,15 @@ func (u *user) lastSwitch() state.Switch {
 
 func (u *user) timeReturn(way park.Way) (seconds float64) {
 	var c *command
-	took := timed(func() { c = u.run(0, "switch", "-", parkFlags[way], "--json", "--debug") })
+	took := timed(func() { c = u.run(0, "switch", "-", parkFlags[way], "--json") })
 	result, last := decode[switcher.Result](c), u.lastSwitch()
 	if !result.Resumed || result.Checks != nil || last.Parked != way {
 		u.Fatalf("want a return with the same reply, and the other parked by %s: %s", way, c)
 	}
 	available := topology.Bytes(host.MemInfo(os.DirFS("/"), "MemAvailable"))
 	// A benchmark's own log is cut after ten lines.
-	fmt.Fprintf(os.Stderr, "%s by %s: %.2f s %v; %s holds %s of the host; %s available; %s on the card\n", result.Variant,
-		way, took.Seconds(), last.Phases, last.From, result.Parked[0].HostBytes, available, u.cardMemoryInUse())
-	if dir := os.Getenv("KEEP_DEBUG"); dir != "" {
-		_ = os.WriteFile(fmt.Sprintf("%s/debug-%s-%s.txt", dir, way, result.Variant), []byte(c.String()), 0o644)
-	}
+	fmt.Fprintf(os.Stderr, "%s by %s: %.2f s %v; %s holds %s of the host; %s available; %s on the card\n",
+		result.Variant, way, took.Seconds(), last.Phases, last.From, result.Parked[0].HostBytes, available,
+		u.cardMemoryInUse())
 	return took.Seconds()
 }

@@ -22,6 +22,8 @@ var (
 	// standinImage runs the stand-in engine. Its tag is read as vLLM's version.
 	standinImage = fmt.Sprintf("club-test-standin-%d:v0.25.1", os.Getpid())
 	standinLayer []byte
+	// cardImage is made by the first test that parks on a card.
+	cardImage = fmt.Sprintf("club-test-card-%d:v0.25.1", os.Getpid())
 	// askedImages is a cache of flags that tests share, since asking takes a container.
 	askedImages string
 	engine      *client.Client
@@ -48,6 +50,7 @@ func runTests(m *testing.M) (err error) {
 		return err
 	}
 	defer removeImage(standinImage)
+	defer removeImage(cardImage)
 	if err := setUp(context.Background(), dir); err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"club/internal/switcher/park"
@@ -11,22 +13,29 @@ import (
 	"club/internal/testkit/rigtest"
 )
 
-// newCardUser has the variants one and two, which take some cards of a rig from a file, and a
-// stand-in for the driver. The helper, the patches and Docker are real.
-func newCardUser(t *testing.T, cards, env string) (u *user, rig string) {
-	u = newUser(t)
+var cardImageMade sync.Once
+
+// makeCardImage has a stand-in for the driver, and no more of vLLM than the patches look for.
+func (u *user) makeCardImage() {
 	library := u.path("libcuda.so.1")
-	testkit.Must(exec.CommandContext(t.Context(), "cc", "-shared", "-fPIC", "-o", library, "testdata/libcuda.c").Output())(t)
-	image := u.imageWithPython(map[string]string{
+	u.check(exec.CommandContext(u.Context(), "cc", "-shared", "-fPIC", "-o", library, "testdata/libcuda.c").Run())
+	u.makePythonImage(cardImage, map[string]string{
 		"bin/vllm":         "#!/bin/sh\nshift\nexec /standin \"$@\"",
-		"lib/libcuda.so.1": string(testkit.Must(os.ReadFile(library))(t)),
-		// No more of vLLM than the patches look for.
+		"lib/libcuda.so.1": string(testkit.Must(os.ReadFile(library))(u)),
 		sitePackages + "vllm/entrypoints/launcher.py": "async def serve_http():\n" +
 			"    server_task = loop.create_task(server.serve())\n",
 		sitePackages + "vllm/v1/worker/gpu_model_runner.py": "class Runner:\n" +
 			"    def post_kv_cache_wake_up(self) -> None:\n        self.init_fp8_kv_scales()\n",
 	})
-	u.variant("one", "extends: a\nimage: "+image+"\ngpus: "+cards+"\nargs: {gpu-memory-utilization: 0.01}\nenv: {"+env+"}")
+}
+
+// newCardUser has the variants one and two, which take some cards of a rig from a file. The helper,
+// the patches and Docker are real.
+func newCardUser(t *testing.T, cards, env string) (u *user, rig string) {
+	u = newUser(t)
+	cardImageMade.Do(u.makeCardImage)
+	u.variant("one", fmt.Sprintf("extends: a\nimage: %s\ngpus: %s\nargs: {gpu-memory-utilization: 0.01}\nenv: {%s}",
+		cardImage, cards, env))
 	u.variant("two", "extends: one\nserved-name: model-b")
 	machine := u.ownCards(rigtest.PCIe())
 	machine.Driver = "580.95"

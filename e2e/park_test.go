@@ -67,12 +67,21 @@ func (u *user) boots(variant string, args ...string) *command {
 	return c
 }
 
-func (u *user) post(path string) {
+// post sends the engine an empty request, and wants a status.
+func (u *user) post(path string, status int) {
 	u.Helper()
 	request := testkit.Must(http.NewRequestWithContext(u.Context(), http.MethodPost, u.url()+path, nil))(u)
-	response := testkit.Must(http.DefaultClient.Do(request))(u)
+	response, err := http.DefaultClient.Do(request)
+	u.check(err)
 	defer response.Body.Close()
-	testkit.Equal(u, http.StatusOK, response.StatusCode)
+	testkit.Equal(u, status, response.StatusCode)
+}
+
+func (u *user) awaitIdleParking() {
+	u.eventually("it is parked for being idle", func() bool {
+		status := u.status()
+		return status.Detail == "it is parked" && status.Switch == nil
+	})
 }
 
 // wakesAs has the next engine that is unpaused come back in one of the stand-in's modes.
@@ -84,7 +93,7 @@ func (u *user) wakesAs(mode string) {
 		}
 		u.proxy.set(nil)
 		passOn(r, docker)
-		u.post("/standin/mode/" + mode)
+		u.post("/standin/mode/"+mode, http.StatusOK)
 		w.WriteHeader(http.StatusNoContent)
 	})
 }
@@ -215,7 +224,7 @@ func TestABadReturnEndsInAFreshBootAndTurnsThatWayOff(t *testing.T) {
 
 func TestAnEngineThatHasGoneBadIsNotParked(t *testing.T) {
 	u := newParkingUser(t)
-	u.post("/standin/mode/exclamations")
+	u.post("/standin/mode/exclamations", http.StatusOK)
 	u.resumes("b", "switch", "b").says("a could not be parked", "its engine has gone bad")
 	u.wantServing("b")
 }
@@ -251,7 +260,7 @@ func TestAnEngineThatSomeoneHasPutToSleepIsNotServing(t *testing.T) {
 	u.run(0, "up", "a", "--env", "VLLM_SERVER_DEV_MODE=1")
 	gateway := u.serve()
 	u.wantAnswer(ask(t.Context(), gateway, "default"), http.StatusOK, "Paris")
-	u.post("/sleep")
+	u.post("/sleep", http.StatusOK)
 	u.run(0, "status").says("has failed", "someone has put its engine to sleep")
 	u.eventually("the gateway knows", func() bool {
 		shown, _ := u.get(gateway + "/club/state")
@@ -269,16 +278,18 @@ func TestTheGatewayParksOnDemandAndWhenIdle(t *testing.T) {
 	for _, model := range []string{"b", "a"} {
 		u.wantAnswer(ask(t.Context(), gateway, model), http.StatusOK, "Paris")
 	}
-	u.eventually("a is parked", func() bool { return u.status().Detail == "it is parked" && len(u.status().Parked) == 2 })
+	u.awaitIdleParking()
 	u.wantParked("a")
 	u.run(0, "up", "a", "--dry-run").says("Would resume a")
 	u.wantAnswer(ask(t.Context(), gateway, "default"), http.StatusOK, "Paris")
 	testkit.Equal(t, a, u.runOf("a"))
 
-	// After a reboot, a request starts the idle one on its network, with its restart policy.
-	u.eventually("a is parked", func() bool { return u.status().Detail == "it is parked" })
+	// After a reboot, the idle one starts on its network, with its restart policy.
+	u.awaitIdleParking()
 	u.reboot()
-	u.wantAnswer(ask(t.Context(), gateway, "default"), http.StatusOK, "Paris")
+	u.check(u.gateway.Process.Signal(syscall.SIGTERM))
+	u.run(0, "recover")
+	u.wantServing("a")
 }
 
 func TestWhatWasParkedForBeingIdleOutlastsASwitch(t *testing.T) {
@@ -286,7 +297,7 @@ func TestWhatWasParkedForBeingIdleOutlastsASwitch(t *testing.T) {
 	u.variant("broken", "extends: a\nenv: {STANDIN_EXIT: 1}")
 	u.run(0, "up", "a")
 	u.serve("--park", "--idle", "1s")
-	u.eventually("a is parked", func() bool { return u.status().Detail == "it is parked" && u.status().Switch == nil })
+	u.awaitIdleParking()
 	u.check(u.gateway.Process.Signal(syscall.SIGTERM))
 	u.run(1, "switch", "broken")
 	u.run(0, "switch", "b")

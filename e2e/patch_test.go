@@ -23,25 +23,26 @@ func (u *user) pythonImage(word string) string {
 shift
 python3 -c 'from vllm.core.greeting import WORD; print(WORD)'
 exec /standin "$@"`
-	return u.imageWithPython(map[string]string{"bin/vllm": serve, sitePackages + greeting: "WORD = '" + word + "'\n"})
-}
-
-// imageWithPython holds a real Python, the stand-in, an empty package vllm, and further files.
-func (u *user) imageWithPython(files map[string]string) string {
 	name := strings.Replace(standinImage, ":", "-"+u.slot+":", 1)
-	files["standin"], files[sitePackages+"vllm/__init__.py"] = string(standinLayer), ""
-	config := &container.Config{Image: script(u, "python-image.sh"), Entrypoint: []string{"vllm", "serve"}}
-	offline := &container.HostConfig{NetworkMode: "none"}
-	id := testkit.Must(engine.ContainerCreate(u.Context(), config, offline, nil, nil, ""))(u).ID
-	defer func() { u.check(engine.ContainerRemove(context.Background(), id, container.RemoveOptions{})) }()
-	u.check(engine.CopyToContainer(u.Context(), id, "/", archive(files), container.CopyToContainerOptions{}))
-	made := testkit.Must(engine.ContainerCommit(u.Context(), id, container.CommitOptions{Reference: name}))(u).ID
+	files := map[string]string{"bin/vllm": serve, sitePackages + greeting: "WORD = '" + word + "'\n"}
+	made := u.makePythonImage(name, files)
 	u.Cleanup(func() {
 		u.removeEverything()
 		removeImage(name)
 		removeImage(made)
 	})
 	return name
+}
+
+// makePythonImage adds the stand-in, an empty package vllm and further files to a real Python.
+func (u *user) makePythonImage(name string, files map[string]string) (id string) {
+	files["standin"], files[sitePackages+"vllm/__init__.py"] = string(standinLayer), ""
+	config := &container.Config{Image: script(u, "python-image.sh"), Entrypoint: []string{"vllm", "serve"}}
+	offline := &container.HostConfig{NetworkMode: "none"}
+	source := testkit.Must(engine.ContainerCreate(u.Context(), config, offline, nil, nil, ""))(u).ID
+	defer func() { u.check(engine.ContainerRemove(context.Background(), source, container.RemoveOptions{})) }()
+	u.check(engine.CopyToContainer(u.Context(), source, "/", archive(files), container.CopyToContainerOptions{}))
+	return testkit.Must(engine.ContainerCommit(u.Context(), source, container.CommitOptions{Reference: name}))(u).ID
 }
 
 func newPatchingUser(t *testing.T) *user {

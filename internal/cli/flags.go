@@ -73,7 +73,7 @@ func (f parkFlag) Set(text string) (err error) {
 }
 
 func addParkFlag(cmd *cobra.Command, parking *launch.Parking) {
-	const usage = "keep a variant in host memory when it is replaced, to come back in seconds: on, off, sleep or checkpoint"
+	const usage = "keep the variant that you leave in memory, to return in seconds; or =off, =sleep, =checkpoint"
 	cmd.Flags().VarPF(parkFlag{parking}, "park", "", usage).NoOptDefVal = string(launch.ParkOn)
 }
 

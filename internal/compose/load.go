@@ -36,7 +36,9 @@ func Reread(ctx context.Context, file []byte) (*types.Project, error) {
 	return load(ctx, file, nil, func(o *loader.Options) { o.SkipValidation, o.SkipInterpolation = true, true })
 }
 
-func load(ctx context.Context, file []byte, secrets types.Mapping, adjust func(*loader.Options)) (*types.Project, error) {
+func load(
+	ctx context.Context, file []byte, secrets types.Mapping, adjust func(*loader.Options),
+) (*types.Project, error) {
 	details := types.ConfigDetails{
 		WorkingDir:  "/",
 		ConfigFiles: []types.ConfigFile{{Filename: "compose.yaml", Content: file}},

@@ -175,7 +175,8 @@ func hostMounts(points []container.MountPoint, labels map[string]string) []Mount
 	var mounts []Mount
 	for _, point := range points {
 		if point.Name == "" {
-			mounts = append(mounts, Mount{Source: hostSource(point, labels), Target: point.Destination, ReadOnly: !point.RW})
+			source := hostSource(point, labels)
+			mounts = append(mounts, Mount{Source: source, Target: point.Destination, ReadOnly: !point.RW})
 		}
 	}
 	return mounts

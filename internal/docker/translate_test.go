@@ -70,7 +70,10 @@ func TestMounts(t *testing.T) {
 		{Type: mount.TypeBind, Source: "/m", Target: "/models", ReadOnly: true, BindOptions: &mount.BindOptions{}},
 	}, spec.host.Mounts)
 	testkit.Equal(t, []string{"/logs:/l:ro,z", "c1:/z:rw,z"}, spec.host.Binds)
-	want := []Mount{{Target: "/c"}, {Source: "/m", Target: "/models", Required: true}, {Source: "/logs", Target: "/l"}, {Target: "/z"}}
+	want := []Mount{
+		{Target: "/c"}, {Source: "/m", Target: "/models", Required: true},
+		{Source: "/logs", Target: "/l"}, {Target: "/z"},
+	}
 	testkit.Equal(t, want, spec.Mounts())
 }
 

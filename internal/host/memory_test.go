@@ -28,7 +28,9 @@ func TestAvailableMemoryIsTheLeastThatAnyLimitLeaves(t *testing.T) {
 		"where swapping begins": {map[string]string{
 			container: v2, slice + "memory.max": "5000\n", slice + "memory.high": "3000\n",
 		}, 3000},
-		"over the limit": {map[string]string{container: v2, slice + "memory.high": "1\n", slice + "memory.current": "9\n"}, 0},
+		"over the limit": {map[string]string{
+			container: v2, slice + "memory.high": "1\n", slice + "memory.current": "9\n",
+		}, 0},
 		"its own limit binds no neighbour": {
 			map[string]string{container: v2, slice + "docker-abc.scope/memory.max": "1\n"}, machine,
 		},

@@ -76,9 +76,10 @@ func (p *Planner) locatePatches(l *Launch, parking Parking) error {
 	forSleep, sleepErr := p.sleepPatches(l.Variant, parking)
 	l.Sleeps = len(forSleep) > 0
 	isOwn := func(one patch.Patch) bool { return slices.Contains(l.Variant.Patches, one.Name) }
-	l.Patching = Patching{Patches: slices.Concat(own, slices.DeleteFunc(forSleep, isOwn)), own: own, store: p.PatchStore}
-	if len(l.Patching.Patches) > 0 {
-		l.Patching.Prepared, _ = p.PatchStore.Find(l.Variant.Image, l.Patching.Patches)
+	all := slices.Concat(own, slices.DeleteFunc(forSleep, isOwn))
+	l.Patching = Patching{Patches: all, own: own, store: p.PatchStore}
+	if len(all) > 0 {
+		l.Patching.Prepared, _ = p.PatchStore.Find(l.Variant.Image, all)
 	}
 	l.PatchedFiles = l.Patching.Prepared.Files
 	return errors.Join(err, sleepErr)

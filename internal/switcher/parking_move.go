@@ -49,5 +49,5 @@ func (op *operation) distrust(ctx context.Context, record state.Parking, cause e
 		way, how = failure.Part, failure.Text
 	}
 	op.warnUnsaved("which way has failed", op.State.AddDistrust(record.Setup, way, how))
-	op.report.Note("parking by %s is off for this image on this rig; to try it again, add --retry-parking to a switch", way)
+	op.report.Note("parking by %s is off for this image and rig, until you switch with --retry-parking", way)
 }

@@ -10,7 +10,7 @@ import (
 	"club/internal/topology"
 )
 
-// What a boot is given of the host's memory. vLLM takes about 5 GiB for a 27B model on one card.
+// What a boot is given of the host's memory. Once up, vLLM holds 3.3 GiB for a 27B model on one card.
 const bootMemory, bootMemoryPerCard = 2 * topology.GiB, 4 * topology.GiB
 
 // hostBudget keeps a tenth of what is available for the rest of the machine.

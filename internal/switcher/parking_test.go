@@ -38,7 +38,8 @@ func onCards(name string, cards int) *launch.Launch {
 func wantingToPark(l *launch.Launch) facts {
 	f := factsOf(slotWith(serving(l)))
 	f.parking = parkingFacts{
-		wanted: launch.ParkOn, available: 100 * gib, rig: l.Rig, weights: 18 * gib / topology.Bytes(max(1, len(l.Cards))),
+		wanted: launch.ParkOn, available: 100 * gib, rig: l.Rig,
+		weights: 18 * gib / topology.Bytes(max(1, len(l.Cards))),
 		records: map[string]state.Parking{}, spoilt: map[string]error{}, distrusted: map[string]state.Distrust{},
 	}
 	return f
@@ -49,7 +50,8 @@ func (f facts) alsoParked(l *launch.Launch, way park.Way) facts {
 	c := asParked(serving(l))
 	f.slot.setAside, f.gates[c.ID] = append([]server{c}, f.slot.setAside...), passed
 	f.parking.records[c.ID] = state.Parking{
-		Way: way, Away: true, Setup: setupOf(c, l.Rig), HostBytes: 25 * gib, Time: time.Unix(int64(len(f.slot.setAside)), 0),
+		Way: way, Away: true, Setup: setupOf(c, l.Rig), HostBytes: 25 * gib,
+		Time: time.Unix(int64(len(f.slot.setAside)), 0),
 	}
 	return f
 }
@@ -139,21 +141,25 @@ func TestWhatStaysParked(t *testing.T) {
 		return f
 	}
 	pairs := func() facts { return wantingToPark(onCards("a", 2)).alsoParked(onCards("x", 2), park.Sleep) }
+	rebuilt := func(l *launch.Launch) *launch.Launch {
+		return new(changed(*l, func(l *launch.Launch) { l.Image.ID = "sha256:new" }))
+	}
 	tests := map[string]struct {
 		facts  facts
 		launch *launch.Launch
 		want   []string
 	}{
 		"a parked variant is resumed": {withB(), b, []string{parkA, resumeB}},
-		"unless its image has changed": {withB(), new(changed(*b, func(l *launch.Launch) { l.Image.ID = "sha256:new" })),
+		"unless its image has changed": {withB(), rebuilt(b),
 			[]string{evictB + "its settings or its image", parkA, bootB}},
-		"or a file": {changed(withB(), func(f *facts) { f.parking.spoilt["id-b"] = errors.New("/m/config.json has changed") }), b,
-			[]string{evictB + "/m/config.json has changed", parkA, bootB}},
+		"or a file": {changed(withB(), func(f *facts) { f.parking.spoilt["id-b"] = errors.New("it has changed") }), b,
+			[]string{evictB + "it has changed", parkA, bootB}},
 		"others stay while there is room":  {withTwo(80 * gib), b, []string{parkA + " by vLLM", bootB}},
 		"which counts for more than speed": {withTwo(40 * gib), b, []string{parkA + " by the driver", bootB}},
 		"the least recently used goes first": {withTwo(20 * gib), b,
 			[]string{"remove the parked x", parkA, bootB}},
-		"and then the next": {withTwo(gib / 2), b, []string{"remove the parked x", "remove the parked y", parkA, bootB}},
+		"and then the next": {withTwo(gib / 2), b,
+			[]string{"remove the parked x", "remove the parked y", parkA, bootB}},
 		"a boot gets room even with parking off": {
 			changed(withTwo(2*gib), func(f *facts) { f.parking.wanted = "" }), b,
 			[]string{"remove the parked x", stopA, bootB}},
@@ -162,9 +168,7 @@ func TestWhatStaysParked(t *testing.T) {
 			l.Utilization = 0.95
 		})), []string{"remove the parked x", "stop a, which cannot be parked: no checkpoint", bootB}},
 		"a sleeper needs no room beside itself": {pairs(), onCards("x", 2), []string{parkA, "resume x"}},
-		"a variant has one container": {wantingToPark(a), new(changed(*a, func(l *launch.Launch) {
-			l.Image.ID = "sha256:new"
-		})), []string{stopA, "start a"}},
+		"a variant has one container":           {wantingToPark(a), rebuilt(a), []string{stopA, "start a"}},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) { wantSteps(t, decide(test.facts, test.launch, usual), test.want...) })

@@ -82,7 +82,8 @@ func (s removeReplaced) String() string {
 
 func (s removeReplaced) run(ctx context.Context, op *operation) error {
 	if err := s.remove(ctx, op); err != nil {
-		op.report.Warn("the old container is stopped but still there; %q removes it: %v", op.Slot.Command("recover"), err)
+		op.report.Warn("the old container is stopped but still there; %q removes it: %v",
+			op.Slot.Command("recover"), err)
 	}
 	return nil
 }

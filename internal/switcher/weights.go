@@ -92,7 +92,8 @@ func changedSince(root string, since time.Time) (changed string) {
 		if syscall.Stat(path, &file) == nil && time.Unix(file.Ctim.Unix()).After(since) {
 			changed = path
 		}
-		if seen++; changed != "" || seen == mostFiles {
+		seen++
+		if changed != "" || seen == mostFiles {
 			return fs.SkipAll
 		}
 		return nil

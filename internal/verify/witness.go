@@ -13,9 +13,9 @@ const (
 	witnessTokens = 24
 	// A copy leaves the model few close calls for other requests in the batch to tip, and every
 	// kind of drafter can predict it.
-	witnessPrompt = `Repeat the following text exactly, and write nothing else.
-
-Every morning the keeper of the lighthouse walks up the stairs to the top of the tower, cleans the glass, and looks out.`
+	witnessPrompt = "Repeat the following text exactly, and write nothing else.\n\n" +
+		"Every morning the keeper of the lighthouse walks up the stairs to the top of the tower, " +
+		"cleans the glass, and looks out."
 
 	// keptAcceptance is the share of its accepted tokens that a drafter must keep.
 	keptAcceptance = 0.75

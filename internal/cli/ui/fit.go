@@ -31,7 +31,8 @@ func (u *UI) Fit(r fit.Report) {
 			p.hanging(p.wary("Note: "), text(note))
 		}
 		if s := r.Sleepers; s != nil {
-			p.hanging("Parking: ", sprintf("a variant that sleeps keeps about %s on each card. %s", s.Each, sleeperRoom(*s)))
+			const keeps = "a variant that sleeps keeps about %s on each card. %s"
+			p.hanging("Parking: ", sprintf(keeps, s.Each, sleeperRoom(*s)))
 		}
 		const closeCall = " Whether it boots is a close call: the pool may be %s larger or smaller."
 		doubt := when(r.Close, closeCall, inGiB(fit.ErrorBand))

@@ -23,7 +23,8 @@ func (u *UI) Variants(offers []launch.Offer) {
 			tags := join(", ", when(o.Status != "stable", "%s", o.Status), when(!o.BuiltIn && o.Status != "", "yours"),
 				when(len(o.Aliases) > 0, "also %s", strings.Join(o.Aliases, ", ")))
 			reason := p.wary(when(!o.Runnable, "[%s]", o.Reason))
-			about := join(" ", p.good(when(o.Parked, "[parked]")), text(o.Description), p.faint(when(tags != "", "(%s)", tags)), reason)
+			parked := p.good(when(o.Parked, "[parked]"))
+			about := join(" ", parked, text(o.Description), p.faint(when(tags != "", "(%s)", tags)), reason)
 			rows = append(rows, row{mark, name, when(o.Port > 0, "%d", o.Port), about})
 		}
 		p.table(0, rows)
