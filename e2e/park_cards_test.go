@@ -53,7 +53,7 @@ func (u *user) wantParkedBy(way park.Way) {
 func TestOneCardIsParkedInTheBestWayThatItWasStartedFor(t *testing.T) {
 	u, rig := newCardUser(t, "1", "")
 	u.run(0, "up", "one", rig, "--park=off")
-	u.run(0, "up", "one", rig).says("Nothing to change")
+	u.run(0, "up", "one", rig).says("Nothing to change", "add --restart once")
 	u.run(0, "switch", "two", rig, "--dry-run").says("by the driver's checkpoint", "no sleep, as it was not set up")
 	u.run(0, "render", "two", rig).says("--enable-sleep-mode", "/launcher.py", "/gpu_model_runner.py")
 	u.run(0, "switch", "two", rig)

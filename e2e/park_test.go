@@ -257,7 +257,7 @@ func TestTooLittleMemoryStopsInsteadOfParking(t *testing.T) {
 
 func TestAnEngineThatSomeoneHasPutToSleepIsNotServing(t *testing.T) {
 	u := newUser(t)
-	u.run(0, "up", "a", "--env", "VLLM_SERVER_DEV_MODE=1")
+	u.run(0, "up", "a", "--env", "VLLM_SERVER_DEV_MODE=1").says("opens routes that take no API key")
 	gateway := u.serve()
 	u.wantAnswer(ask(t.Context(), gateway, "default"), http.StatusOK, "Paris")
 	u.post("/sleep", http.StatusOK)

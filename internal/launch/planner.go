@@ -338,6 +338,9 @@ func (l *Launch) advise() {
 		l.Warn("%v", v.Errorf("compose.command",
 			"this replaces club's command, so the args, and the flags that the link needs, do not reach the engine"))
 	}
+	if sleep := l.Engine().Parking.Sleep; sleep != nil && v.Env[sleep.OpenedBy] == "1" {
+		l.Warn("%s opens routes that take no API key and can stop the engine; parking does not need it", sleep.OpenedBy)
+	}
 	if v.Status == "deprecated" {
 		l.Warn("%s is deprecated", v.Name)
 	}

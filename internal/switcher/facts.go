@@ -114,9 +114,15 @@ func planFor(
 		if c.identity.Sleeps {
 			request.Park = launch.ParkOn
 		}
-		if asItIs, err := plan(request); err == nil && c.isMadeFrom(asItIs) {
-			return asItIs, nil
+		asItIs, err := plan(request)
+		if err != nil || !c.isMadeFrom(asItIs) {
+			continue
 		}
+		if l.Sleeps {
+			asItIs.Hints = append(asItIs.Hints, c.title()+" was started without --park, so it cannot sleep, which "+
+				"several cards need for parking and one for speed; add --restart once to set that up")
+		}
+		return asItIs, nil
 	}
 	return l, nil
 }

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	cudaContext = launch.CUDAContext
 	// releaseTimeout is how long a stopped engine gets to give its memory back.
 	releaseTimeout = time.Minute
 	// settleTimeout is what it gets before a parked variant is blamed for a shortage.
@@ -27,9 +26,9 @@ const (
 func needed(id launch.Identity, card topology.Card) topology.Bytes {
 	usable := card.Memory - card.Reserved
 	if id.Utilization == 0 {
-		return min(topology.Bytes(id.Variant.GPUs.MinMemoryGiB*float64(topology.GiB)), usable-cudaContext)
+		return min(topology.Bytes(id.Variant.GPUs.MinMemoryGiB*float64(topology.GiB)), usable-launch.CUDAContext)
 	}
-	return topology.Bytes(id.Utilization*float64(usable)) + cudaContext
+	return topology.Bytes(id.Utilization*float64(usable)) + launch.CUDAContext
 }
 
 // cardsOf returns those of a launch's cards whose free memory can be known.
@@ -111,7 +110,7 @@ func shortage(id launch.Identity, slot launch.Slot, cards []topology.Card) error
 	for _, card := range cards {
 		lines = append(lines, fmt.Sprintf("card %d has %s free for %s, which needs %s; %s",
 			card.Index, card.Free(), id.Variant.Name, needed(id, card), describeHolders(card)))
-		fits = min(fits, math.Floor(float64(card.Free()-cudaContext)/float64(card.Memory-card.Reserved)*100)/100)
+		fits = min(fits, math.Floor(float64(card.Free()-launch.CUDAContext)/float64(card.Memory-card.Reserved)*100)/100)
 	}
 	err := errors.New(strings.Join(lines, "\n"))
 	// Much less than this leaves no room for the KV cache, or even the weights.
