@@ -99,7 +99,7 @@ func (u *user) wakesAs(mode string) {
 }
 
 func TestRealEnginesAreParkedAndResumedOnOnePort(t *testing.T) {
-	u := newRealUser(t)
+	u := newParallelRealUser(t)
 	u.variant("quick", "extends: cpu\nverify: {essay-tokens: 40, recall-tokens: 100}")
 	u.variant("other", "extends: quick\nserved-name: other\nargs: {spec-type: ngram-simple}")
 	u.run(0, "up", "quick", "--no-verify")

@@ -18,6 +18,14 @@ func newRealUser(tb testing.TB) *user {
 	return u
 }
 
+// newParallelRealUser reaches Docker through a proxy, so that its engine's one thread leaves no core idle.
+func newParallelRealUser(t *testing.T) *user {
+	t.Parallel()
+	u := newRealUser(t)
+	u.useProxy(newProxy(t))
+	return u
+}
+
 // newUserWithWeights shares the weights that make has prepared.
 func newUserWithWeights(tb testing.TB) *user {
 	u := newDirectUser(tb)
@@ -29,7 +37,7 @@ func newUserWithWeights(tb testing.TB) *user {
 }
 
 func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
-	u := newRealUser(t)
+	u := newParallelRealUser(t)
 	u.variant("cpu-wide", "extends: cpu\nserved-name: wide\nargs: {ctx-size: 6144, parallel: 3}")
 
 	if reply := u.runCurlLine(u.run(0, "up", "cpu").says("pass  quality")); !strings.Contains(reply, `"content"`) {
@@ -49,8 +57,7 @@ func TestRealEngineSwitchesAndRollsBack(t *testing.T) {
 }
 
 func TestRealEngineThatFallsBackToTheCPUFails(t *testing.T) {
-	u := newRealUser(t)
-	u.useProxy(newProxy(t)) // which lets Docker start it without the card
+	u := newParallelRealUser(t) // whose proxy lets Docker start it without the card
 	u.variant("on-card", `extends: cpu
 gpus: 1
 args: {n-gpu-layers: 99}

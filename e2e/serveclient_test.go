@@ -19,7 +19,7 @@ var weatherTool = openai.ChatCompletionToolParam{Function: openai.FunctionDefini
 }}
 
 func TestOpenAIsClientWorksThroughTheGateway(t *testing.T) {
-	u := newRealUser(t)
+	u := newParallelRealUser(t)
 	// The model's own template has no place for tools, and llama.cpp's grammar does the rest.
 	u.write("tools.jinja", `{%- if tools %}<|im_start|>system
 Call a function as <tool_call>{"name": NAME, "arguments": {}}</tool_call>. Functions: `+
