@@ -46,7 +46,7 @@ test-unit:
 
 test-e2e: build test-tools
 	@scripts/prepare.sh cpu
-	go test -vet=off -count 1 -parallel 4 -timeout 20m ./e2e
+	go test -vet=off -count 1 -parallel 6 -timeout 20m ./e2e
 
 # Installs and starts the real parts that the end-to-end tests use.
 test-tools:

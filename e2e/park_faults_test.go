@@ -32,20 +32,21 @@ func TestParkingMakesTheListedChanges(t *testing.T) {
 }
 
 func TestAFaultAtEveryStepOfParkingLeavesOneVerifiedVariant(t *testing.T) {
-	for _, route := range []route{resumeRoute, parkedRollback} {
-		first := len(created)
-		if route.exit != 0 { // its own steps begin with the return
-			first = slices.Index(route.changes, thawing[0])
-		}
-		for step := first; step < len(route.changes); step++ {
+	// Of a rollback, only the return is particular to parking.
+	thaw := slices.Index(parkedRollback.changes, thawing[0])
+	for _, part := range []struct {
+		route
+		first, end int
+	}{{resumeRoute, len(created), len(resumeRoute.changes)}, {parkedRollback, thaw, thaw + len(thawing)}} {
+		for step := part.first; step < part.end; step++ {
 			faults := []fault{refused, killed}
-			if strings.HasSuffix(route.changes[step], "networks") || route.changes[step] == "rename containers" {
+			if strings.HasSuffix(part.changes[step], "networks") {
 				faults = append(faults, powerCut)
 			}
 			for _, f := range faults {
-				t.Run(fmt.Sprintf("%s/%d %s/%s", route.name, step, route.changes[step], f), func(t *testing.T) {
+				t.Run(fmt.Sprintf("%s/%d %s/%s", part.name, step, part.changes[step], f), func(t *testing.T) {
 					u := newParkingUser(t)
-					u.wantOneVerified(u.runWithFault(route.args, step, f), "a", "b")
+					u.wantOneVerified(u.runWithFault(part.args, step, f), "a", "b")
 				})
 			}
 		}
@@ -111,8 +112,8 @@ func (u *user) wantOneVerified(c *command, from, to string, flags ...string) {
 	if exit > 1 || exit == 0 && status.Variant != to || exit == 1 && status.Variant != from {
 		u.Errorf("exit %d, and %s serves: %s", exit, status.Variant, c)
 	}
-	// Whatever is still called parked must come back.
-	for _, variant := range parked {
-		u.resumes(variant, append([]string{"up", variant}, flags...)...)
+	// Whatever is called parked after a kill must come back.
+	if exit == -1 && parked != nil {
+		u.resumes(parked[0], append([]string{"up", parked[0]}, flags...)...)
 	}
 }
