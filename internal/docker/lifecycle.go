@@ -46,12 +46,16 @@ func (c *Client) Create(ctx context.Context, spec Spec, name string, labels map[
 	if err != nil {
 		return "", failed("create the container", err)
 	}
-	for _, other := range others {
-		if err := c.api.NetworkConnect(ctx, other.name, created.ID, other.endpoint); err != nil {
-			return created.ID, failed("join the network "+other.name, err)
+	return created.ID, c.join(ctx, created.ID, others)
+}
+
+func (c *Client) join(ctx context.Context, id string, networks []resource) error {
+	for _, n := range networks {
+		if err := c.api.NetworkConnect(ctx, n.name, id, n.endpoint); err != nil {
+			return failed("join the network "+n.name, err)
 		}
 	}
-	return created.ID, nil
+	return nil
 }
 
 // Start starts a container, unless it runs.

@@ -38,15 +38,8 @@ func (c *Client) JoinNetworks(ctx context.Context, of Container, spec Spec) erro
 	if err := c.createNetworks(ctx, spec); err != nil {
 		return err
 	}
-	for _, n := range spec.networks {
-		if slices.Contains(of.Networks, n.name) {
-			continue
-		}
-		if err := c.api.NetworkConnect(ctx, n.name, of.ID, n.endpoint); err != nil {
-			return failed("join the network "+n.name, err)
-		}
-	}
-	return nil
+	isOn := func(n resource) bool { return slices.Contains(of.Networks, n.name) }
+	return c.join(ctx, of.ID, without(spec.networks, isOn))
 }
 
 // CopyProgram puts an executable file at a path in a container.

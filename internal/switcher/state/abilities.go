@@ -1,8 +1,6 @@
 package state
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"maps"
 
 	"club/internal/verify"
@@ -35,6 +33,4 @@ func (s Store) AddAbilities(weights string, learned verify.Abilities) error {
 	return write(s.abilitiesPath(weights), record)
 }
 
-func (s Store) abilitiesPath(weights string) string {
-	return s.path("abilities", fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(weights))))
-}
+func (s Store) abilitiesPath(weights string) string { return s.pathFor("abilities", weights) }

@@ -1,8 +1,6 @@
 package state
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"os"
 	"time"
@@ -79,6 +77,4 @@ func (s Store) AddDistrust(setup string, way park.Way, how string) error {
 // ForgetDistrust gives every way another chance, on every setup.
 func (s Store) ForgetDistrust() error { return os.RemoveAll(s.path("distrust")) }
 
-func (s Store) distrustPath(setup string) string {
-	return s.path("distrust", fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(setup))))
-}
+func (s Store) distrustPath(setup string) string { return s.pathFor("distrust", setup) }

@@ -4,6 +4,7 @@
 package state
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -22,6 +23,11 @@ type Store struct{ Dir string }
 
 func (s Store) path(parts ...string) string {
 	return filepath.Join(append([]string{s.Dir}, parts...)...)
+}
+
+// pathFor names a record after a key that is no file name.
+func (s Store) pathFor(folder, key string) string {
+	return s.path(folder, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(key))))
 }
 
 func write(path string, record any) error {
