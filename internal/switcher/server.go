@@ -69,13 +69,13 @@ func (c server) apiKey() string { return c.Env[c.engine().KeyVariable] }
 // isAsleep reports whether a client has put its engine to sleep, which then still looks healthy.
 func (c server) isAsleep(ctx context.Context) bool {
 	sleep := c.engine().Parking.Sleep
-	client, err := openai.New(c.url(), c.apiKey())
-	if sleep == nil || c.Env[sleep.OpenedBy] == "" || err != nil {
+	if sleep == nil || c.Env[sleep.OpenedBy] == "" {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
-	return sleep.Asleep(ctx, client.WithoutProxy())
+	client, err := openai.New(c.url(), c.apiKey())
+	return err == nil && sleep.Asleep(ctx, client.WithoutProxy())
 }
 
 // target is what the gate is to expect of it.
