@@ -28,6 +28,8 @@ type Engine struct {
 	ReadTraits func(*ArgReader) Traits
 	// Rules are the combinations of its settings that go wrong.
 	Rules Rules
+	// Models is how it sets up a model that has no variant yet.
+	Models Models
 
 	// Place adds to a setup what the variant's cards decide.
 	Place func(*Setup, variant.Variant, topology.Placement) error

@@ -63,6 +63,7 @@ var fields = map[string]shape{
 	"status":      oneOf("stable", "experimental", "deprecated"),
 	"extends":     word,
 	"engine":      engineName,
+	"task":        oneOf(string(Chat), string(Embed), string(Rerank)),
 	"image":       image,
 	"model":       word,
 	"model-file":  word,

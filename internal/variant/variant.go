@@ -21,6 +21,7 @@ type Variant struct {
 	Status      string            `json:"status,omitempty"`
 	Extends     string            `json:"extends,omitempty"`
 	Engine      string            `json:"engine"`
+	Task        Task              `json:"task,omitempty"`
 	Image       string            `json:"image"`
 	Model       string            `json:"model"`
 	ModelFile   string            `json:"model-file,omitempty"`
@@ -48,6 +49,16 @@ type Variant struct {
 	// BuiltIn is whether the variant ships with club.
 	BuiltIn bool `json:"-"`
 }
+
+// Task is what a model is for. A variant that names none is for Chat.
+type Task string
+
+// The tasks.
+const (
+	Chat   Task = "chat"
+	Embed  Task = "embed"
+	Rerank Task = "rerank"
+)
 
 // File is a further download, which an argument names as "file:NAME".
 type File struct {

@@ -49,6 +49,9 @@ func (h hub) list(ctx context.Context, commit string) (listing, error) {
 			if !isInside(entry.Path) {
 				return nil, h.badReply("it lists %.200q, which is not a path inside a repository", entry.Path)
 			}
+			if strings.HasPrefix(entry.LFS.OID, "*") { // how the Hub lists a gated file to outsiders
+				return nil, h.gated()
+			}
 			if entry.Type == "file" {
 				files[entry.Path] = listedFile{entry.Size, entry.OID, entry.LFS.OID}
 			}
@@ -65,8 +68,6 @@ func (h hub) list(ctx context.Context, commit string) (listing, error) {
 // checkListed vets a file's entry before its checksum is used as a name in the cache.
 func (h hub) checkListed(name string, file listedFile) error {
 	switch {
-	case strings.HasPrefix(file.SHA256, "*"): // how the Hub lists a gated file to outsiders
-		return h.gated()
 	case file.Size < 0 || file.Size > maxFileSize:
 		return h.badReply("it lists %q with %d bytes", name, file.Size)
 	case sha256Pattern.MatchString(file.SHA256), file.SHA256 == "" && sha1Pattern.MatchString(file.GitSHA1):

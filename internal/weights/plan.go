@@ -24,6 +24,19 @@ type plan struct {
 
 // plan asks the Hub about a source that is not Present. The caller closes the plan's hub.
 func (s Store) plan(ctx context.Context, source Source, limits timeouts) (*plan, error) {
+	p, err := s.list(ctx, source, limits)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.chooseFiles(); err != nil {
+		p.hub.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// list returns a plan that knows all of a repository's files, and wants none yet.
+func (s Store) list(ctx context.Context, source Source, limits timeouts) (*plan, error) {
 	source, err := validated(source)
 	if err != nil {
 		return nil, err
@@ -35,11 +48,11 @@ func (s Store) plan(ctx context.Context, source Source, limits timeouts) (*plan,
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.planFromHub(ctx, source, repo, limits)
+	p, err := s.listFromHub(ctx, source, repo, limits)
 	// Logins expire, and one that nobody gave to club must not bar a public model.
 	if s.Token.Text == "" && errors.As(err, new(badTokenError)) {
 		s.Token = Token{}
-		public, publicErr := s.planFromHub(ctx, source, repo, limits)
+		public, publicErr := s.listFromHub(ctx, source, repo, limits)
 		if publicErr == nil {
 			return public, nil
 		}
@@ -47,33 +60,28 @@ func (s Store) plan(ctx context.Context, source Source, limits timeouts) (*plan,
 	return p, err
 }
 
-func (s Store) planFromHub(ctx context.Context, source Source, repo cachedRepo, limits timeouts) (*plan, error) {
+func (s Store) listFromHub(ctx context.Context, source Source, repo cachedRepo, limits timeouts) (*plan, error) {
 	hub, err := newHub(s, source, limits)
 	if err != nil {
 		return nil, err
 	}
 	p := &plan{hub: hub, repo: repo, source: source, wanted: listing{}}
-	if err := p.chooseFiles(ctx); err != nil {
+	p.commit, err = hub.commit(ctx)
+	if err == nil {
+		p.all, err = hub.list(ctx, p.commit)
+	}
+	if err != nil {
 		hub.close()
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *plan) chooseFiles(ctx context.Context) error {
-	commit, err := p.hub.commit(ctx)
+func (p *plan) chooseFiles() error {
+	names, err := choose(p.source, p.all)
 	if err != nil {
 		return err
 	}
-	all, err := p.hub.list(ctx, commit)
-	if err != nil {
-		return err
-	}
-	names, err := choose(p.source, all)
-	if err != nil {
-		return err
-	}
-	p.commit, p.all = commit, all
 	for _, name := range names {
 		if err := p.hub.checkListed(name, p.all[name]); err != nil {
 			return err

@@ -3,7 +3,9 @@ package hubtest
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 )
 
 // Model returns the files of a small model in two shards that passes weights' Check.
@@ -25,13 +27,30 @@ func Safetensors(size int) []byte {
 }
 
 // GGUF returns a well-formed file with one tensor of that many bytes.
-func GGUF(size int) []byte {
-	const version, stringValue, arrayValue, int8Tensor, alignment = 3, 8, 9, 24, 32
+func GGUF(size int) []byte { return GGUFWith(nil, size) }
+
+// GGUFWith is GGUF with metadata, whose values are strings, ints or lists of ints.
+func GGUFWith(metadata map[string]any, size int) []byte {
+	const version, uint32Value, stringValue, arrayValue, int8Tensor, alignment = 3, 4, 8, 9, 24, 32
 	u32, u64 := binary.LittleEndian.AppendUint32, binary.LittleEndian.AppendUint64
 
-	file := u64(u64(u32([]byte("GGUF"), version), 1), 1) // one tensor, one key
+	file := u64(u64(u32([]byte("GGUF"), version), 1), uint64(1+len(metadata))) // one tensor
 	file = u64(u32(u32(appendString(file, "tokenizer.ggml.tokens"), arrayValue), stringValue), 2)
 	file = appendString(appendString(file, "yes"), "no")
+	for _, key := range slices.Sorted(maps.Keys(metadata)) {
+		file = appendString(file, key)
+		switch value := metadata[key].(type) {
+		case string:
+			file = appendString(u32(file, stringValue), value)
+		case int:
+			file = u32(u32(file, uint32Value), uint32(value))
+		case []int:
+			file = u64(u32(u32(file, arrayValue), uint32Value), uint64(len(value)))
+			for _, item := range value {
+				file = u32(file, uint32(item))
+			}
+		}
+	}
 	file = u64(u32(u64(u32(appendString(file, "a"), 1), uint64(size)), int8Tensor), 0)
 	for len(file)%alignment != 0 {
 		file = append(file, 0)
