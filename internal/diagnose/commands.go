@@ -89,7 +89,7 @@ func (a advisor) Pull() string {
 	if a.Launch == nil {
 		return "download the weights (for a variant, with club pull)"
 	}
-	return "fetch the weights with: " + shellescape.QuoteCommand([]string{"club", "pull", a.Launch.Request.Variant})
+	return "fetch the weights with: " + shellescape.QuoteCommand([]string{"club", "pull", a.Launch.Request.Words()[0]})
 }
 
 func (a advisor) try(change variant.Overrides, withoutClub string) string {

@@ -26,11 +26,13 @@ type Request struct {
 	Allow []string `json:"allow,omitempty"`
 	// Park holds for one command, and so is not stored.
 	Park Parking `json:"-"`
+	// Model is what was typed in place of a variant that is not saved yet, and so cannot be named.
+	Model string `json:"-"`
 }
 
 // Words returns the request as the arguments of "club up".
 func (r Request) Words() []string {
-	words := append([]string{r.Variant}, r.Flags()...)
+	words := append([]string{cmp.Or(r.Model, r.Variant)}, r.Flags()...)
 	for _, rule := range r.Allow {
 		words = append(words, "--allow", rule)
 	}

@@ -29,6 +29,10 @@ func Encode(v, parent Variant) []byte {
 			file.Content = append(file.Content, yamlNode(key, 0), yamlNode(value, 1))
 		}
 	}
+	return encodeYAML(file)
+}
+
+func encodeYAML(file *yaml.Node) []byte {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)

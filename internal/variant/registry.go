@@ -113,6 +113,12 @@ func (r *Registry) allNames() []string {
 	return slices.Compact(names)
 }
 
+// Owns reports whether an argument is one for the registry, and so cannot mean a model: a variant's
+// name or alias, a name in club-3090's style, or a YAML file.
+func (r *Registry) Owns(ref string) bool {
+	return r.lookup(ref, nil) != nil || isYAML(ref) || strings.HasPrefix(ref, club3090Prefix)
+}
+
 // IsPath reports whether a variant argument names a file.
 func IsPath(ref string) bool {
 	return isYAML(ref) || filepath.IsAbs(ref) || strings.HasPrefix(ref, "./") || strings.HasPrefix(ref, "../")

@@ -84,10 +84,11 @@ func (r *Registry) Draft(name string, file []byte) (Variant, error) {
 	if err := checkName(name); err != nil {
 		return Variant{}, err
 	}
-	return r.with(name, file).Plain(name)
+	return r.With(name, file).Plain(name)
 }
 
-func (r *Registry) with(name string, file []byte) *Registry {
+// With returns the registry as it would be with a file saved under a name.
+func (r *Registry) With(name string, file []byte) *Registry {
 	changed := *r
 	changed.own = maps.Clone(r.own)
 	changed.own[name] = newSource(name, r.pathFor(name), false, func() ([]byte, error) { return file, nil })
@@ -119,7 +120,7 @@ func (r *Registry) Save(name string, file []byte, force bool) (string, error) {
 	if err := host.SaveFile(path, file, 0o644); err != nil {
 		return "", err
 	}
-	r.own = r.with(name, file).own
+	r.own = r.With(name, file).own
 	r.index()
 	return path, nil
 }

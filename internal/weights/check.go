@@ -128,7 +128,7 @@ func (m mount) checkModel(bad faults) {
 	if !slices.ContainsFunc(names, isWeights) {
 		const shards = "*.safetensors"
 		bad[shards] = errMissing
-		if ggufs := withExtension(present, ".gguf"); len(ggufs) > 0 {
+		if ggufs := withExtension(present, ggufExtension); len(ggufs) > 0 {
 			bad[shards] = fmt.Errorf("%w (for a GGUF, set model-file to one of %s)", errMissing, firstFew(ggufs))
 		}
 	}

@@ -59,11 +59,11 @@ func checkContent(name string, content *bufio.Reader, size int64) error {
 	switch {
 	case string(start) == lfsPointerStart:
 		return errPointer
-	case size == 0 && (isEssential(name, nil) || extension == ".gguf" || extension == ".jinja"):
+	case size == 0 && (isEssential(name, nil) || extension == ggufExtension || extension == ".jinja"):
 		return errors.New("is empty")
 	case extension == ".safetensors":
 		return checkSafetensors(content, size)
-	case extension == ".gguf", extension == "" && bytes.HasPrefix(start, []byte(ggufMagic)):
+	case extension == ggufExtension, extension == "" && bytes.HasPrefix(start, []byte(ggufMagic)):
 		return checkGGUF(content, size)
 	}
 	return nil

@@ -123,7 +123,7 @@ func chooseModel(source Source, names []string) ([]string, error) {
 	if slices.Contains(needed, configFile) && slices.ContainsFunc(needed, isWeights) {
 		return needed, nil
 	}
-	if ggufs := withExtension(names, ".gguf"); len(ggufs) > 0 {
+	if ggufs := withExtension(names, ggufExtension); len(ggufs) > 0 {
 		return nil, remedy.Attach(fmt.Errorf("%s holds GGUF files, and none is chosen", source),
 			"set model-file to one of %s", firstFew(ggufs))
 	}

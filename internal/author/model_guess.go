@@ -1,0 +1,61 @@
+package author
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"club/internal/engine"
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/variant"
+	"club/internal/verify"
+)
+
+// Doubts returns, for each guessed flag whose check failed, that it was a guess and what to try next.
+// It guesses again from the model's files, so that it also serves a variant that was saved earlier.
+func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []verify.Check) (doubts []error) {
+	l, err := d.Planner.Plan(ctx, request)
+	if err != nil || l.Variant.BuiltIn || l.Variant.Extends != "" || l.Engine().Models.Advise == nil {
+		return nil
+	}
+	advice, err := d.adviceFor(ctx, l)
+	if err != nil {
+		return nil // the gate's own words stand
+	}
+	for _, guess := range advice.Flags {
+		failed := func(c verify.Check) bool { return c.Name == guess.ProvedBy && c.Result == verify.Fail }
+		next := nextTry(guess, l.Variant.Args)
+		if next == nil || !slices.ContainsFunc(checks, failed) {
+			continue
+		}
+		err := fmt.Errorf("%s %s was a guess from the model's chat template", guess.Name, l.Variant.Args.Text(guess.Name))
+		doubts = append(doubts, remedy.Attach(err, "try: %s", l.Request.Setting(next...).Command(l.Slot)))
+	}
+	return doubts
+}
+
+func (d Drafter) adviceFor(ctx context.Context, l *launch.Launch) (engine.Advice, error) {
+	contents, err := d.Planner.Store.Contents(ctx, l.Weights[0].Source)
+	if err != nil {
+		return engine.Advice{}, err
+	}
+	model, err := contents.Model(ctx)
+	if err != nil {
+		return engine.Advice{}, err
+	}
+	// Told of the user's parser, the engine might not guess.
+	return l.Engine().Models.Advise(engine.Brief{Model: model, Cards: l.Placement.Cards, Image: l.Variant.Image})
+}
+
+// nextTry returns the candidate after the one in args, or nil if that is the last or none of them.
+func nextTry(guess engine.Choice, args variant.Args) []string {
+	candidates := append([][]string{{guess.Name + "=" + variant.Text(guess.Value)}}, guess.Next...)
+	i := slices.IndexFunc(candidates, func(sets []string) bool {
+		return slices.Contains(sets, guess.Name+"="+args.Text(guess.Name))
+	})
+	if i < 0 || i+1 == len(candidates) {
+		return nil
+	}
+	return candidates[i+1]
+}

@@ -1,0 +1,89 @@
+package author
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/docker/go-units"
+
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/topology"
+)
+
+// refusal says that the model does not fit even in the set-up that comes closest, and what would.
+func (p *project) refusal(closest setUp) error {
+	room := fmt.Sprintf("this machine's %s of memory", p.hostMemory)
+	if closest.cards() > 0 {
+		room = fmt.Sprintf("%s of %s", cardsText(closest.cards()), closest.placement.Cards[0].Memory)
+	}
+	err := fmt.Errorf("%s has %s of weights, and will not fit %s: %s",
+		p.Model, sizeText(p.model.Bytes), room, closest.report.Reason)
+
+	ways := []string{p.askForLess(closest), p.smallerCopy(closest), p.moreCards(closest)}
+	ways = slices.DeleteFunc(ways, func(way string) bool { return way == "" })
+	ways = append(ways, "to try regardless, add: --allow "+string(launch.RuleFit))
+	return remedy.Attach(err, "%s", strings.Join(ways, "\n"))
+}
+
+// askForLess is for a model that fits if only club may choose.
+func (p *project) askForLess(closest setUp) string {
+	plain := *p
+	plain.Request.Set, plain.Request.GPUs = nil, ""
+	if plain.readAsked() != nil || len(p.Request.Set) == 0 && p.Request.GPUs == "" || !plain.fitsAtAll() {
+		return ""
+	}
+	return "it fits without your --set and --gpus: " + plain.command(p.Model.String())
+}
+
+// smallerCopy names the largest copy in the repository that fits, or else the size to look for.
+func (p *project) smallerCopy(closest setUp) string {
+	const step = 100 * units.MB
+	lighter := *p
+	steps := sort.Search(int(p.model.Bytes/step), func(i int) bool {
+		lighter.model.Bytes = int64(i+1) * step
+		return !lighter.withLongestContext(closest).reaches(modestContext)
+	})
+	most := int64(steps) * step
+	for _, q := range slices.Backward(p.offered) {
+		if q.Bytes <= most {
+			copied := p.Model
+			copied.Quantization = q.Label
+			return fmt.Sprintf("its %s has %s, and fits: %s", q.Label, sizeText(q.Bytes), p.command(copied.String()))
+		}
+	}
+	if most == 0 {
+		return ""
+	}
+	return fmt.Sprintf("look for a model, or a quantized copy of this one (AWQ, GPTQ, GGUF), with up to %s of weights",
+		sizeText(most))
+}
+
+func (p *project) moreCards(closest setUp) string {
+	if closest.cards() == 0 {
+		return "this machine has no cards; to plan for one that has, add: --rig nvlink, --rig pcie or --rig FILE"
+	}
+	const mostCards = 8
+	card := closest.placement.Cards[0]
+	for count := closest.cards() + 1; count <= mostCards; count++ {
+		larger := closest
+		larger.placement.Cards = slices.Repeat([]topology.Card{card}, count)
+		if p.withBestKVType(larger).reaches(modestContext) {
+			return fmt.Sprintf("it would fit %d such cards", count)
+		}
+	}
+	return ""
+}
+
+// command is the order for another model.
+func (p *project) command(model string) string {
+	request := p.Request
+	request.Model = model
+	return request.Command(p.planner.Slot)
+}
+
+func sizeText(bytes int64) string { return units.CustomSize("%.3g %s", float64(bytes), 1000, sizeUnits) }
+
+var sizeUnits = []string{"B", "kB", "MB", "GB", "TB"}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"club/internal/author"
+	"club/internal/launch"
+	"club/internal/remedy"
+	"club/internal/variant"
+	"club/internal/weights"
+)
+
+func (a *app) addEngineFlag(cmd *cobra.Command) {
+	usage := "for a model, not a variant: serve it with `" + strings.Join(variant.EngineNames(), "|") + "`"
+	cmd.Flags().StringVar(&a.engine, "engine", "", usage)
+}
+
+// draftFor turns a request that names a model into one for its variant. If the user has none yet,
+// it puts a draft into the planner's registry, and returns that too.
+func (a *app) draftFor(
+	ctx context.Context, planner *launch.Planner, request launch.Request,
+) (launch.Request, *author.Draft, error) {
+	if planner.Registry.Owns(request.Variant) || !weights.LooksTyped(request.Variant) {
+		if a.engine != "" {
+			return request, nil, remedy.Attach(errors.New("--engine goes with a model, and a variant has its own"),
+				"leave it out, or name a model: club up ORG/REPO --engine %s", a.engine)
+		}
+		return request, nil, nil
+	}
+	model, err := weights.ParseTyped(request.Variant)
+	if err != nil {
+		return request, nil, err
+	}
+	drafter := author.Drafter{Planner: planner}
+	name, saved := drafter.NameFor(model, a.engine)
+	request.Variant = name
+	if saved {
+		a.ui.Report.Note("you have the variant %s for this model; to decide anew, first run: club rm %[1]s", name)
+		return request, nil, nil
+	}
+	request.Model = model.String()
+	draft, err := a.draft(ctx, drafter, author.Order{Model: model, Name: name, Request: request})
+	if err != nil {
+		return request, nil, err
+	}
+	a.ui.Choices(draft)
+	planner.Registry = planner.Registry.With(name, draft.File)
+	return request, &draft, nil
+}
+
+func (a *app) draft(ctx context.Context, drafter author.Drafter, order author.Order) (author.Draft, error) {
+	a.ui.Report.Step("Reading %s", order.Model)
+	order.Engine = a.engine
+	return drafter.Draft(ctx, order)
+}
