@@ -14,9 +14,15 @@ func (a *app) pull() *cobra.Command {
 	var request launch.Request
 	var image, weights bool
 	cmd := &cobra.Command{
-		Use:   "pull [VARIANT]",
+		Use:   "pull [VARIANT [--image IMAGE]]",
 		Short: "Download a variant's image and weights ahead of time",
-		Args:  arguments(0, 1),
+		// --image takes no value here, so an image after it comes as an argument.
+		Args: func(cmd *cobra.Command, args []string) error {
+			if image && len(args) == 2 {
+				args, request.Image = args[:1], args[1]
+			}
+			return arguments(0, 1)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			planner, request, err := a.plannerFor(ctx, withVariant(request, args))
@@ -37,8 +43,8 @@ func (a *app) pull() *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&image, "image", false, "only the image: the variant's, or the IMAGE that follows")
 	a.addRequestFlags(cmd, &request)
-	cmd.Flags().BoolVar(&image, "image", false, "only the image")
 	cmd.Flags().BoolVar(&weights, "weights", false, "only the weights, which needs no Docker")
 	return cmd
 }

@@ -23,6 +23,9 @@ func (a *app) addOverrideFlags(cmd *cobra.Command, request *launch.Request) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&request.Set, "set", nil, "set an engine flag, as `ARG=VALUE`; ARG=null removes it")
 	flags.StringArrayVar(&request.Env, "env", nil, "set a variable in the container, as `NAME=VALUE`")
+	if flags.Lookup("image") == nil { // pull has its own
+		flags.StringVar(&request.Image, "image", "", "run this `image` of the engine, such as a newer release")
+	}
 	flags.StringVar(&request.GPUs, "gpus", "", "use these `cards`: indexes or UUIDs, with commas")
 	flags.StringVar(&request.Link, "link", "", "how the cards talk: `auto|nvlink|p2p|pcie`")
 	flags.StringVar(&request.Port, "port", "", "serve on this `port`")

@@ -11,7 +11,7 @@ import (
 type synonym struct{ section, key, means string }
 
 func synonyms() []synonym {
-	all := []synonym{{"args", "model", "model"}, {"args", "port", "port"}}
+	all := []synonym{{"args", "model", "model"}, {"args", "port", "port"}, {"args", "image", "image"}}
 	for _, e := range engines {
 		all = append(all, synonym{"args", e.NameFlag, "served-name"})
 	}

@@ -16,6 +16,7 @@ import (
 type Overrides struct {
 	Set     []string `json:"set,omitempty"` // ARG=VALUE
 	Env     []string `json:"env,omitempty"` // NAME=VALUE, or NAME to take it from the settings
+	Image   string   `json:"image,omitempty"`
 	GPUs    string   `json:"gpus,omitempty"`
 	Link    string   `json:"link,omitempty"`
 	Port    string   `json:"port,omitempty"`
@@ -30,6 +31,7 @@ func (o Overrides) Then(later Overrides) Overrides {
 	return Overrides{
 		Set:     slices.Concat(o.Set, later.Set),
 		Env:     slices.Concat(o.Env, later.Env),
+		Image:   cmp.Or(later.Image, o.Image),
 		GPUs:    cmp.Or(later.GPUs, o.GPUs),
 		Link:    cmp.Or(later.Link, o.Link),
 		Port:    cmp.Or(later.Port, o.Port),
@@ -93,6 +95,7 @@ type flag struct {
 
 func (o Overrides) flags() []flag {
 	flags := []flag{
+		{"--image", o.Image, []string{"image"}},
 		{"--gpus", o.GPUs, []string{"gpus", "cards"}},
 		{"--link", o.Link, []string{"gpus", "link-mode"}},
 		{"--port", o.Port, []string{"port"}},

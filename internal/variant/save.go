@@ -64,10 +64,14 @@ func (r *Registry) parentOf(src *source) (Variant, error) {
 }
 
 func describe(parent string, o Overrides) string {
-	if len(o.Set) == 0 {
+	changes := o.Set
+	if o.Image != "" {
+		changes = append([]string{o.Image}, changes...)
+	}
+	if len(changes) == 0 {
 		return "Based on " + parent
 	}
-	return parent + " with " + strings.Join(o.Set, ", ")
+	return parent + " with " + strings.Join(changes, ", ")
 }
 
 // checkName refuses what cannot name a variant. A name is never a path.
