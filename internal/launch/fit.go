@@ -62,6 +62,24 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 	return report, errors.Join(err, parkErr, ctx.Err())
 }
 
+// Estimate predicts how a model that has no drafter or further files will use the smallest card of a
+// placement. It is pure. A model that cannot be estimated gets the verdict Unknown, with the reason.
+func Estimate(v variant.Variant, placement topology.Placement, d weights.Description) (fit.Report, error) {
+	if len(placement.Cards) == 0 {
+		return fit.CannotTell(v.Name, "it uses no cards"), nil
+	}
+	setup, err := engines.Of(v).Configure(v, placement)
+	if err != nil {
+		return fit.Report{}, err
+	}
+	v.Args = setup.Args
+	model, err := modelOf(d, "the model's files")
+	if err != nil {
+		return fit.CannotTell(v.Name, err.Error()), nil
+	}
+	return fit.Predict(fit.Question{Variant: v, Model: model, Card: smallest(placement)})
+}
+
 // placeForFit takes cards whatever their size and link: the size is the question.
 func (p *Planner) placeForFit(ctx context.Context, v variant.Variant) (topology.Placement, error) {
 	rig, err := p.Rig(ctx)

@@ -182,8 +182,6 @@ func (p pool) notes() []string {
 		"TurboQuant with a drafter gives garbage while the server looks healthy; add --set speculative-config=null")
 	add(p.context > p.Model.context,
 		"the model's own context is %d tokens, and vLLM refuses more unless its RoPE is scaled", p.Model.context)
-	add(p.heads%int(p.tensor) != 0, "vLLM cannot share %d attention heads among %.0f cards; use pipeline-parallel-size",
-		p.heads, p.tensor)
 	add(p.replicas > 1, "the pool and the streams are those of one of %.0f replicas", p.replicas)
 	for _, flag := range unreckonedFlags {
 		add(p.uses(flag), "the estimate takes no account of %s", flag)

@@ -18,12 +18,34 @@ type objection struct {
 	estimated, close bool
 }
 
-// objection returns the first that vLLM will raise. They all concern hybrid models.
+// objection returns the first that vLLM will raise. All but the first concern hybrid models.
 func (p pool) objection() objection {
+	if o := p.objectionToSplit(); o.reason != "" && !p.uses("hf-overrides") {
+		return o
+	}
 	if p.recurrent.layers == 0 || slices.ContainsFunc(unreckonedFlags, p.uses) {
 		return objection{}
 	}
 	return cmp.Or(p.objectionToTurboQuant(), p.objectionToShortSteps(), p.objectionToStreams())
+}
+
+// objectionToSplit follows verify_with_parallel_config in config/model.py, and QKVParallelLinear,
+// which gives each card whole KV heads or a copy of one.
+func (s server) objectionToSplit() objection {
+	cards := int(s.tensor)
+	uneven := func(a attention) bool { return int(a.kvHeads)%cards != 0 && cards%int(a.kvHeads) != 0 }
+	heads := fmt.Sprintf("%d attention heads", s.heads)
+	if s.heads%cards == 0 {
+		i := slices.IndexFunc(s.attention, uneven)
+		if i < 0 {
+			return objection{}
+		}
+		heads = fmt.Sprintf("%.0f KV heads", s.attention[i].kvHeads)
+	}
+	return objection{
+		reason: fmt.Sprintf("vLLM cannot share %s among %d cards", heads, cards),
+		needs:  fmt.Sprintf("--set tensor-parallel-size=1 --set pipeline-parallel-size=%.0f", s.tensor*s.stages),
+	}
 }
 
 // objectionToTurboQuant is a fault of the model runner that hybrids use (vllm-project/vllm#50709).
