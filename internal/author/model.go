@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,6 +41,9 @@ type Draft struct {
 
 // Draft decides a variant from a model's small files, and downloads nothing else.
 func (d Drafter) Draft(ctx context.Context, order Order) (Draft, error) {
+	if err := variant.CheckName(order.Name); err != nil {
+		return Draft{}, err
+	}
 	found, err := findModel(ctx, d.Planner.Store, order)
 	if err != nil {
 		return Draft{}, err
@@ -76,24 +79,25 @@ func (p *project) variantOf(s setUp) variant.Variant {
 	source := p.model.Source
 	v := variant.Variant{
 		Description: p.Description, Engine: p.engine.Name, Bind: "127.0.0.1", Image: s.advice.Image.Value,
-		Model: p.Model.Source.String(), ServedNames: []string{p.Name},
+		Model: p.Model.Source.String(), ModelFile: p.quantization.File, ServedNames: []string{p.Name},
 		GPUs: variant.GPUs{Count: len(s.placement.Cards)}, Args: variant.Args{}, Env: map[string]string{},
 	}
 	if source.Repo != "" {
 		v.ServedNames = []string{source.Repo, p.Name} // clients ask for what was typed
-	}
-	if p.quantization.Label != "" {
-		v.ModelFile = source.File
 	}
 	if task := s.advice.Task.Value; task != variant.Chat {
 		v.Task = task
 	} else if len(s.placement.Cards) == 0 {
 		v.Verify = briefGate
 	}
-	for _, flag := range slices.Concat(s.advice.Flags, p.sizeChoices(s)) {
+	for _, flag := range s.advice.Flags {
 		if flag.Value != nil {
 			v.Args[flag.Name] = flag.Value
 		}
+	}
+	size := p.engine.Models.Size(s.size)
+	for _, flags := range []variant.Args{size.Context, size.Streams, size.KVType, size.Memory} {
+		maps.Copy(v.Args, flags)
 	}
 	for _, variable := range s.advice.Env {
 		v.Env[variable.Name] = variant.Text(variable.Value)
@@ -122,8 +126,19 @@ func (p *project) write(s setUp) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
-	choices, comments := p.explain(s, launched)
-	return Draft{p.Name, variant.Annotate(file, comments), choices}, nil
+	choices := p.explain(s, launched)
+	return Draft{p.Name, variant.Annotate(file, comments(choices)), choices}, nil
+}
+
+// noImage stands in for the image, which a variant must have, until one is chosen.
+const noImage = "none"
+
+func (p *project) readAsked() (err error) {
+	empty := setUp{advice: engine.Advice{
+		Image: engine.Reasoned[string]{Value: noImage}, Task: engine.Reasoned[variant.Task]{Value: variant.Chat},
+	}}
+	p.asked, err = p.resolve(empty)
+	return err
 }
 
 func (p *project) brief(cards []topology.Card) engine.Brief {
@@ -152,7 +167,7 @@ func (d Drafter) NameFor(model weights.Typed, engineName string) (name string, s
 		if n > 1 {
 			name += "-" + strconv.Itoa(n)
 		}
-		if !d.Planner.Registry.Has(name) {
+		if !d.Planner.Registry.Owns(name) {
 			return name, false
 		}
 		v, err := d.Planner.Registry.Plain(name)

@@ -1,14 +1,16 @@
 package author
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"club/internal/engine"
 	"club/internal/engine/engines"
 	"club/internal/remedy"
+	"club/internal/variant"
 	"club/internal/weights"
 )
 
@@ -16,15 +18,15 @@ import (
 type found struct {
 	model  weights.Model
 	engine *engine.Engine
-	// quantization is set where a GGUF was chosen from those on offer.
-	quantization engine.Reasoned[weights.Quantization]
+	// quantization is set where a GGUF was chosen from those offered.
+	quantization weights.Quantization
 	offered      []weights.Quantization
 }
 
 func findModel(ctx context.Context, store weights.Store, order Order) (found, error) {
 	named, err := engines.Find(order.Engine)
 	if err != nil {
-		return found{}, remedy.Attach(err, "give --engine one of %s", engineNames())
+		return found{}, remedy.Attach(err, "give --engine one of %s", strings.Join(variant.EngineNames(), ", "))
 	}
 	contents, err := store.Contents(ctx, order.Model.Source)
 	if err != nil {
@@ -40,13 +42,17 @@ func findModel(ctx context.Context, store weights.Store, order Order) (found, er
 			"name the model itself, not an adapter for it or a folder of several")
 	case order.Engine != "" && named.Models.GGUF != gguf:
 		return f, wrongEngine(named, f.engine, contents.Source)
-	case gguf && !isFile:
-		f.quantization, err = chooseQuantization(contents, order.Model.Quantization)
-		contents.Source.File = f.quantization.Value.File
+	case isFile || !gguf:
+	case order.Model.Quantization != "":
+		f.quantization, err = contents.Quantization(order.Model.Quantization)
+	default:
+		f.quantization, err = contents.UsualQuantization()
 	}
-	if err == nil {
-		f.model, err = contents.Model(ctx)
+	if err != nil {
+		return f, err
 	}
+	contents.Source.File = cmp.Or(f.quantization.File, contents.Source.File)
+	f.model, err = contents.Model(ctx)
 	return f, err
 }
 
@@ -62,35 +68,4 @@ func wrongEngine(named, right *engine.Engine, source weights.Source) error {
 	}
 	return remedy.Attach(fmt.Errorf("%s does not load GGUF files", named.Title),
 		"leave out --engine to use %s, or name the model's safetensors", right.Title)
-}
-
-// usualQuantizations keep most of a model's quality at a modest size. The first is also the
-// default of llama.cpp and of Ollama.
-var usualQuantizations = []string{
-	"Q4_K_M", "Q4_K_XL", "Q4_K_S", "IQ4_XS", "MXFP4", "MXFP4_MOE", "Q4_0", "Q5_K_M", "Q6_K", "Q8_0", "BF16", "F16",
-}
-
-func chooseQuantization(contents weights.Contents, wanted string) (engine.Reasoned[weights.Quantization], error) {
-	type chosen = engine.Reasoned[weights.Quantization]
-	if wanted != "" {
-		q, err := contents.Quantization(wanted)
-		return chosen{Value: q, Reason: "you asked for " + q.Label}, err
-	}
-	all := contents.Quantizations()
-	if len(all) == 1 {
-		return chosen{Value: all[0], Reason: "it is the only one"}, nil
-	}
-	for _, label := range usualQuantizations {
-		if q, err := contents.Quantization(label); err == nil {
-			const reason = "%s is the usual choice of the %d there; for another, add one such as :%s to the model's name"
-			other := all[len(all)-1]
-			if other == q {
-				other = all[0]
-			}
-			return chosen{Value: q, Reason: fmt.Sprintf(reason, q.Label, len(all), other.Label)}, nil
-		}
-	}
-	_, err := contents.Quantization("")
-	return chosen{}, remedy.Attach(errors.New(contents.Source.String()+" has several GGUF files, and no usual one"),
-		"%s", remedy.Of(err))
 }

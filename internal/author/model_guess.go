@@ -2,8 +2,10 @@ package author
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"club/internal/engine"
 	"club/internal/launch"
@@ -14,7 +16,7 @@ import (
 
 // Doubts returns, for each guessed flag whose check failed, that it was a guess and what to try next.
 // It guesses again from the model's files, so that it also serves a variant that was saved earlier.
-func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []verify.Check) (doubts []error) {
+func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []verify.Check) error {
 	l, err := d.Planner.Plan(ctx, request)
 	if err != nil || l.Variant.BuiltIn || l.Variant.Extends != "" || l.Engine().Models.Advise == nil {
 		return nil
@@ -23,6 +25,7 @@ func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []ve
 	if err != nil {
 		return nil // the gate's own words stand
 	}
+	var doubts []error
 	for _, guess := range advice.Flags {
 		failed := func(c verify.Check) bool { return c.Name == guess.ProvedBy && c.Result == verify.Fail }
 		next := nextTry(guess, l.Variant.Args)
@@ -30,9 +33,14 @@ func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []ve
 			continue
 		}
 		err := fmt.Errorf("%s %s was a guess from the model's chat template", guess.Name, l.Variant.Args.Text(guess.Name))
-		doubts = append(doubts, remedy.Attach(err, "try: %s", l.Request.Setting(next...).Command(l.Slot)))
+		retry := l.Request
+		retry.Set = slices.DeleteFunc(slices.Clone(retry.Set), func(set string) bool {
+			return strings.HasPrefix(set, guess.Name+"=")
+		})
+		retry.Set = append(retry.Set, next...)
+		doubts = append(doubts, remedy.Attach(err, "try: %s", retry.Command(l.Slot)))
 	}
-	return doubts
+	return errors.Join(doubts...)
 }
 
 func (d Drafter) adviceFor(ctx context.Context, l *launch.Launch) (engine.Advice, error) {

@@ -1,16 +1,13 @@
 package author
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"club/internal/engine"
 	"club/internal/launch/fit"
-	"club/internal/topology"
 	"club/internal/variant"
 )
 
@@ -31,7 +28,7 @@ func (p *project) explain(s setUp, launched variant.Variant) []Choice {
 	}
 	choices := []Choice{
 		{"engine", p.engine.Name, format, "engine"},
-		{"file", p.quantization.Value.File, p.quantization.Reason, "model-file"},
+		{"file", p.quantization.File, p.whyFile(), "model-file"},
 		{"image", s.advice.Image.Value, s.advice.Image.Reason, "image"},
 		{"task", string(s.advice.Task.Value), s.advice.Task.Reason, "task"},
 	}
@@ -51,6 +48,19 @@ func (p *project) explain(s setUp, launched variant.Variant) []Choice {
 		}
 	}
 	return choices
+}
+
+func (p *project) whyFile() string {
+	switch {
+	case p.quantization.File == "":
+		return ""
+	case p.Model.Quantization != "":
+		return "the one that you named"
+	case len(p.offered) == 1:
+		return "the only one there"
+	}
+	return fmt.Sprintf("the usual choice; for another of the %d, add its label to the model's name, from :%s to :%s",
+		len(p.offered), p.offered[0].Label, p.offered[len(p.offered)-1].Label)
 }
 
 func choiceOf(section string, c engine.Choice) Choice {

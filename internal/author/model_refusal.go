@@ -11,6 +11,7 @@ import (
 	"club/internal/launch"
 	"club/internal/remedy"
 	"club/internal/topology"
+	"club/internal/variant/settings"
 )
 
 // refusal says that the model does not fit even in the set-up that comes closest, and what would.
@@ -22,20 +23,29 @@ func (p *project) refusal(closest setUp) error {
 	err := fmt.Errorf("%s has %s of weights, and will not fit %s: %s",
 		p.Model, sizeText(p.model.Bytes), room, closest.report.Reason)
 
-	ways := []string{p.askForLess(closest), p.smallerCopy(closest), p.moreCards(closest)}
+	ways := []string{p.askForLess(), p.smallerCopy(closest), p.moreCards(closest)}
 	ways = slices.DeleteFunc(ways, func(way string) bool { return way == "" })
 	ways = append(ways, "to try regardless, add: --allow "+string(launch.RuleFit))
 	return remedy.Attach(err, "%s", strings.Join(ways, "\n"))
 }
 
-// askForLess is for a model that fits if only club may choose.
-func (p *project) askForLess(closest setUp) string {
-	plain := *p
-	plain.Request.Set, plain.Request.GPUs = nil, ""
-	if plain.readAsked() != nil || len(p.Request.Set) == 0 && p.Request.GPUs == "" || !plain.fitsAtAll() {
+// askForLess is for a model that only the user's own choices keep from fitting.
+func (p *project) askForLess() string {
+	var choices []string
+	for _, value := range p.asked.Values {
+		if value.Outside && (strings.HasPrefix(value.Key, "args.") || value.Key == "gpus.cards") {
+			choices = append(choices, fmt.Sprintf("%s (%s)", strings.TrimPrefix(value.Key, "args."), value.Origin))
+		}
+	}
+	plain, planner := *p, *p.planner
+	planner.Registry, planner.Settings = planner.Registry.Bare(), settings.Settings{}
+	plain.planner, plain.Request = &planner, launch.Request{}
+	best, err := plain.best()
+	if err != nil || !best.fits() {
 		return ""
 	}
-	return "it fits without your --set and --gpus: " + plain.command(p.Model.String())
+	return fmt.Sprintf("without your %s, it fits %s with a context of %d",
+		strings.Join(choices, " and "), cardsText(best.cards()), best.report.Context)
 }
 
 // smallerCopy names the largest copy in the repository that fits, or else the size to look for.
@@ -84,6 +94,8 @@ func (p *project) command(model string) string {
 	return request.Command(p.planner.Slot)
 }
 
-func sizeText(bytes int64) string { return units.CustomSize("%.3g %s", float64(bytes), 1000, sizeUnits) }
+func sizeText(bytes int64) string {
+	return units.CustomSize("%.3g %s", float64(bytes), 1000, sizeUnits)
+}
 
 var sizeUnits = []string{"B", "kB", "MB", "GB", "TB"}

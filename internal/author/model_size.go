@@ -44,10 +44,31 @@ func (s setUp) isChat() bool { return s.advice.Task.Value == variant.Chat }
 func (s setUp) cards() int   { return len(s.placement.Cards) }
 
 // reaches reports whether it has that much context, or all that it could.
-func (s setUp) reaches(context int) bool { return s.fits() && s.size.Context >= min(context, s.longest) }
+func (s setUp) reaches(context int) bool {
+	return s.fits() && s.size.Context >= min(context, s.longest)
+}
 
-// decide returns the set-up with the fewest cards that hold a useful context, or else the longest.
+// decide returns the set-up to serve the model with.
 func (p *project) decide() (setUp, error) {
+	best, err := p.best()
+	switch {
+	case err != nil:
+		return best, err
+	case !best.fits() && !p.Request.Allows(launch.RuleFit):
+		return best, p.refusal(best)
+	case !best.fits() || best.cards() == 0:
+		return best, nil
+	case best.isChat():
+		return p.withMostStreams(best), nil
+	}
+	return p.withLeastShare(best), nil
+}
+
+// best returns the set-up with the fewest cards that hold a useful context, or else the longest.
+func (p *project) best() (setUp, error) {
+	if err := p.readAsked(); err != nil {
+		return setUp{}, err
+	}
 	var tried []setUp
 	var firstErr error
 	for _, count := range p.cardCounts() {
@@ -64,16 +85,7 @@ func (p *project) decide() (setUp, error) {
 	if tried == nil {
 		return setUp{}, firstErr
 	}
-	best := longestOf(tried)
-	switch {
-	case !best.fits() && !p.Request.Allows(launch.RuleFit):
-		return best, p.refusal(best)
-	case !best.fits() || best.cards() == 0:
-		return best, nil
-	case best.isChat():
-		return p.withMostStreams(best), nil
-	}
-	return p.withLeastShare(best), nil
+	return longestOf(tried), nil
 }
 
 // longestOf prefers the earlier of equals. If none fits, it returns the one that comes closest.

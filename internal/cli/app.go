@@ -31,6 +31,7 @@ type app struct {
 
 	slot             launch.Slot
 	envFile, rigFile string
+	engine           string
 
 	folders  func() (host.Folders, error)
 	settings func() (settings.Settings, error)

@@ -13,6 +13,7 @@ import (
 	"club/internal/cli/remote"
 	"club/internal/variant"
 	"club/internal/variant/settings"
+	"club/internal/weights"
 )
 
 // hostCall rewrites a parsed command line for the far machine.
@@ -54,7 +55,7 @@ func (c *hostCall) addArgument(arg string) error {
 	switch {
 	case !slices.Contains(c.cmd.Flags().Args(), arg): // the command's name, or a short flag
 		c.Add(arg)
-	case takesVariants && variant.IsPath(arg) && remote.IsLocal(arg):
+	case takesVariants && variant.IsPath(arg) && remote.IsLocal(arg) && !weights.NamesModel(arg):
 		folders, err := c.app.folders()
 		return cmp.Or(err, c.AddVariant(arg, filepath.Join(folders.Config, "variants")))
 	case takesVariants:

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"club/internal/author"
 	"club/internal/launch"
+	"club/internal/progress"
 	"club/internal/remedy"
 	"club/internal/variant"
 	"club/internal/weights"
@@ -24,7 +26,7 @@ func (a *app) addEngineFlag(cmd *cobra.Command) {
 func (a *app) draftFor(
 	ctx context.Context, planner *launch.Planner, request launch.Request,
 ) (launch.Request, *author.Draft, error) {
-	if planner.Registry.Owns(request.Variant) || !weights.LooksTyped(request.Variant) {
+	if !weights.NamesModel(request.Variant) || planner.Registry.Owns(request.Variant) {
 		if a.engine != "" {
 			return request, nil, remedy.Attach(errors.New("--engine goes with a model, and a variant has its own"),
 				"leave it out, or name a model: club up ORG/REPO --engine %s", a.engine)
@@ -39,7 +41,8 @@ func (a *app) draftFor(
 	name, saved := drafter.NameFor(model, a.engine)
 	request.Variant = name
 	if saved {
-		a.ui.Report.Note("you have the variant %s for this model; to decide anew, first run: club rm %[1]s", name)
+		anew := shellescape.QuoteCommand([]string{"club", "new", name, "--model", model.String(), "--force"})
+		a.ui.Report(progress.Note("this model has the variant " + name + " already; to decide it anew: " + anew))
 		return request, nil, nil
 	}
 	request.Model = model.String()
@@ -53,7 +56,19 @@ func (a *app) draftFor(
 }
 
 func (a *app) draft(ctx context.Context, drafter author.Drafter, order author.Order) (author.Draft, error) {
-	a.ui.Report.Step("Reading %s", order.Model)
+	a.ui.Report(progress.Step{Title: "Reading " + order.Model.String()})
 	order.Engine = a.engine
 	return drafter.Draft(ctx, order)
+}
+
+// keep saves the draft of a variant that has started. The server stands even if that fails.
+func (a *app) keep(planner *launch.Planner, draft author.Draft) {
+	// The planner's registry has the draft under that name already.
+	path, err := planner.Registry.Save(draft.Name, append([]byte(author.Modeline), draft.File...), true)
+	if err != nil {
+		a.ui.Report(progress.Warning("it runs, but could not be saved as a variant: " + err.Error()))
+		return
+	}
+	a.installSchema()
+	a.ui.Report(progress.Note("this is now your variant " + draft.Name + ", in " + path))
 }

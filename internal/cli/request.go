@@ -15,6 +15,7 @@ func (a *app) addRequestFlags(cmd *cobra.Command, request *launch.Request) {
 	addParkFlag(cmd, &request.Park)
 	a.addOverrideFlags(cmd, request)
 	a.addRigFlag(cmd)
+	a.addEngineFlag(cmd)
 	cmd.ValidArgsFunction = a.completeVariant
 }
 
@@ -41,10 +42,13 @@ func withVariant(request launch.Request, args []string) launch.Request {
 	return request
 }
 
-// plannerFor returns a planner, and the request with "-" or no name made into
+// plannerFor returns a planner, and the request with a model, "-" or no name made into
 // what "club up" would take it for.
 func (a *app) plannerFor(ctx context.Context, request launch.Request) (*launch.Planner, launch.Request, error) {
 	planner, err := a.planner()
+	if err == nil {
+		request, _, err = a.draftFor(ctx, planner, request)
+	}
 	if err != nil || request.Variant != switcher.Back && (request.Variant != "" || a.rigFile != "") {
 		return planner, request, err
 	}

@@ -138,11 +138,12 @@ func (r *Registry) find(ref string, child *source) (*source, error) {
 		return src, nil
 	}
 	name, known := strings.TrimPrefix(ref, club3090Prefix), slices.AppendSeq(r.Names(), maps.Keys(r.aliases()))
+	next := "see them all with: club list\nfor any other model, give its whole name on Hugging Face: club up ORG/REPO"
 	if child != nil {
-		known = append(known, r.allNames()...)
+		known, next = append(known, r.allNames()...), "see them all with: club list"
 	}
-	return nil, remedy.Attach(fmt.Errorf("there is no variant named %.60q%s", ref, remedy.DidYouMean(name, known)),
-		"see them all with: club list")
+	err := fmt.Errorf("there is no variant named %.60q%s", ref, remedy.DidYouMean(name, known))
+	return nil, remedy.Attach(err, "%s", next)
 }
 
 // lookup returns the file that a name or an alias means, or nil.

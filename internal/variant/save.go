@@ -74,8 +74,8 @@ func describe(parent string, o Overrides) string {
 	return parent + " with " + strings.Join(changes, ", ")
 }
 
-// checkName refuses what cannot name a variant. A name is never a path.
-func checkName(name string) error {
+// CheckName refuses what cannot name a variant. A name is never a path.
+func CheckName(name string) error {
 	if !validName.MatchString(name) || isYAML(name) {
 		return remedy.Attach(fmt.Errorf("%.60q cannot be a variant's name", name),
 			"use letters, digits, dots and dashes, as in my-agents")
@@ -85,7 +85,7 @@ func checkName(name string) error {
 
 // Draft resolves a file's text as if it were saved under a name.
 func (r *Registry) Draft(name string, file []byte) (Variant, error) {
-	if err := checkName(name); err != nil {
+	if err := CheckName(name); err != nil {
 		return Variant{}, err
 	}
 	return r.With(name, file).Plain(name)

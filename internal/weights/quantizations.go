@@ -57,10 +57,6 @@ func (c Contents) Quantizations() []Quantization {
 // Quantization returns the one that a label or a file's name means.
 func (c Contents) Quantization(wanted string) (Quantization, error) {
 	all := c.Quantizations()
-	var labels []string
-	for _, q := range all {
-		labels = append(labels, q.Label)
-	}
 	for _, means := range []func(Quantization) bool{
 		func(q Quantization) bool { return slices.Contains(partsOf(q.File), wanted) },
 		func(q Quantization) bool { return strings.EqualFold(path.Base(q.File), path.Base(wanted)) },
@@ -71,9 +67,41 @@ func (c Contents) Quantization(wanted string) (Quantization, error) {
 			return all[i], nil
 		}
 	}
-	err := fmt.Errorf("%s has no quantization %.100q%s", c.Source, wanted, remedy.DidYouMean(wanted, labels))
 	if len(all) == 0 {
-		return Quantization{}, remedy.Attach(err, "it has no GGUF files, so leave out the colon and what follows")
+		return Quantization{}, remedy.Attach(fmt.Errorf("%s has no GGUF files to choose from", c.Source),
+			"leave out the colon and what follows, or look for a repository named like %s-GGUF", c.Source.Name())
 	}
-	return Quantization{}, remedy.Attach(err, "after the colon, name one of %.1000s", strings.Join(labels, ", "))
+	hint := remedy.DidYouMean(wanted, labelsOf(all))
+	return Quantization{}, c.orOneOf(fmt.Errorf("%s has no quantization %.100q%s", c.Source, wanted, hint))
+}
+
+// usualQuantizations keep most of a model's quality at a modest size. The first is also the
+// default of llama.cpp and of Ollama.
+var usualQuantizations = []string{
+	"Q4_K_M", "Q4_K_XL", "Q4_K_S", "IQ4_XS", "MXFP4", "MXFP4_MOE", "Q4_0", "Q5_K_M", "Q6_K", "Q8_0", "BF16", "F16",
+}
+
+// UsualQuantization returns the one to take where none is named.
+func (c Contents) UsualQuantization() (Quantization, error) {
+	if all := c.Quantizations(); len(all) == 1 {
+		return all[0], nil
+	}
+	for _, label := range usualQuantizations {
+		if q, err := c.Quantization(label); err == nil {
+			return q, nil
+		}
+	}
+	return Quantization{}, c.orOneOf(fmt.Errorf("%s has several GGUF files, and none is the usual choice", c.Source))
+}
+
+func (c Contents) orOneOf(err error) error {
+	return remedy.Attach(err, "after the model's name and a colon, write one of %.1000s",
+		strings.Join(labelsOf(c.Quantizations()), ", "))
+}
+
+func labelsOf(all []Quantization) (labels []string) {
+	for _, q := range all {
+		labels = append(labels, q.Label)
+	}
+	return labels
 }

@@ -25,20 +25,49 @@ func ParseTyped(text string) (Typed, error) {
 	if isOnHost(text) {
 		return onHost(text, "")
 	}
-	var quantization string
-	if colon := strings.LastIndexByte(text, ':'); colon > strings.LastIndexByte(text, '/') {
-		text, quantization = text[:colon], text[colon+1:]
-	}
-	if strings.EqualFold(quantization, "latest") { // Ollama's word for no choice
-		quantization = ""
-	}
-	if isOnHost(text) || filepath.IsAbs(text) || strings.HasPrefix(text, ".") || strings.HasPrefix(text, "~") {
+	text, quantization := cutQuantization(text)
+	if isOnHost(text) || isPath(text) {
 		return onHost(text, quantization)
 	}
 	repository, file := splitAddress(text)
 	source, err := Parse(repository)
 	return Typed{source, cmp.Or(quantization, file)}, err
 }
+
+// NamesModel reports whether an argument that could also be the path of a text file means a model.
+func NamesModel(text string) bool {
+	model, _ := cutQuantization(text)
+	for _, at := range []string{text, model} {
+		at = host.AbsPath(at, ".")
+		if info, err := os.Stat(at); err == nil && text != "" {
+			return info.IsDir() || info.Mode().IsRegular() && (isWeights(info.Name()) || isGGUF(at))
+		}
+	}
+	return path.Ext(text) == ggufExtension || strings.Contains(text, "/") && !isPath(text)
+}
+
+// isGGUF goes by a file's first bytes too, since Ollama's have no extension.
+func isGGUF(file string) bool {
+	start := make([]byte, len(ggufMagic))
+	if opened, err := os.Open(file); err == nil {
+		defer opened.Close()
+		_, _ = opened.Read(start) // what cannot be read does not match
+	}
+	return string(start) == ggufMagic || path.Ext(file) == ggufExtension
+}
+
+func cutQuantization(text string) (model, quantization string) {
+	colon := strings.LastIndexByte(text, ':')
+	switch {
+	case colon <= max(0, strings.LastIndexByte(text, '/')):
+		return text, ""
+	case strings.EqualFold(text[colon+1:], "latest"): // Ollama's word for no choice
+		return text[:colon], ""
+	}
+	return text[:colon], text[colon+1:]
+}
+
+func isPath(text string) bool { return strings.IndexAny(text, "/.~") == 0 }
 
 func isOnHost(text string) bool {
 	_, err := os.Stat(host.AbsPath(text, "."))
@@ -47,8 +76,7 @@ func isOnHost(text string) bool {
 
 func onHost(text, quantization string) (Typed, error) {
 	at, err := filepath.Abs(host.AbsPath(text, "."))
-	// Any one of a folder's files stands for the folder.
-	if name := filepath.Base(at); name == configFile || isWeights(name) {
+	if isWeights(filepath.Base(at)) { // one shard stands for its folder
 		at = filepath.Dir(at)
 	}
 	return Typed{Source{Path: at}, quantization}, err

@@ -12,6 +12,8 @@ type Saved struct {
 	Name     string           `json:"name"`
 	Path     string           `json:"path"`
 	Findings []author.Finding `json:"findings"`
+	// Choices are those made for a model. The file shows them too.
+	Choices []author.Choice `json:"choices,omitempty"`
 	// File is shown if it is given.
 	File string `json:"-"`
 }
@@ -34,6 +36,17 @@ func (p *page) saved(saved Saved) {
 	} else {
 		p.nextStep("mend it with: club edit " + saved.Name)
 	}
+}
+
+// Choices shows what was decided for a model, ahead of a command's result.
+func (u *UI) Choices(draft author.Draft) {
+	u.progress.settle(true)
+	p := u.err
+	var rows []row
+	for _, c := range draft.Choices {
+		rows = append(rows, row{p.faint(c.Name), sprintf("%s: %s", p.strong(c.Value), c.Reason)})
+	}
+	p.table(2, rows)
 }
 
 // Lint shows the findings for some variants.
