@@ -114,23 +114,14 @@ func (t Typed) String() string {
 	return t.Source.String() + ":" + path.Base(t.Quantization)
 }
 
-// Publisher and Name are the two halves of a repository's name. A folder or file has only a name,
-// unless it lies in the Hugging Face cache.
-func (s Source) Publisher() string {
-	publisher, _ := path.Split(s.title())
-	return strings.TrimSuffix(publisher, "/")
-}
-
 // Name is what the model is called, without its publisher.
-func (s Source) Name() string { return path.Base(s.title()) }
-
-func (s Source) title() string {
+func (s Source) Name() string {
 	repo, commit, cached := snapshotOf(s.Path)
 	switch {
 	case s.Path == "":
-		return s.Repo
+		return path.Base(s.Repo)
 	case cached && filepath.Base(s.Path) == commit:
-		return strings.ReplaceAll(strings.TrimPrefix(filepath.Base(string(repo)), "models--"), "--", "/")
+		return path.Base(strings.ReplaceAll(string(repo), "--", "/"))
 	}
 	return strings.TrimSuffix(filepath.Base(s.Path), ggufExtension)
 }

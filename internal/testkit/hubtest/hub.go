@@ -21,6 +21,8 @@ type Repo struct {
 	Files          map[string][]byte
 	Branch         string // "" is main
 	Gated, Private bool   // either needs Token
+	// Sizes are listed in place of those files' own, for a model too large to hold.
+	Sizes map[string]int64
 }
 
 // Request is what a Hub, or the host it redirects large files to, was asked.

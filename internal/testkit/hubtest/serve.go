@@ -2,6 +2,7 @@ package hubtest
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/json"
@@ -41,13 +42,14 @@ func (h *Hub) serveTree(w http.ResponseWriter, r *http.Request) {
 	entries := []map[string]any{}
 	for _, name := range names {
 		content := commit.Files[name]
-		entry := map[string]any{"type": "file", "path": name, "size": len(content), "oid": gitSHA1(content)}
+		size := cmp.Or(commit.Sizes[name], int64(len(content)))
+		entry := map[string]any{"type": "file", "path": name, "size": size, "oid": gitSHA1(content)}
 		if len(content) >= lfsFrom {
 			oid := Blob(content)
 			if commit.Gated && !hasToken(r) {
 				oid = strings.Repeat("*", len(oid))
 			}
-			entry["lfs"] = map[string]any{"oid": oid, "size": len(content), "pointerSize": 134}
+			entry["lfs"] = map[string]any{"oid": oid, "size": size, "pointerSize": 134}
 		}
 		entries = append(entries, entry)
 	}
