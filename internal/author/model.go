@@ -78,7 +78,8 @@ type project struct {
 func (p *project) variantOf(s setUp) variant.Variant {
 	source := p.model.Source
 	v := variant.Variant{
-		Description: p.Description, Engine: p.engine.Name, Bind: "127.0.0.1", Image: s.advice.Image.Value,
+		Description: p.Description, Engine: p.engine.Name, Image: s.advice.Image.Value,
+		Port: ports[s.advice.Task.Value], Bind: "127.0.0.1",
 		Model: p.Model.Source.String(), ModelFile: p.quantization.File, ServedNames: []string{p.Name},
 		GPUs: variant.GPUs{Count: len(s.placement.Cards)}, Args: variant.Args{}, Env: map[string]string{},
 	}
@@ -104,6 +105,9 @@ func (p *project) variantOf(s setUp) variant.Variant {
 	}
 	return v
 }
+
+// ports keep clear of the gateway's, and of each other's in a second slot.
+var ports = map[variant.Task]int{variant.Chat: 8090, variant.Embed: 8091, variant.Rerank: 8092}
 
 // briefGate is for a CPU, where the gate's usual sizes take minutes.
 var briefGate = variant.Verify{EssayTokens: 150, RecallTokens: 400}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -68,12 +69,16 @@ func (c Contents) describe(ctx context.Context) (Description, error) {
 		return Description{}, err
 	}
 	defer file.Close()
-	header, err := readGGUF(bufio.NewReaderSize(file, 64<<10))
-	if err != nil {
-		return Description{}, cmp.Or(ctx.Err(), remedy.Attach(fmt.Errorf("%s %w", c.Source, err),
-			"name a whole .gguf file, or the folder that holds the model's %s", configFile))
+	content := bufio.NewReaderSize(file, 64<<10)
+	header, err := readGGUF(content)
+	if err == nil {
+		return Description{GGUF: &header, Bytes: c.size(partsOf(c.Source.File))}, nil
 	}
-	return Description{GGUF: &header, Bytes: c.size(partsOf(c.Source.File))}, nil
+	if _, broken := content.Peek(1); errors.Is(broken, ErrUnavailable) { // the connection's fault, not the file's
+		return Description{}, broken
+	}
+	return Description{}, remedy.Attach(fmt.Errorf("%s %w", c.Source, err),
+		"name a whole .gguf file, or the folder that holds the model's %s", configFile)
 }
 
 // Model reads the GGUF file that the source names, or else config.json and the files beside it.
