@@ -27,7 +27,10 @@ func (a *app) server(ctx context.Context, f serverFlags) (*measure.Server, error
 		return nil, err
 	}
 	server, err := connect(ctx)
-	return server, a.exitIfServerFailed(ctx, err)
+	if err != nil {
+		return nil, a.exitIfServerFailed(ctx, err)
+	}
+	return server, server.RequireChat()
 }
 
 // connector returns what finds the server, over one connection to Docker however often it is called.

@@ -21,16 +21,18 @@ func (a *app) verify() *cobra.Command {
 	var server serverFlags
 	var expect []string
 	var timeout, wait time.Duration
-	var variantName string
+	var variantName, taskName string
 	cmd := &cobra.Command{
 		Use:   "verify",
-		Short: "Run the gate's eight checks on the running variant, or any server",
+		Short: "Run the gate's checks on the running variant, or any server",
 		Example: `  club verify
-  club verify --url 127.0.0.1:8010 --expect tools,reasoning`,
+  club verify --url 127.0.0.1:8010 --expect tools,reasoning
+  club verify --url 127.0.0.1:8010 --task embed`,
 		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			features, err := verify.ParseFeatures(expect)
-			if err != nil {
+			task, taskErr := verify.ParseTask(taskName)
+			if err := cmp.Or(err, taskErr); err != nil {
 				return err
 			}
 			if server.url == "" && (variantName != "" || wait > 0) {
@@ -57,6 +59,7 @@ func (a *app) verify() *cobra.Command {
 					*target = planned
 				}
 				server.adjust(target)
+				target.Task = cmp.Or(task, target.Task)
 				if cmd.Flags().Changed("expect") {
 					target.Expect, target.Insist = &features, true
 				}
@@ -70,6 +73,7 @@ func (a *app) verify() *cobra.Command {
 	}
 	server.add(cmd)
 	cmd.Flags().StringSliceVar(&expect, "expect", nil, "features that must work: `tools,reasoning,speculative`")
+	cmd.Flags().StringVar(&taskName, "task", "", "check for this `task`: chat, embed or rerank")
 	cmd.Flags().Var(durationFlag{&timeout}, "timeout", "give up after this long")
 	cmd.Flags().StringVar(&variantName, "variant", "",
 		"with --url: hold the server to the names, context, features and thresholds of this `variant`")

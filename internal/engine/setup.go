@@ -36,6 +36,13 @@ func (e *Engine) Configure(v variant.Variant, placement topology.Placement) (Set
 	return setup, err
 }
 
+// Default sets a flag, unless the variant has.
+func (s *Setup) Default(flag string, value any, reason string) {
+	if _, chosen := s.Args[flag]; !chosen {
+		s.Args[flag], s.Reasons["--"+flag] = value, reason
+	}
+}
+
 // Warn adds a warning.
 func (s *Setup) Warn(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"regexp"
@@ -12,6 +13,9 @@ import (
 
 // Traits are what a variant's flags promise of the running server.
 type Traits struct {
+	// Task is the variant's own, or else what its flags say, or else chat.
+	Task variant.Task
+
 	Context int // of one request; 0 is the model's own
 	Streams int // 0 is the engine's default
 
@@ -27,7 +31,14 @@ type Traits struct {
 func (e *Engine) Traits(v variant.Variant) (Traits, error) {
 	r := ArgReader{Variant: v}
 	traits := e.ReadTraits(&r)
+	traits.Task = cmp.Or(v.Task, traits.Task, variant.Chat)
 	return traits, errors.Join(r.Problems...)
+}
+
+// TaskOf returns a variant's task, which no flag of the wrong type can change.
+func (e *Engine) TaskOf(v variant.Variant) variant.Task {
+	traits, _ := e.Traits(v)
+	return traits.Task
 }
 
 // ArgReader reads typed flags, and collects those that are not of their type.

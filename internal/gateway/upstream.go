@@ -12,6 +12,7 @@ import (
 
 	"club/internal/openai"
 	"club/internal/switcher"
+	"club/internal/variant"
 )
 
 // errNotSent marks a request that cannot have reached the engine.
@@ -55,10 +56,19 @@ func newUpstream(backend switcher.Backend, q *queue) (*upstream, error) {
 	return u, nil
 }
 
-// answers asks for one token.
+// answers asks for the least that its task allows.
 func (u *upstream) answers(ctx context.Context, timeout time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	_, err := u.client.Chat(ctx, openai.Request{Model: u.Model, MaxTokens: 1, Messages: openai.UserSays("Hello")})
+	const text = "Hello"
+	var err error
+	switch u.Task {
+	case variant.Embed:
+		_, err = u.client.Embed(ctx, u.Model, []string{text})
+	case variant.Rerank:
+		_, err = u.client.Rerank(ctx, u.Model, text, []string{text})
+	default:
+		_, err = u.client.Chat(ctx, openai.Request{Model: u.Model, MaxTokens: 1, Messages: openai.UserSays(text)})
+	}
 	return err == nil
 }

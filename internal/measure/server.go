@@ -12,12 +12,14 @@ import (
 	"time"
 
 	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/engine/monitor"
 	"club/internal/launch"
 	"club/internal/openai"
 	"club/internal/remedy"
 	"club/internal/switcher"
 	"club/internal/topology"
+	"club/internal/variant"
 )
 
 const (
@@ -112,6 +114,19 @@ func OpenSlot(ctx context.Context, slot *switcher.Switcher, apiKey, model string
 		server.Probe = slot.Probe
 	}
 	return server, nil
+}
+
+// RequireChat refuses a variant whose model writes no text to time.
+func (s *Server) RequireChat() error {
+	if s.Launch == nil {
+		return nil
+	}
+	v := s.Launch.Variant
+	if task := engines.Of(v).TaskOf(v); task != variant.Chat {
+		err := fmt.Errorf("only chat models can be measured, and the task of %s is %s", v.Name, task)
+		return remedy.Attach(err, "club verify checks that it works, and club top shows its load")
+	}
+	return nil
 }
 
 // Timing is one streamed reply and how long it took.

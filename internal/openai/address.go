@@ -30,7 +30,7 @@ func parseRoot(address string) (*url.URL, error) {
 		}
 	}
 	root.Path = strings.TrimRight(root.Path, "/")
-	for _, pasted := range []string{chatPath, modelsPath, "/v1"} {
+	for _, pasted := range []string{chatPath, embedPath, rerankPath, modelsPath, "/v1"} {
 		root.Path = strings.TrimSuffix(root.Path, pasted)
 	}
 	return root, nil

@@ -30,10 +30,11 @@ func (s *Switcher) Verify(ctx context.Context, adjust func(*verify.Target)) (ver
 }
 
 func sameTerms(a, b verify.Target) bool {
-	return a.APIKey == b.APIKey && fmt.Sprint(a.Models, a.Expect) == fmt.Sprint(b.Models, b.Expect)
+	return a.APIKey == b.APIKey && a.Task == b.Task &&
+		fmt.Sprint(a.Models, a.Expect) == fmt.Sprint(b.Models, b.Expect)
 }
 
-// runGate runs the eight checks on a container that is ready, and keeps the report.
+// runGate runs the checks on a container that is ready, and keeps the report.
 func (op *operation) runGate(ctx context.Context, c server) error {
 	return op.whileAlive(ctx, c, func(ctx context.Context) error {
 		op.gateReport = op.gate(ctx, c, op.gateTarget(c), func(check verify.Check) { op.report(check) })
@@ -87,7 +88,7 @@ func (s *Switcher) recordGate(c server, report verify.Report) {
 
 var errAsleep = errors.New("someone has put its engine to sleep")
 
-// prove asks a container for one real completion. That is all the proof needed
+// prove asks a container for one real answer. That is all the proof needed
 // of one that has passed the gate before.
 func (s *Switcher) prove(ctx context.Context, c server) error {
 	if c.isAsleep(ctx) { // a request would wait for ever

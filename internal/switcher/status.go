@@ -9,6 +9,7 @@ import (
 
 	"club/internal/launch"
 	"club/internal/topology"
+	"club/internal/variant"
 )
 
 // State is what a slot is doing.
@@ -32,7 +33,8 @@ type Status struct {
 	Container string      `json:"container"`
 	Slot      launch.Slot `json:"slot"`
 
-	Model string `json:"model,omitempty"`
+	Model string       `json:"model,omitempty"`
+	Task  variant.Task `json:"task,omitempty"`
 	// NeedsKey is whether clients must send the API key.
 	NeedsKey bool          `json:"needs_key,omitempty"`
 	Since    time.Time     `json:"since,omitzero"`
@@ -185,6 +187,7 @@ func (s *Switcher) describe(c server, state State, detail string) Status {
 	}
 	if names := c.identity.Variant.ServedNames; len(names) > 0 {
 		status.Model, status.Command = names[0], c.identity.Request.Command(s.Slot)
+		status.Task = c.engine().TaskOf(c.identity.Variant)
 	}
 	return status
 }

@@ -40,6 +40,6 @@ func timeLastTwoChecks(b *testing.B, target Target) time.Duration {
 	checks, start := newRunner(nil), time.Now()
 	checks.runSideBySide(ctx, g.Streams, []check{g.quality()})
 	checks.run(ctx, g.acceptance())
-	wantOK(b, checks.report(g.model))
+	wantOK(b, checks.report(g.model, Names()))
 	return time.Since(start)
 }

@@ -149,9 +149,9 @@ func (r *runner) record(c Check) {
 	}
 }
 
-func (r *runner) report(model string) Report {
+func (r *runner) report(model string, names []string) Report {
 	report := Report{OK: true, Model: model}
-	for _, name := range Names() {
+	for _, name := range names {
 		report.Checks = append(report.Checks, r.checks[name])
 		report.OK = report.OK && r.checks[name].Result != Fail
 	}

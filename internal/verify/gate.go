@@ -1,5 +1,5 @@
-// Package verify is the gate: eight checks that tell a working inference server
-// from one that only looks healthy.
+// Package verify is the gate: the checks that tell a working inference server from one
+// that only looks healthy. A chat model has eight.
 package verify
 
 import (
@@ -41,33 +41,51 @@ func Run(ctx context.Context, target Target, onCheck func(Check)) Report {
 	if !checks.run(serving, check{name: nameReachable, parts: []part{g.reachable}}) {
 		g.halt(fmt.Errorf("the %s check failed", nameReachable))
 	}
-	g.warmUp(serving)
 
 	// The container can be inspected even when its server does not answer.
 	var inspection sync.WaitGroup
 	inspection.Go(func() { checks.run(ctx, g.patches()) })
-	checks.runSideBySide(serving, g.Streams, g.conversations())
+	names := g.runTask(serving, checks)
 	inspection.Wait()
 
-	// Its counters are engine-wide, so it runs alone.
-	checks.run(serving, g.acceptance())
-	report := checks.report(g.model)
+	report := checks.report(g.model, names)
 	if report.OK {
 		report.Learned = g.learned
 	}
 	return report
 }
 
+// runTask runs the checks that depend on the task, and returns the names of all that it has.
+func (g *gate) runTask(ctx context.Context, checks *runner) []string {
+	if pooling := g.poolingChecks(); pooling != nil {
+		names := []string{nameReachable, namePatches}
+		for _, c := range pooling {
+			checks.run(ctx, c)
+			names = append(names, c.name)
+		}
+		return names
+	}
+	g.warmUp(ctx)
+	checks.runSideBySide(ctx, g.Streams, g.conversations())
+	// Its counters are engine-wide, so it runs alone.
+	checks.run(ctx, g.acceptance())
+	return Names()
+}
+
 // Probe proves that a server which once passed the gate works again: it lists
-// the planned name and gives one real, sane completion.
+// the planned name and gives one real, sane answer.
 func Probe(ctx context.Context, target Target) error {
 	g, ctx := newGate(ctx, target)
 	defer g.halt(nil)
 	if _, err := g.reachable(ctx); err != nil {
 		return fmt.Errorf("%s: %w", nameReachable, err)
 	}
-	if _, err := g.capital()(ctx); err != nil {
-		return fmt.Errorf("%s: %w", nameCompletion, err)
+	name, prove := g.poolingProof()
+	if prove == nil {
+		name, prove = nameCompletion, g.capital()
+	}
+	if _, err := prove(ctx); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
 }

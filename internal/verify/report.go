@@ -22,7 +22,7 @@ type Check struct {
 
 func (c Check) String() string { return c.Name + ": " + string(c.Result) }
 
-// Report holds all eight checks, in the order of Names.
+// Report holds all the checks of a task, in order.
 type Report struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
@@ -40,9 +40,15 @@ const (
 	nameReasoning  = "reasoning"
 	nameQuality    = "quality"
 	nameAcceptance = "acceptance"
+
+	nameVectors    = "vectors"
+	nameSimilarity = "similarity"
+	nameScores     = "scores"
+	nameRanking    = "ranking"
+	nameLength     = "length"
 )
 
-// Names lists the checks in order.
+// Names lists the checks of a chat model in order.
 func Names() []string {
 	return []string{
 		nameReachable, namePatches, nameCompletion, nameTools,

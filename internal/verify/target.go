@@ -24,6 +24,8 @@ const (
 // Target is a server and what is planned for it. Only URL is required.
 type Target struct {
 	URL, APIKey string
+	// Task decides which checks there are. Empty is chat.
+	Task variant.Task
 	// Models are the planned names. All must be listed and the first is used.
 	// With none, the name is read from the server.
 	Models []string
@@ -63,12 +65,21 @@ func TargetOf(v variant.Variant) Target {
 	traits, _ := eng.Traits(v) // an argument that cannot be read promises nothing
 	features := Features{Tools: traits.Tools, Reasoning: traits.Reasoning, Speculative: traits.Speculative}
 	return Target{
-		Models: eng.ListedNames(v.ServedNames), Context: traits.Context, Streams: traits.Streams,
+		Task: traits.Task, Models: eng.ListedNames(v.ServedNames), Context: traits.Context, Streams: traits.Streams,
 		Expect: &features, Capable: isCapable(v.Model), PrefixCache: traits.PrefixCache, DraftDepth: traits.DraftDepth,
 		EssayTokens: v.Verify.EssayTokens, RecallTokens: v.Verify.RecallTokens,
 		MinAcceptance: v.Verify.MinAcceptance, Skip: v.Verify.Skip,
 		FirstToken: v.Verify.FirstToken.Duration(), NextToken: v.Verify.NextToken.Duration(),
 	}
+}
+
+// ParseTask reads the value of --task.
+func ParseTask(name string) (variant.Task, error) {
+	switch task := variant.Task(name); task {
+	case "", variant.Chat, variant.Embed, variant.Rerank:
+		return task, nil
+	}
+	return "", remedy.Attach(fmt.Errorf("unknown task %.100q", name), "give --task one of chat, embed, rerank")
 }
 
 // Features are what a server is meant to do beyond plain chat.

@@ -21,8 +21,8 @@ const (
 	keptAcceptance = 0.75
 )
 
-// Witness is an engine's greedy reply to a fixed question. Taken before parking and again
-// afterwards, it shows whether the same engine came back.
+// Witness is an engine's greedy reply to a fixed question, or its scores for fixed texts. Taken
+// before parking and again afterwards, it shows whether the same engine came back.
 type Witness struct {
 	Reply  string `json:"reply"`
 	Fluent bool   `json:"fluent"`
@@ -38,6 +38,10 @@ func TakeWitness(ctx context.Context, target Target) (Witness, error) {
 	defer g.halt(nil)
 	if _, err := g.reachable(ctx); err != nil {
 		return Witness{}, err
+	}
+	if _, prove := g.poolingProof(); prove != nil {
+		scores, err := prove(ctx)
+		return Witness{Reply: scores, Fluent: true, Took: time.Since(began)}, err
 	}
 	before, _ := g.read(ctx).Speculation()
 	answer, err := g.streamWatched(ctx, openai.Request{

@@ -108,6 +108,7 @@ func (c *conversion) convert(ctx context.Context) error {
 	c.takeEndpoint()
 	c.takeCards()
 	c.takeImage()
+	c.takeTask()
 	c.rendered.restore(c)
 	c.leaveToDetection()
 	c.takeEnv()
@@ -115,6 +116,12 @@ func (c *conversion) convert(ctx context.Context) error {
 	c.takeNetworks()
 	c.takeOtherKeys(ctx)
 	return nil
+}
+
+func (c *conversion) takeTask() {
+	if task := c.engine.TaskOf(c.v); task != variant.Chat {
+		c.v.Task = task
+	}
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9.]+`)

@@ -251,3 +251,14 @@ func TestDamagedSourcesAreRefusedOrGiveAValidVariant(t *testing.T) {
 		t.Errorf("only %d were accepted", accepted)
 	}
 }
+
+func TestTheFlagsGiveTheTask(t *testing.T) {
+	for command, want := range map[string]string{
+		"vllm serve org/e5 --runner pooling":           "embed",
+		"llama-server -m /srv/ranker.gguf --reranking": "rerank",
+		"vllm serve org/chat":                          "",
+	} {
+		l, _ := newMachine(t, nil).imported(t, command)
+		testkit.Equal(t, want, string(l.Variant.Task))
+	}
+}

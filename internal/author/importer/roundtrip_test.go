@@ -52,7 +52,7 @@ func randomVariant(r *rand.Rand, parent variant.Variant) string {
 	return "extends: " + parent.Name + "\n" + some("args", args...) +
 		some("", fmt.Sprint("port: ", 1024+r.IntN(60000)), "bind: 0.0.0.0", "served-name: [one, two]",
 			"model: org/other@v2", "verify: {essay-tokens: 99}",
-			"cache-dir: /srv/cache", "gpus: {pin-cpus: true}",
+			"task: "+[]string{"chat", "embed", "rerank"}[r.IntN(3)], "cache-dir: /srv/cache", "gpus: {pin-cpus: true}",
 			"patch-set: {folder: /srv/set, command: sh /patch-set/run, expect: done}") +
 		some("env", `ODD: 'a $b "c" ${D}'`, "NCCL_P2P_DISABLE: 1", "OMP_NUM_THREADS: null",
 			`PYTORCH_CUDA_ALLOC_CONF: "expandable_segments:False"`) +

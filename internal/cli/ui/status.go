@@ -38,6 +38,7 @@ func (p *page) status(s switcher.Status) {
 	p.facts(
 		row{"endpoint", when(s.URL != "", "%s/v1", s.URL)},
 		row{"model", text(s.Model)},
+		row{"task", when(s.Task != variant.Chat, "%s", s.Task)},
 		row{"container", text(s.Container)},
 		row{"cards", when(len(s.Cards) > 0, "%s (%s)", strings.Join(s.Cards, ", "), s.Link)},
 		row{"KV pool", when(s.Pool > 0, "%s tokens%s", count(s.Pool), predicted)},
@@ -76,8 +77,14 @@ func (p *page) headline(s switcher.Status) markup {
 // curl is a request that works as it stands, on one line to be copied whole.
 func curl(s switcher.Status) string {
 	model, _ := json.Marshal(s.Model) // a string always can be
-	body := `{"model":` + string(model) + `,"messages":[{"role":"user","content":"Hello!"}],"max_tokens":100}`
-	url := s.URL + "/v1/chat/completions"
+	route, fields := "/v1/chat/completions", `"messages":[{"role":"user","content":"Hello!"}],"max_tokens":100`
+	switch s.Task {
+	case variant.Embed:
+		route, fields = "/v1/embeddings", `"input":"Hello!"`
+	case variant.Rerank:
+		route, fields = "/v1/rerank", `"query":"Who makes honey?","documents":["Cows eat grass.","Bees make honey."]`
+	}
+	url, body := s.URL+route, `{"model":`+string(model)+`,`+fields+`}`
 	command := shellescape.QuoteCommand([]string{"curl", url, "-H", "Content-Type: application/json", "-d", body})
 	if s.NeedsKey {
 		command += ` -H "Authorization: Bearer $` + variant.APIKey + `"`

@@ -62,6 +62,7 @@ func TestTraits(t *testing.T) {
 	}
 	for _, test := range tests {
 		v := with(t, test.engine, test.args)
+		test.want.Task = variant.Chat
 		if got, err := engines.Of(v).Traits(v); got != test.want || err != nil {
 			t.Errorf("%s gives %+v and %v, want %+v", test.args, got, err, test.want)
 		}

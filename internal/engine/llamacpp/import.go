@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"club/internal/engine"
+	"club/internal/topology"
 	"club/internal/variant"
 )
 
@@ -29,11 +30,17 @@ var importing = engine.Import{
 	WorkDir:        "/app",
 	CacheVariables: []string{"LLAMA_CACHE"},
 	CountCards:     countCards,
-	UndoPlace: func(v, was variant.Variant, _ float64) {
-		if was.Args["metrics"] == nil && v.Args["metrics"] == true {
-			delete(v.Args, "metrics")
+	UndoPlace:      undoPlace,
+}
+
+func undoPlace(v, was variant.Variant, _ float64) {
+	placed := engine.Setup{Args: variant.Args{}, Reasons: map[string]string{}}
+	_ = place(&placed, was, topology.Placement{}) // which never fails
+	for flag := range placed.Args {
+		if was.Args[flag] == nil && v.Args.Text(flag) == placed.Args.Text(flag) {
+			delete(v.Args, flag)
 		}
-	},
+	}
 }
 
 var programPath = regexp.MustCompile(`^(.*/)?llama-server(\.exe)?$|^(\.|/app)?/server$`)

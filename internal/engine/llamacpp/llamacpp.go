@@ -43,11 +43,9 @@ var Engine = &engine.Engine{
 	Import:     importing,
 }
 
-func place(setup *engine.Setup, _ variant.Variant, _ topology.Placement) error {
-	if _, chosen := setup.Args["metrics"]; !chosen {
-		setup.Args["metrics"] = true
-		setup.Reasons["--metrics"] = "lets a switch see running requests and wait for them"
-	}
+func place(setup *engine.Setup, v variant.Variant, _ topology.Placement) error {
+	setup.Default("metrics", true, "lets a switch see running requests and wait for them")
+	placeTask(setup, v)
 	return nil
 }
 
@@ -55,6 +53,7 @@ func traits(r *engine.ArgReader) engine.Traits {
 	drafter := cmp.Or(r.Args.Text("model-draft"), r.Args.Text("spec-draft-model"), r.Args.Text("spec-type"), "none")
 	splitsReasoning := strings.HasPrefix(r.Args.Text("reasoning-format"), "deepseek")
 	traits := engine.Traits{
+		Task:        taskInFlags(r.Args),
 		Context:     r.Count("ctx-size"),
 		Streams:     r.Count("parallel"),
 		Tools:       r.Args.Flag("jinja", false),

@@ -57,6 +57,9 @@ func countCards(o engine.Original) (count int, _ string) {
 }
 
 func undoPlace(v, was variant.Variant, utilization float64) {
+	if was.Task != "" && was.Args[runnerFlag] == nil && v.Args.Text(runnerFlag) == poolingRunner {
+		delete(v.Args, runnerFlag)
+	}
 	if was.Env[pinMemory] == "" && v.Env[pinMemory] == "1" {
 		delete(v.Env, pinMemory)
 	}

@@ -88,6 +88,7 @@ var nodes = &engine.Nodes{
 
 func traits(r *engine.ArgReader) engine.Traits {
 	traits := engine.Traits{
+		Task:        taskInFlags(r.Variant),
 		Context:     r.Count("max-model-len"),
 		Streams:     r.Count("max-num-seqs"),
 		Tools:       r.Args.Text("tool-call-parser") != "",
@@ -115,6 +116,7 @@ func place(setup *engine.Setup, v variant.Variant, placement topology.Placement)
 		setup.Env["HF_HUB_OFFLINE"] = "1"
 		setup.Reasons["HF_HUB_OFFLINE"] = "the weights are here already, so nothing is downloaded at boot"
 	}
+	placeTask(setup, v)
 	if len(placement.Cards) == 0 {
 		return setNCCL(setup, v, topology.Setting{})
 	}

@@ -37,6 +37,9 @@ func (r release) files() (map[string]string, error) {
 	if v.ModelFile != "" {
 		described["model-file"] = v.ModelFile
 	}
+	if v.Task != "" {
+		described["task"] = v.Task
+	}
 	if len(v.Files) > 0 {
 		described["files"] = v.Files
 	}

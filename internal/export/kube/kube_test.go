@@ -2,6 +2,7 @@ package kube_test
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -126,5 +127,12 @@ func TestRefusals(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%q gives %v, want %q", test.text, err, test.want)
 		}
+	}
+}
+
+func TestTheGateLearnsTheTask(t *testing.T) {
+	file := render(t, planner(t), own(t, "extends: cpu\ntask: rerank"), options(1, 1))
+	if !regexp.MustCompile(`"task": ?"rerank"`).Match(file) {
+		t.Errorf("the gate's variant has no task:\n%s", file)
 	}
 }

@@ -21,6 +21,7 @@ export function showStatus({ status, error, in_flight, waiting, now }) {
 	show("progress", status.switch && progress(status.switch, now));
 	show("facts",
 		fact("Model", status.model),
+		fact("Task", status.task !== "chat" && status.task),
 		fact("Running for", status.state === "serving" && status.since && duration(secondsBetween(status.since, now))),
 		fact("Link", links[status.link]),
 		fact("KV cache", status.pool_tokens && count(status.pool_tokens, "token")),

@@ -48,6 +48,9 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 		err := errors.New("club did not start this server, so it could not bring it back")
 		return remedy.Attach(err, "start a variant with: %s", s.Switcher.Slot.Command("up"))
 	}
+	if err := s.original.RequireChat(); err != nil {
+		return err
+	}
 	status, err := s.Switcher.Status(ctx)
 	if err != nil {
 		return err

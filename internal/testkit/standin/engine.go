@@ -27,11 +27,13 @@ type Config struct {
 	// Streams is how many requests run at once. The rest wait.
 	Streams                       int
 	Tools, Reasoning, PrefixCache bool
+	// Pooling makes it embed and rerank, in place of chat.
+	Pooling bool
 	// DraftDepth turns speculative decoding on.
 	DraftDepth int
 	// APIKey, when set, guards the routes under /v1.
 	APIKey string
-	// Mode is empty or a name from Modes.
+	// Mode is empty or a name from Modes or poolingFaults.
 	Mode       string
 	TokenDelay time.Duration
 	// FirstTokenDelay, when set, is the time to the first token, whatever the prompt.
@@ -67,7 +69,12 @@ func New(config Config) (http.Handler, error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /health", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /v1/models", e.guarded(e.serveModels))
-	mux.HandleFunc("POST /v1/chat/completions", e.guarded(e.serveChat))
+	if config.Pooling {
+		mux.HandleFunc("POST /v1/embeddings", e.guarded(e.serveEmbeddings))
+		mux.HandleFunc("POST /v1/rerank", e.guarded(e.serveRerank))
+	} else {
+		mux.HandleFunc("POST /v1/chat/completions", e.guarded(e.serveChat))
+	}
 	if config.Mode != llamaCppNoMetrics {
 		mux.HandleFunc("GET /metrics", e.serveMetrics)
 	}

@@ -55,7 +55,26 @@ const (
 	weakModel         = "weak-model" // fluent, but wrong about everything, and calls a tool only when forced
 )
 
-// Modes lists every fault, then every oddity.
+const (
+	nanVectors      = "nan-vectors"
+	zeroVectors     = "zero-vectors"
+	constantVectors = "constant-vectors"
+	changingSize    = "changing-size"
+	paddingLeaks    = "padding-leaks" // a batch changes each vector
+	nanScores       = "nan-scores"
+	constantScores  = "constant-scores"
+	reversedRanking = "reversed-ranking"
+	firstWins       = "first-wins"
+	smallBatch      = "small-batch" // refuses long inputs
+)
+
+// poolingFaults are those of an engine that embeds and reranks.
+var poolingFaults = []string{
+	nanVectors, zeroVectors, constantVectors, changingSize, paddingLeaks,
+	nanScores, constantScores, reversedRanking, firstWins, smallBatch,
+}
+
+// Modes lists every fault of a chat engine, then every oddity.
 func Modes() []Mode {
 	return []Mode{
 		{wrongName, "reachable"},
@@ -110,5 +129,5 @@ func modeNames() []string {
 	for _, mode := range Modes() {
 		names = append(names, mode.Name)
 	}
-	return names
+	return append(names, poolingFaults...)
 }

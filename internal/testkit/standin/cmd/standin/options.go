@@ -31,6 +31,7 @@ func parseOptions(args []string, getenv func(string) string) (options, error) {
 			Models:      flags["served-model-name"],
 			Tools:       flags.last("tool-call-parser") != "",
 			Reasoning:   flags.last("reasoning-parser") != "",
+			Pooling:     flags.last("runner") == "pooling",
 			PrefixCache: flags["no-enable-prefix-caching"] == nil,
 			APIKey:      cmp.Or(flags.last("api-key"), getenv("VLLM_API_KEY")),
 			Mode:        getenv("STANDIN_MODE"),
