@@ -72,7 +72,7 @@ func TestVerifyTakesAnyServer(t *testing.T) {
 
 func TestWeightsAreHeldToWhatTheyDidBefore(t *testing.T) {
 	u := newUser(t)
-	u.run(0, "up", "a", "--env", "STANDIN_MODE=weak-model").says("note: asked to recall", "a forced call was parsed")
+	u.run(0, "up", "a", "--env", "STANDIN_MODE=weak-model").says("note: asked to recall", "the parser is unproved")
 	u.run(0, "up", "a")
 	u.run(1, "up", "b", "--env", "STANDIN_MODE=weak-model").says("these weights are known to get it right")
 	u.wantServing("a")

@@ -3,9 +3,6 @@ package e2e
 import (
 	"strings"
 	"testing"
-
-	"club/internal/switcher"
-	"club/internal/variant"
 )
 
 func TestAnEmbedderIsServedRolledBackToAndNotMeasured(t *testing.T) {
@@ -19,9 +16,7 @@ func TestAnEmbedderIsServedRolledBackToAndNotMeasured(t *testing.T) {
 		t.Errorf("the curl line got %s", reply)
 	}
 	u.run(1, "switch", "reranker", "--env", "STANDIN_MODE=reversed-ranking").says("fail  ranking")
-	if status := u.status(); status.State != switcher.Serving || status.Task != variant.Embed {
-		t.Errorf("after the rollback: %+v", status)
-	}
+	u.wantServing("embedder")
 	u.run(0, "verify", "--url", url, "--task", "embed").says("pass  vectors")
 	u.run(2, "verify", "--task", "embedding").says("one of chat, embed, rerank")
 	for _, args := range []string{"bench", "bench --sweep max-num-seqs=1,2", "stress", "soak"} {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 const chatPath = "/v1/chat/completions"
@@ -17,6 +18,8 @@ type Reply struct {
 	ToolCalls    []ToolCall
 	FinishReason string
 	Usage        Usage
+	// Raw is what the model wrote, before any parser. Only a whole reply has it, if Logprobs was set.
+	Raw string
 	// Timings is nil except from llama.cpp.
 	Timings *Timings
 }
@@ -87,6 +90,11 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	for _, call := range choice.Message.ToolCalls {
 		reply.ToolCalls = append(reply.ToolCalls, call.Function)
 	}
+	var raw strings.Builder
+	for _, entry := range choice.Logprobs.Content {
+		raw.WriteString(entry.Token)
+	}
+	reply.Raw = raw.String()
 	return reply, nil
 }
 
@@ -96,6 +104,11 @@ type wireReply struct {
 		Message      wireMessage `json:"message"`
 		Delta        wireMessage `json:"delta"`
 		FinishReason string      `json:"finish_reason"`
+		Logprobs     struct {
+			Content []struct {
+				Token string `json:"token"`
+			} `json:"content"`
+		} `json:"logprobs"`
 	} `json:"choices"`
 	Usage   Usage            `json:"usage"`
 	Timings *Timings         `json:"timings"`

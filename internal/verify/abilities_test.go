@@ -20,7 +20,7 @@ func TestWeakModelPassesWithNotes(t *testing.T) {
 	report := Run(t.Context(), quickTarget(serve(t, newEngine(t, fullEngine("weak-model")))), nil)
 	wantOK(t, report)
 	wantCheck(t, report, "completion", Pass, "note: asked for the capital of France")
-	wantCheck(t, report, "tools", Pass, "note: a forced call was parsed")
+	wantCheck(t, report, "tools", Pass, "note: it made a right call only when forced")
 	wantCheck(t, report, "reasoning", Pass, `note: asked "What is 47 + 38?`)
 	wantCheck(t, report, "quality", Pass, `note: asked to recall "purple elephant"`)
 }
@@ -160,7 +160,7 @@ func TestServerThatCannotForceACallIsNotBlamed(t *testing.T) {
 		}
 		pass()
 	}))
-	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", Pass, "the parser is untested")
+	wantCheck(t, Run(t.Context(), quickTarget(url), nil), "tools", Pass, "the parser is unproved")
 }
 
 func TestTemplateWithoutToolsIsNoFaultUnlessTheUserInsists(t *testing.T) {

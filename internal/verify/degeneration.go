@@ -20,8 +20,8 @@ const (
 )
 
 var (
-	strayTag = regexp.MustCompile(`</?(think|tool_call|tool_response|function|parameter)\b[^<>\n]{0,60}>` +
-		`|<[|｜][^<>\n]{1,40}[|｜]>|\[TOOL_CALLS]`)
+	strayTag = regexp.MustCompile(`</?(\w+:)?(think|tool_call|tool_response|function|parameter)\b[^<>\n]{0,60}>` +
+		`|<[|｜][^<>\n]{1,40}[|｜]>|<\|\w+>|<\w+\|>|\[(TOOL_CALLS|/?THINK)]`)
 	wordPattern = regexp.MustCompile(`\p{Han}|\x{FFFD}|[\p{Latin}']+|\pL+`)
 )
 

@@ -8,10 +8,11 @@ import (
 )
 
 var (
-	// cityInText finds the right argument in any family's syntax: JSON, XML or a Python function.
-	cityInText = regexp.MustCompile(`(?s)\bcity["'=:<>].{0,40}Lisbo`)
+	// cityInText finds the right argument in any family's syntax: JSON, XML or a Python function,
+	// or bare words where the tags were special tokens, which the engine leaves out.
+	cityInText = regexp.MustCompile(`(?is)\bcity[\\"'=:<>].{0,40}Lisbo|` + toolName + `\s*city\s*Lisbo`)
 	// toolTag is what a weak model copies from its prompt.
-	toolTag = regexp.MustCompile(`</?(tool_call|function|parameter)\b|\[TOOL_CALLS]`)
+	toolTag = regexp.MustCompile(`<[/|]?(\w+:)?(tool_call|function|parameter)\b|\[TOOL_CALLS]`)
 )
 
 // checkCall judges the reply to the question about the weather.
@@ -44,6 +45,8 @@ func (g *gate) checkArguments(answer reply) error {
 			return fmt.Errorf("the arguments are not a JSON object: %s", written)
 		case degenerates(call.Arguments):
 			return WrongAnswer("the arguments turn to garbage: %s", written)
+		case strings.ContainsAny(call.Name, `<{"=`):
+			return WrongAnswer("the parser took %s for a name, so it does not fit the model", g.client.Quote(call.Name))
 		case !isObject:
 			return miss("it ran out of tokens within the call")
 		case call.Name != toolName:
@@ -53,6 +56,16 @@ func (g *gate) checkArguments(answer reply) error {
 		}
 	}
 	return nil
+}
+
+// dropsCall reports whether the model wrote the right call, and no part of the reply has it.
+func dropsCall(answer reply) bool {
+	calls := func(text string) int { return len(cityInText.FindAllStringIndex(text, -1)) }
+	shown := calls(answer.Reasoning) + calls(answer.Content)
+	for _, call := range answer.ToolCalls {
+		shown += calls(call.Arguments)
+	}
+	return answer.FinishReason != "length" && strings.Contains(answer.Raw, toolName) && calls(answer.Raw) > shown
 }
 
 // degenerates is for text that need not be prose. A grammar lets a weak model write spaces without end.

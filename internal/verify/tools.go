@@ -72,6 +72,8 @@ func (g *gate) offerTool(how delivery) part {
 			return "", fmt.Errorf("%s: %w", how, err)
 		case how == streamed && g.askForCall(ctx, whole, request) == nil:
 			return "", WrongAnswer("%s: %v, though a whole reply had the right call", how, err)
+		case how == whole && g.hidesCall(ctx, request):
+			return "", fmt.Errorf("%s: the model wrote the call and the parser dropped it, so it does not fit", how)
 		}
 		return "", g.forceCall(ctx, how, request)
 	})
@@ -85,8 +87,17 @@ func (g *gate) askForCall(ctx context.Context, how delivery, request openai.Requ
 	return g.checkCall(answer)
 }
 
-// forceCall judges the parser after the model has missed: the engine's grammar leaves one call to write.
-// At best, that leaves the miss.
+// hidesCall asks again, to see the model's own tokens. Some parsers swallow another family's call
+// and leave only the words before it, which looks like a miss. A server may refuse to show tokens.
+func (g *gate) hidesCall(ctx context.Context, request openai.Request) bool {
+	request.Logprobs = true
+	answer, err := g.ask(ctx, whole, request)
+	return err == nil && dropsCall(answer)
+}
+
+// forceCall judges the engine after the model has missed: its grammar leaves one call to write.
+// At best, that leaves the miss. It cannot show that the parser fits the model: vLLM forces the
+// parser's own syntax, or plain JSON that it reads without the parser.
 func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Request) error {
 	request.Tools, request.ToolChoice = weatherTool(`"enum": ["Lisbon"]`), "required"
 	// llama.cpp's grammar allows any text ahead of the call, so the model is shown how to begin.
@@ -107,11 +118,11 @@ func (g *gate) forceCall(ctx context.Context, how delivery, request openai.Reque
 	refusal, refused := errors.AsType[*openai.StatusError](err)
 	switch {
 	case err == nil:
-		return miss("a forced call was parsed, but left alone it made no right call")
+		return miss("it made a right call only when forced, so the parser is unproved")
 	case refused && refusal.Code < http.StatusInternalServerError:
-		return miss("it made no right call, and the server refuses to force one, so the parser is untested")
+		return miss("it made no right call, and the server refuses to force one, so the parser is unproved")
 	case isMiss(err) && answer.FinishReason == "length":
-		return miss("it made no right call, and never finished a forced one, so the parser is untested")
+		return miss("it made no right call, and never finished a forced one, so the parser is unproved")
 	}
 	// Never final, since the other seeds may need no force.
 	return WrongAnswer("%s: even with the call forced, %v", how, err)
