@@ -128,7 +128,8 @@ func (u *user) wantServing(variant string, parked ...string) {
 	if networks := u.networks(); len(networks) != 1 {
 		u.Errorf("want one network, got %d", len(networks))
 	}
-	u.check(verify.Probe(u.Context(), verify.Target{URL: status.URL, Task: status.Task, Models: []string{status.Model}}))
+	target := verify.Target{URL: status.URL, Task: status.Task, Models: []string{status.Model}}
+	u.check(verify.Probe(u.Context(), target))
 }
 
 // wantParked checks that a variant takes no CPU, holds no port, and would not start after a reboot.

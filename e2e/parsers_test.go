@@ -17,8 +17,8 @@ import (
 
 // Thoughts in the syntax of two families' templates.
 const (
-	qwenThought  = "<think>\nEasy.\n</think>\n\n"
-	gemmaThought = "<|channel>thought\nEasy.<channel|>"
+	qwenThought = "<think>\nEasy.\n</think>\n\n"
+	seedThought = "<seed:think>Easy.</seed:think>"
 )
 
 // forced is what a model too small to think or call tools is made to write.
@@ -90,6 +90,6 @@ func TestRealEngineProvesItsReasoningParser(t *testing.T) {
 
 	_, reasoning := u.gateForced(forced{thought: qwenThought})
 	u.wantCheck(reasoning, verify.Pass, `thought for 1 words, then said "It is 85."`)
-	_, reasoning = u.gateForced(forced{thought: gemmaThought})
+	_, reasoning = u.gateForced(forced{thought: seedThought})
 	u.wantCheck(reasoning, verify.Fail, "does not fit the model")
 }

@@ -10,7 +10,8 @@ import (
 
 const (
 	hermesCall = "<tool_call>\n" + `{"name": "get_weather", "arguments": {"city": "Lisbon"}}` + "\n</tool_call>"
-	coderCall  = "<tool_call>\n<function=get_weather>\n<parameter=city>\nLisbon\n</parameter>\n</function>\n</tool_call>"
+	coderCall  = "<tool_call>\n<function=get_weather>\n<parameter=city>\nLisbon\n</parameter>\n" +
+		"</function>\n</tool_call>"
 )
 
 // Each call and each thought passes with its own parser, and fails with the other's.
@@ -21,18 +22,13 @@ args:
   speculative-config: null
   enable-auto-tool-choice: true
   structured-outputs-config: {enable_in_reasoning: true}`)
+	qwen, mixed := forced{qwenThought, hermesCall}, forced{seedThought, coderCall}
 	for _, boot := range []struct {
 		toolParser, reasoningParser string
-		own, other, faults          forced
+		own, other                  forced
 	}{
-		{
-			"hermes", "qwen3", forced{qwenThought, hermesCall}, forced{gemmaThought, coderCall},
-			forced{thought: "never answered", call: "a tag was left in the text"},
-		},
-		{
-			"qwen3_coder", "gemma4", forced{gemmaThought, coderCall}, forced{qwenThought, hermesCall},
-			forced{thought: "does not fit the model", call: "the parser dropped it"},
-		},
+		{"hermes", "qwen3", qwen, mixed},
+		{"qwen3_coder", "seed_oss", mixed, qwen},
 	} {
 		u.run(0, "up", "forced", "--no-verify",
 			"--set", "tool-call-parser="+boot.toolParser, "--set", "reasoning-parser="+boot.reasoningParser)
@@ -42,13 +38,13 @@ args:
 		u.wantCheck(reasoning, verify.Pass, `then said "It is 85."`)
 
 		tools, _ = u.gateForced(forced{boot.own.thought, boot.other.call})
-		u.wantCheck(tools, verify.Fail, boot.faults.call)
+		u.wantCheck(tools, verify.Fail, "a tag was left in the text")
 
 		_, reasoning = u.gateForced(forced{thought: boot.other.thought})
-		u.wantCheck(reasoning, verify.Fail, boot.faults.thought)
+		u.wantCheck(reasoning, verify.Fail, "never answered")
 
 		// A model that does not think needs no parser.
 		_, reasoning = u.gateForced(forced{})
-		u.wantCheck(reasoning, verify.Fail, "wrong with two of three seeds")
+		u.wantCheck(reasoning, verify.Fail, "never answered")
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 )
 
 const chatPath = "/v1/chat/completions"
@@ -18,8 +17,6 @@ type Reply struct {
 	ToolCalls    []ToolCall
 	FinishReason string
 	Usage        Usage
-	// Raw is what the model wrote, before any parser. Only a whole reply has it, if Logprobs was set.
-	Raw string
 	// Timings is nil except from llama.cpp.
 	Timings *Timings
 }
@@ -90,11 +87,6 @@ func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	for _, call := range choice.Message.ToolCalls {
 		reply.ToolCalls = append(reply.ToolCalls, call.Function)
 	}
-	var raw strings.Builder
-	for _, entry := range choice.Logprobs.Content {
-		raw.WriteString(entry.Token)
-	}
-	reply.Raw = raw.String()
 	return reply, nil
 }
 
@@ -104,11 +96,6 @@ type wireReply struct {
 		Message      wireMessage `json:"message"`
 		Delta        wireMessage `json:"delta"`
 		FinishReason string      `json:"finish_reason"`
-		Logprobs     struct {
-			Content []struct {
-				Token string `json:"token"`
-			} `json:"content"`
-		} `json:"logprobs"`
 	} `json:"choices"`
 	Usage   Usage            `json:"usage"`
 	Timings *Timings         `json:"timings"`

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 )
 
 const embedPath, rerankPath = "/v1/embeddings", "/v1/rerank"
@@ -35,7 +36,7 @@ func (c *Client) pool(ctx context.Context, path string, request any, texts int) 
 	if err := c.fetchJSON(ctx, path, request, &body); err != nil {
 		return Pooled{}, err
 	}
-	given := append(body.Data, body.Results...)
+	given := slices.Concat(body.Data, body.Results)
 	if len(given) != texts {
 		return Pooled{}, fmt.Errorf("%s gave %d results for %d texts", path, len(given), texts)
 	}

@@ -24,8 +24,6 @@ type Request struct {
 	CacheSalt string `json:"cache_salt,omitempty"`
 	// CachePrompt set to false makes llama.cpp compute the whole prompt afresh.
 	CachePrompt *bool `json:"cache_prompt,omitempty"`
-	// Logprobs asks for Reply.Raw.
-	Logprobs bool `json:"logprobs,omitempty"`
 	// Thinking is always sent, since servers differ in their default.
 	Thinking bool `json:"-"`
 }

@@ -6,12 +6,8 @@ import (
 	"regexp"
 	"testing"
 
+	"club/internal/openai"
 	"club/internal/testkit/standin"
-)
-
-const (
-	preamble   = "Let me look that up for you. "
-	hermesCall = `<tool_call>{"name": "get_weather", "arguments": {"city": "Lisbon"}}</tool_call>`
 )
 
 // checkAgainst runs one check on a server whose weak model would be excused.
@@ -31,7 +27,7 @@ func TestACallLeftAsTextFailsInEverySyntax(t *testing.T) {
 	// What an engine leaves out, where a family's tags are special tokens.
 	special := regexp.MustCompile(`<\|[^<>]*>|<\w+\|>|</?(tool_call|arg_\w+)>|\[[A-Z_]+]`)
 	for family, call := range map[string]string{
-		"hermes":      hermesCall,
+		"hermes":      `<tool_call>{"name": "get_weather", "arguments": {"city": "Lisbon"}}</tool_call>`,
 		"qwen3_coder": "<tool_call>\n<function=get_weather>\n<parameter=city>\nLisbon\n</parameter>\n</function>",
 		"gemma4":      `<|tool_call>call:get_weather{city:<|"|>Lisbon<|"|>}<tool_call|>`,
 		"glm":         "<tool_call>get_weather<arg_key>city</arg_key><arg_value>Lisbon</arg_value></tool_call>",
@@ -50,7 +46,7 @@ func TestACallLeftAsTextFailsInEverySyntax(t *testing.T) {
 						pass()
 						return
 					}
-					say(w, request, preamble+text)
+					say(w, request, "Let me look that up for you. "+text)
 				})
 				wantCheck(t, report, "tools", Fail, "parser")
 			})
@@ -58,39 +54,24 @@ func TestACallLeftAsTextFailsInEverySyntax(t *testing.T) {
 	}
 }
 
-func TestAParserThatSwallowsOrManglesACallFails(t *testing.T) {
+func TestACallThatTheParserMangledIsNotTheModelsLimit(t *testing.T) {
 	type object = map[string]any
-	calling := func(name, arguments string) object {
-		return object{"tool_calls": []object{{"function": object{"name": name, "arguments": arguments}}}}
-	}
-	const musing, extra = `I could call get_weather(city="Lisbon").`, `{"city": "Lisbon", "unit": "C"}`
-	for name, c := range map[string]struct {
-		raw     string
-		message object
-		want    Result
-		detail  string
-	}{
-		"swallowed":         {preamble + hermesCall, object{"content": preamble}, Fail, "dropped it"},
-		"arguments lost":    {hermesCall, calling("get_weather", "{}"), Fail, "dropped it"},
-		"markup for a name": {"", calling("<function=get_weather>", "{}"), Fail, "for a name"},
-		"never written":     {preamble, object{"content": preamble}, Pass, "unproved"},
-		"only thought of":   {musing + preamble, object{"reasoning": musing, "content": preamble}, Pass, "unproved"},
-		"the model's error": {"get_weather " + extra, calling("get_weather", extra), Pass, "unproved"},
+	for call, want := range map[openai.ToolCall]Result{
+		{Name: "get_weather", Arguments: "{}"}:                              Fail,
+		{Name: "<function=get_weather>", Arguments: "{}"}:                   Fail,
+		{Name: `{"name": "get_weather"`, Arguments: "{}"}:                   Fail,
+		{Name: "get_forecast", Arguments: `{"city": "Lisbon"}`}:             Pass,
+		{Name: "get_weather", Arguments: `{"city": "Lisbon", "unit": "C"}`}: Pass,
 	} {
-		t.Run(name, func(t *testing.T) {
-			report := checkAgainst(t, nil, (*gate).tools, func(w http.ResponseWriter, request chat, pass func()) {
-				if request.Stream || request.ToolChoice != "" {
-					pass()
-					return
-				}
-				choice := object{"message": c.message, "finish_reason": "stop"}
-				if request.Logprobs {
-					choice["logprobs"] = object{"content": []object{{"token": c.raw}}}
-				}
-				_ = json.NewEncoder(w).Encode(object{"choices": []object{choice}})
-			})
-			wantCheck(t, report, "tools", c.want, c.detail)
+		report := checkAgainst(t, nil, (*gate).tools, func(w http.ResponseWriter, request chat, pass func()) {
+			if request.Stream || request.ToolChoice != "" {
+				pass()
+				return
+			}
+			message := object{"tool_calls": []object{{"function": call}}}
+			_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": message, "finish_reason": "stop"}}})
 		})
+		wantCheck(t, report, "tools", want, "the parser")
 	}
 }
 

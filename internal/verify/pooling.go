@@ -21,11 +21,12 @@ const (
 // poolingChecks take the place of checks 3 to 8. A chat model has none.
 func (g *gate) poolingChecks() []check {
 	single := func(name string, p part) check { return check{name: name, parts: []part{p}} }
+	length := single(nameLength, g.length)
 	switch g.Task {
 	case variant.Embed:
-		return []check{single(nameVectors, g.vectors), single(nameSimilarity, g.similarity), single(nameLength, g.length)}
+		return []check{single(nameVectors, g.vectors), single(nameSimilarity, g.similarity), length}
 	case variant.Rerank:
-		return []check{single(nameScores, g.scores), single(nameRanking, g.ranking), single(nameLength, g.length)}
+		return []check{single(nameScores, g.scores), single(nameRanking, g.ranking), length}
 	}
 	return nil
 }

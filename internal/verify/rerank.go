@@ -45,5 +45,5 @@ func (g *gate) ranking(ctx context.Context) (string, error) {
 		}
 		leastRight, mostWrong = min(leastRight, right), max(mostWrong, wrong)
 	}
-	return fmt.Sprintf("%.3g for the right passage wherever it stands, up to %.3g for others", leastRight, mostWrong), nil
+	return fmt.Sprintf("%.3g for the right passage in any place, up to %.3g for others", leastRight, mostWrong), nil
 }

@@ -51,21 +51,13 @@ func (g *gate) checkArguments(answer reply) error {
 			return miss("it ran out of tokens within the call")
 		case call.Name != toolName:
 			return miss("it called %s, which was not offered", g.client.Quote(call.Name))
+		case len(arguments) == 0:
+			return WrongAnswer("the call came without its arguments, so the parser may not fit the model")
 		case len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo"):
 			return miss(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`, written)
 		}
 	}
 	return nil
-}
-
-// dropsCall reports whether the model wrote the right call, and no part of the reply has it.
-func dropsCall(answer reply) bool {
-	calls := func(text string) int { return len(cityInText.FindAllStringIndex(text, -1)) }
-	shown := calls(answer.Reasoning) + calls(answer.Content)
-	for _, call := range answer.ToolCalls {
-		shown += calls(call.Arguments)
-	}
-	return answer.FinishReason != "length" && strings.Contains(answer.Raw, toolName) && calls(answer.Raw) > shown
 }
 
 // degenerates is for text that need not be prose. A grammar lets a weak model write spaces without end.

@@ -72,8 +72,6 @@ func (g *gate) offerTool(how delivery) part {
 			return "", fmt.Errorf("%s: %w", how, err)
 		case how == streamed && g.askForCall(ctx, whole, request) == nil:
 			return "", WrongAnswer("%s: %v, though a whole reply had the right call", how, err)
-		case how == whole && g.hidesCall(ctx, request):
-			return "", fmt.Errorf("%s: the model wrote the call and the parser dropped it, so it does not fit", how)
 		}
 		return "", g.forceCall(ctx, how, request)
 	})
@@ -85,14 +83,6 @@ func (g *gate) askForCall(ctx context.Context, how delivery, request openai.Requ
 		return err
 	}
 	return g.checkCall(answer)
-}
-
-// hidesCall asks again, to see the model's own tokens. Some parsers swallow another family's call
-// and leave only the words before it, which looks like a miss. A server may refuse to show tokens.
-func (g *gate) hidesCall(ctx context.Context, request openai.Request) bool {
-	request.Logprobs = true
-	answer, err := g.ask(ctx, whole, request)
-	return err == nil && dropsCall(answer)
 }
 
 // forceCall judges the engine after the model has missed: its grammar leaves one call to write.
