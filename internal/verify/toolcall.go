@@ -8,10 +8,11 @@ import (
 )
 
 var (
-	// cityInText finds the right argument in any family's syntax: JSON, XML or a Python function.
-	cityInText = regexp.MustCompile(`(?s)\bcity["'=:<>].{0,40}Lisbo`)
+	// cityInText finds the right argument in any family's syntax: JSON, XML or a Python function,
+	// or bare words where the tags were special tokens, which the engine leaves out.
+	cityInText = regexp.MustCompile(`(?is)\bcity[\\"'=:<>].{0,40}Lisbo|` + toolName + `\s*city\s*Lisbo`)
 	// toolTag is what a weak model copies from its prompt.
-	toolTag = regexp.MustCompile(`</?(tool_call|function|parameter)\b|\[TOOL_CALLS]`)
+	toolTag = regexp.MustCompile(`<[/|]?(\w+:)?(tool_call|function|parameter)\b|\[TOOL_CALLS]`)
 )
 
 // checkCall judges the reply to the question about the weather.
@@ -44,10 +45,14 @@ func (g *gate) checkArguments(answer reply) error {
 			return fmt.Errorf("the arguments are not a JSON object: %s", written)
 		case degenerates(call.Arguments):
 			return WrongAnswer("the arguments turn to garbage: %s", written)
+		case strings.ContainsAny(call.Name, `<{"=`):
+			return WrongAnswer("the parser took %s for a name, so it does not fit the model", g.client.Quote(call.Name))
 		case !isObject:
 			return miss("it ran out of tokens within the call")
 		case call.Name != toolName:
 			return miss("it called %s, which was not offered", g.client.Quote(call.Name))
+		case len(arguments) == 0:
+			return WrongAnswer("the call came without its arguments, so the parser may not fit the model")
 		case len(arguments) != 1 || !strings.Contains(strings.ToLower(city), "lisbo"):
 			return miss(`the arguments are %s, where the schema and the question ask for {"city": "Lisbon"}`, written)
 		}
