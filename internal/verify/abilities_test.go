@@ -175,7 +175,7 @@ func TestModelsOfTheBuiltInsForCardsAreCapable(t *testing.T) {
 	registry := testkit.Must(variant.Open(variants.FS, t.TempDir()))(t)
 	for _, name := range registry.Names() {
 		v := testkit.Must(registry.Resolve(name, settings.Settings{}, variant.Overrides{}))(t)
-		if got := TargetOf(v).Capable; got != (v.GPUs.Count > 0) {
+		if got := TargetOf(v).Capable; got != (v.GPUs.Count > 0 && v.Task == "") {
 			t.Errorf("the model of %s is capable: %t", v.Name, got)
 		}
 	}

@@ -46,7 +46,7 @@ func (r *rendering) restore(c *conversion) {
 		return
 	}
 	was, v := r.Variant, &c.v
-	v.Verify = was.Verify
+	v.Task, v.Verify = was.Task, was.Verify
 	v.GPUs.MinMemoryGiB, v.GPUs.Link, v.GPUs.LinkMode = was.GPUs.MinMemoryGiB, was.GPUs.Link, was.GPUs.LinkMode
 	if len(c.granted) == 0 || slices.Equal(c.granted, r.Cards) {
 		v.GPUs.Cards = was.GPUs.Cards
