@@ -109,18 +109,21 @@ const dockerTimeout = 2 * time.Second
 
 // hostIfAny asks this machine's Docker, unless the plan is for another machine.
 func (a *app) hostIfAny(ctx context.Context, planner *launch.Planner) launch.Host {
-	var info docker.Info
-	var containers []docker.Listing
-	if a.rigFile == "" {
-		ctx, cancel := context.WithTimeout(ctx, dockerTimeout)
-		defer cancel()
-		if client, err := docker.Connect(ctx); err == nil {
-			defer client.Close()
-			info, _ = client.Info(ctx)
-			containers, _ = client.List(ctx)
-		}
+	if a.rigFile != "" {
+		return planner.HostOf(docker.Info{}, nil)
 	}
-	return planner.HostOf(info, containers)
+	return planner.HostOf(askDockerIfAny(ctx))
+}
+
+func askDockerIfAny(ctx context.Context) (info docker.Info, containers []docker.Listing) {
+	ctx, cancel := context.WithTimeout(ctx, dockerTimeout)
+	defer cancel()
+	if client, err := docker.Connect(ctx); err == nil {
+		defer client.Close()
+		info, _ = client.Info(ctx)
+		containers, _ = client.List(ctx)
+	}
+	return info, containers
 }
 
 // switcher can look at a slot and stop it, whatever is wrong with the settings.

@@ -77,6 +77,24 @@ func addParkFlag(cmd *cobra.Command, parking *launch.Parking) {
 	cmd.Flags().VarPF(parkFlag{parking}, "park", "", usage).NoOptDefVal = string(launch.ParkOn)
 }
 
+// imageSwitch is a switch that may also name an image.
+type imageSwitch struct {
+	on    *bool
+	image *string
+}
+
+func (f imageSwitch) String() string { return strconv.FormatBool(*f.on) }
+func (f imageSwitch) Type() string   { return "bool" }
+
+func (f imageSwitch) Set(text string) error {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		on, *f.image = true, text
+	}
+	*f.on = on
+	return nil
+}
+
 func (a *app) addRigFlag(cmd *cobra.Command) {
 	const usage = "plan for another machine: a saved topology `file`, or nvlink, pcie or wsl2"
 	cmd.Flags().StringVar(&a.rigFile, "rig", "", usage)

@@ -86,6 +86,8 @@ func (a *app) save(ctx context.Context, name string, file []byte, force bool) (u
 		return ui.Saved{}, err
 	}
 	a.installSchema()
+	v, _ := planner.Registry.Plain(name) // it has just been saved
+	a.warnOfUncheckedFlags(v)
 	findings := author.Linter{Planner: planner}.Check(ctx, name, false)
 	return ui.Saved{Name: name, Path: path, Findings: append([]author.Finding{}, findings...)}, nil
 }

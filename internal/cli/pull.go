@@ -16,7 +16,7 @@ func (a *app) pull() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pull [VARIANT [--image IMAGE]]",
 		Short: "Download a variant's image and weights ahead of time",
-		// --image takes no value here, so an image after it comes as an argument.
+		// --image needs no value here, so an image after it comes as an argument.
 		Args: func(cmd *cobra.Command, args []string) error {
 			if image && len(args) == 2 {
 				args, request.Image = args[:1], args[1]
@@ -43,7 +43,8 @@ func (a *app) pull() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&image, "image", false, "only the image: the variant's, or the IMAGE that follows")
+	const usage = "only the image: the variant's, or the IMAGE that follows"
+	cmd.Flags().VarPF(imageSwitch{&image, &request.Image}, "image", "", usage).NoOptDefVal = "true"
 	a.addRequestFlags(cmd, &request)
 	cmd.Flags().BoolVar(&weights, "weights", false, "only the weights, which needs no Docker")
 	return cmd

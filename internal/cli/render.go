@@ -74,6 +74,7 @@ func (a *app) renderCompose(ctx context.Context, request launch.Request) error {
 	if err != nil {
 		return err
 	}
+	a.warnOfUncheckedFlags(l.Variant)
 	if err := a.showFindings(l); err != nil {
 		return err
 	}

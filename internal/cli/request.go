@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"club/internal/launch"
+	"club/internal/progress"
 	"club/internal/switcher"
+	"club/internal/variant"
 )
 
 // addRequestFlags adds all that says what to launch.
@@ -26,6 +28,7 @@ func (a *app) addOverrideFlags(cmd *cobra.Command, request *launch.Request) {
 	if flags.Lookup("image") == nil { // pull has its own
 		flags.StringVar(&request.Image, "image", "", "run this `image` of the engine, such as a newer release")
 	}
+	flags.StringSliceVar(&request.WithoutPatches, "without-patch", nil, "leave out the variant's patch of this `name`")
 	flags.StringVar(&request.GPUs, "gpus", "", "use these `cards`: indexes or UUIDs, with commas")
 	flags.StringVar(&request.Link, "link", "", "how the cards talk: `auto|nvlink|p2p|pcie`")
 	flags.StringVar(&request.Port, "port", "", "serve on this `port`")
@@ -58,4 +61,10 @@ func (a *app) plannerFor(ctx context.Context, request launch.Request) (*launch.P
 		err = nil // without Docker nothing has run, so the rig decides
 	}
 	return planner, request, err
+}
+
+func (a *app) warnOfUncheckedFlags(v variant.Variant) {
+	if warning, unchecked := launch.UncheckedFlags(v); unchecked {
+		a.ui.Report(progress.Warning(warning))
+	}
 }

@@ -50,7 +50,7 @@ Begin with "club list", then "club up".`,
 	addGroup(root, "Serving", a.up(), a.switchTo(), a.down(), a.status(), a.logs(), a.history(), a.recover(), a.serve())
 	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.fit(), a.pull(), a.patch())
 	addGroup(root, "Your own variants",
-		a.newVariant(), a.importVariant(), a.edit(), a.diff(), a.lint(), a.share(), a.schema())
+		a.newVariant(), a.importVariant(), a.edit(), a.remove(), a.diff(), a.lint(), a.share(), a.schema())
 	addGroup(root, "Measuring", a.bench(), a.compare(), a.stress(), a.soak(), a.top())
 	addGroup(root, "Checking",
 		a.verify(), a.diagnose(), a.doctor(), a.report(), a.topology(), a.prune(), a.showFolders(), a.showVersion())

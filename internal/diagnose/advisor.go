@@ -43,16 +43,6 @@ func (a advisor) LessRAM() (string, error) {
 	return advice.fill(a)
 }
 
-// ImageSetting names the setting that gives the launch another image, or is "".
-func (a advisor) ImageSetting() string {
-	for _, setting := range a.engine().Settings {
-		if setting.Key == "image" && a.Launch != nil {
-			return setting.Name
-		}
-	}
-	return ""
-}
-
 // Arg returns the value that the launch gave an engine flag, or "".
 func (a advisor) Arg(name string) string { return a.launched().Args.Text(name) }
 

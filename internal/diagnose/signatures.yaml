@@ -69,14 +69,14 @@
   summary: The image needs {{with .Found.cuda}}CUDA {{.}}, which is{{else}}a CUDA{{end}} newer than the NVIDIA driver supports.
   remedy: >-
     install a newer driver{{with .Found.cuda}} (nvidia-smi must show CUDA {{.}} or later){{end}} and reboot,
-    or use an image built for an older CUDA{{with .ImageSetting}} by setting {{.}}{{end}}
+    or use an image built for an older CUDA{{if .Launch}} with --image IMAGE{{end}}
 
 - cause: no-kernel-image
   patterns: [no kernel image is available]
   summary: The image has no code for this kind of card.
   remedy: >-
     use an image built for {{with .CardKind}}{{.}}{{else}}your card's compute capability{{end}}
-    {{- with .ImageSetting}} by setting {{.}}{{end}}
+    {{- if .Launch}} with --image IMAGE{{end}}
 
 - cause: gpu-lost
   kernel: true

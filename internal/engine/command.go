@@ -23,6 +23,8 @@ type CommandLine struct {
 	ShortFlags map[string]string
 	// ModelFlags are the flags whose value is the path of a model or template.
 	ModelFlags []string
+	// FamilyFlags are the flags whose value suits one family of models only.
+	FamilyFlags []string
 	// DrafterFlag holds a JSON object that names a drafter's model and revision.
 	DrafterFlag string
 }

@@ -8,6 +8,7 @@ import (
 	"club/internal/engine/engines"
 	"club/internal/engine/flags"
 	"club/internal/host"
+	"club/internal/variant"
 )
 
 // checkFlags holds the final flags to a catalog, if there is one.
@@ -26,6 +27,13 @@ func (l *Launch) checkFlags(catalog *flags.Catalog) {
 	}
 }
 
+// UncheckedFlags returns a warning if only the variant's image can tell what flags it takes.
+func UncheckedFlags(v variant.Variant) (warning string, unchecked bool) {
+	source := engines.Of(v).Flags
+	warning = "the flags are not checked against " + v.Image + ` yet; "club up" does that before it stops anything`
+	return warning, source.For(v.Image) == nil && source.Read != nil
+}
+
 // embeddedFlags returns the catalog that club has for the image, or nil.
 func (l *Launch) embeddedFlags() *flags.Catalog { return l.Engine().Flags.For(l.Variant.Image) }
 
@@ -33,10 +41,7 @@ func (l *Launch) embeddedFlags() *flags.Catalog { return l.Engine().Flags.For(l.
 func (l *Launch) checkRules() {
 	c := engine.Case{Variant: l.Variant, Version: l.EngineVersion(), Cards: l.Placement.Cards}
 	c.Variant.Args, c.Variant.Env = l.Setup.Args, l.Setup.Env
-	if model := l.Weights[0]; model.Present {
-		config, _ := host.ReadText(filepath.Join(model.Root, model.Rel, "config.json")) // without it, the name tells
-		c.ModelConfig = string(config)
-	}
+	c.ModelConfig = string(l.modelConfig())
 	for _, rule := range l.Engine().Rules.Broken(c) {
 		switch {
 		case rule.Silent:
@@ -48,4 +53,12 @@ func (l *Launch) checkRules() {
 			l.Warn("%v; %s", rule.Err(), rule.Remedy)
 		}
 	}
+}
+
+// modelConfig returns the model's config.json, if it is on this machine. Without it, the name tells.
+func (l *Launch) modelConfig() (config []byte) {
+	if model := l.Weights[0]; model.Present {
+		config, _ = host.ReadText(filepath.Join(model.Root, model.Rel, "config.json"))
+	}
+	return config
 }

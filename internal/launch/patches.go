@@ -22,9 +22,9 @@ import (
 type Patching struct {
 	Patches  []patch.Patch
 	Prepared patch.Prepared
-	// own leaves out those for sleep, which touch no code that is compiled.
-	own   []patch.Patch
-	store patch.Store
+	// own are the variant's. Those forSleep touch no code that is compiled.
+	own, forSleep []patch.Patch
+	store         patch.Store
 }
 
 func (p Patching) names() string {
@@ -74,15 +74,36 @@ func (p *Planner) selectPatches(v variant.Variant) ([]patch.Patch, error) {
 func (p *Planner) locatePatches(l *Launch, parking Parking) error {
 	own, err := p.selectPatches(l.Variant)
 	forSleep, sleepErr := p.sleepPatches(l.Variant, parking)
+	l.Patching.store = p.PatchStore
+	l.usePatches(l.stillNeeded(own, l.EngineVersion()), forSleep)
+	return errors.Join(err, sleepErr)
+}
+
+// usePatches sets the launch's patches, with their files if those are made.
+func (l *Launch) usePatches(own, forSleep []patch.Patch) {
 	l.Sleeps = len(forSleep) > 0
 	isOwn := func(one patch.Patch) bool { return slices.Contains(l.Variant.Patches, one.Name) }
-	all := slices.Concat(own, slices.DeleteFunc(forSleep, isOwn))
-	l.Patching = Patching{Patches: all, own: own, store: p.PatchStore}
+	all := slices.Concat(own, slices.DeleteFunc(slices.Clone(forSleep), isOwn))
+	l.Patching = Patching{Patches: all, own: own, forSleep: forSleep, store: l.Patching.store}
 	if len(all) > 0 {
-		l.Patching.Prepared, _ = p.PatchStore.Find(l.Variant.Image, all)
+		l.Patching.Prepared, _ = l.Patching.store.Find(l.Variant.Image, all)
 	}
 	l.PatchedFiles = l.Patching.Prepared.Files
-	return errors.Join(err, sleepErr)
+}
+
+// stillNeeded takes out of the variant the patches whose fix a release has, and returns the others.
+func (l *Launch) stillNeeded(own []patch.Patch, version engine.Version) (needed []patch.Patch) {
+	for _, one := range own {
+		if !one.IsFixedIn(version) {
+			needed = append(needed, one)
+			continue
+		}
+		l.Warn("%v", l.Variant.Errorf("patches", "vLLM %s has the fix of the patch %s already, so it is left out; "+
+			"you can remove it from the variant", version, one.Name))
+		isOne := func(name string) bool { return name == one.Name }
+		l.Variant.Patches = slices.DeleteFunc(slices.Clone(l.Variant.Patches), isOne)
+	}
+	return needed
 }
 
 func (l *Launch) checkPatchVersions() {
@@ -114,6 +135,9 @@ func (m *Local) PreparePatches(ctx context.Context, v variant.Variant, parking P
 		m.report(progress.Failed{})
 		return err
 	}
+	for _, warning := range l.Warnings {
+		m.report(progress.Warning(warning))
+	}
 	return nil
 }
 
@@ -125,6 +149,12 @@ func (m *Local) applyPatches(ctx context.Context, l *Launch) error {
 	}
 	m.report.Step("Applying %s", l.Patching.names())
 	made, err := patch.Prepare(ctx, inImage(m.docker, l.Image.ID), l.Image.ID, l.Patching.Patches)
+	// Under a tag such as "nightly", only now is the release known.
+	needed := l.stillNeeded(l.Patching.own, made.Version)
+	if len(needed) < len(l.Patching.own) {
+		l.usePatches(needed, l.Patching.forSleep)
+		return m.applyPatches(ctx, l)
+	}
 	if err == nil {
 		l.Patching.Prepared, l.PatchedFiles = made.Prepared, made.Files
 		m.unsaved = append(m.unsaved, func() error { return m.planner.PatchStore.Save(l.Variant.Image, made) })
@@ -135,7 +165,8 @@ func (m *Local) applyPatches(ctx context.Context, l *Launch) error {
 		return err
 	}
 	l.Warn("%s is not set up to sleep: %v", l.Variant.Name, err)
-	return cmp.Or(m.planner.locatePatches(l, ParkOff), m.applyPatches(ctx, l))
+	l.usePatches(needed, nil)
+	return m.applyPatches(ctx, l)
 }
 
 func inImage(client Docker, image string) patch.Runner {

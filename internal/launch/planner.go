@@ -110,6 +110,7 @@ func (p *Planner) PlanElsewhere(ctx context.Context, request Request, there Else
 	}
 	l.checkRules()
 	l.checkFlags(l.embeddedFlags())
+	p.checkFamily(l)
 	return l, nil
 }
 
@@ -133,6 +134,7 @@ func (p *Planner) locate(ctx context.Context, request Request) (*Launch, error) 
 		l.checkPatchVersions() // all refusals come at once
 		return nil, l.fail(err)
 	}
+	p.checkFamily(l)
 	return l, nil
 }
 

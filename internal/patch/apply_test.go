@@ -95,6 +95,7 @@ func TestAPatchKnowsItsVersions(t *testing.T) {
 	testkit.Check(t, p.Suits(engine.Version{0, 27, 1}))
 	testkit.ErrorContains(t, p.Suits(engine.Version{0, 24, 0}), "is for vLLM 0.25.0 to 0.27.1")
 	testkit.ErrorContains(t, p.Suits(engine.Version{0, 31, 0}), "has the fix")
+	testkit.Equal(t, Fixed, p.standing(engine.Version{0, 31, 0}, reading(nil)).State)
 }
 
 func TestBadManifestsAndNames(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"go.yaml.in/yaml/v3"
 
 	"club/internal/engine"
@@ -51,18 +52,28 @@ type Edit struct {
 	After   string  `yaml:"after"`
 }
 
+// IsFixedIn reports whether a release has the patch's fix already.
+func (p Patch) IsFixedIn(version engine.Version) bool {
+	return p.FixedIn.Known() && !version.Before(p.FixedIn)
+}
+
 // Suits says why the patch is not for a release, or is nil. An unknown release suits.
 func (p Patch) Suits(version engine.Version) error {
 	switch {
 	case !version.Known():
-	case p.FixedIn.Known() && !version.Before(p.FixedIn):
+	case p.IsFixedIn(version):
 		return remedy.Attach(fmt.Errorf("vLLM %s has the fix of the patch %s already", version, p.Name),
 			"leave the patch out")
 	case !p.Versions.Holds(version):
 		return remedy.Attach(fmt.Errorf("the patch %s is for vLLM %s, not %s", p.Name, p.Versions, version),
-			"use one of those versions")
+			"use one of those versions, or %s", p.wayOut())
 	}
 	return nil
+}
+
+func (p Patch) wayOut() string {
+	return "start the variant with: --without-patch " + shellescape.Quote(p.Name) +
+		"\nsee what the patch cures, and what newer releases do about it: club patch list"
 }
 
 var (
@@ -126,8 +137,7 @@ func Apply(patches []Patch, version engine.Version, read readFunc) (map[string][
 	for _, p := range patches {
 		if err := p.apply(files, version, read); err != nil {
 			problems = append(problems, remedy.Attach(fmt.Errorf("the patch %s does not apply: %w", p.Name, err),
-				"it was written for vLLM %s; see whether this version still needs it with: club patch list",
-				p.Versions))
+				"use a vLLM that it was written for (%s), or %s", p.Versions, p.wayOut()))
 		}
 	}
 	if problems != nil {

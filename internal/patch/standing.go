@@ -15,10 +15,12 @@ import (
 type State string
 
 // A patch is Dropped when it was applied, and an upgrade has replaced its file.
+// It is Fixed in a release that has its fix.
 const (
 	Applies State = "applies"
 	Applied State = "applied"
 	Dropped State = "dropped"
+	Fixed   State = "fixed"
 	Fails   State = "fails"
 )
 
@@ -46,6 +48,9 @@ func RequireApplied(standings []Standing) {
 }
 
 func (p Patch) standing(version engine.Version, read readFunc) Standing {
+	if p.IsFixedIn(version) {
+		return Standing{Name: p.Name, State: Fixed, Detail: fmt.Sprintf("vLLM %s has its fix already", version)}
+	}
 	_, err := Apply([]Patch{p}, version, read)
 	if wrongVersion := p.Suits(version); err == nil && wrongVersion != nil {
 		err = fmt.Errorf("its anchors are there, but %w", wrongVersion)
@@ -99,7 +104,7 @@ func (v *Venv) standing(catalog *Catalog, name string) Standing {
 		return Standing{Name: p.Name, State: Applied}
 	}
 	standing := p.standing(v.Version, v.original)
-	if recorded {
+	if recorded && standing.State != Fixed {
 		standing.State = Dropped
 		standing.Detail = "an upgrade or an edit has undone it; " + cmp.Or(standing.Detail, "it still applies")
 		standing.Remedy = cmp.Or(standing.Remedy, "run club patch apply again")

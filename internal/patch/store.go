@@ -65,6 +65,7 @@ type Unsaved struct {
 }
 
 // Prepare takes the files from an image, in which run runs, and patches them.
+// If they do not apply, the result still has the image's Version.
 func Prepare(ctx context.Context, run Runner, imageID string, patches []Patch) (Unsaved, error) {
 	found, err := askPython(ctx, run, filesOf(patches))
 	if err != nil {
@@ -73,7 +74,7 @@ func Prepare(ctx context.Context, run Runner, imageID string, patches []Patch) (
 	prepared := Prepared{Format: Format, ImageID: imageID, Version: found.release()}
 	contents, err := Apply(patches, prepared.Version, found.read)
 	if err != nil {
-		return Unsaved{}, err
+		return Unsaved{Prepared: prepared}, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
 		file := File{Name: name, Target: found.Modules[name].Path, SHA256: checksum(contents[name])}

@@ -22,6 +22,8 @@ type Overrides struct {
 	Port    string   `json:"port,omitempty"`
 	Bind    string   `json:"bind,omitempty"`
 	PinCPUs bool     `json:"pin_cpus,omitempty"`
+	// WithoutPatches names patches of the variant to leave out.
+	WithoutPatches []string `json:"without_patches,omitempty"`
 	// Shell holds the settings that the command's environment gave.
 	Shell map[string]string `json:"shell,omitempty"`
 }
@@ -38,6 +40,8 @@ func (o Overrides) Then(later Overrides) Overrides {
 		Bind:    cmp.Or(later.Bind, o.Bind),
 		PinCPUs: later.PinCPUs || o.PinCPUs,
 		Shell:   o.Shell,
+
+		WithoutPatches: slices.Concat(o.WithoutPatches, later.WithoutPatches),
 	}
 }
 
@@ -72,7 +76,27 @@ func (o Overrides) Flags() []string {
 			words = append(words, flag.value)
 		}
 	}
+	for _, name := range o.WithoutPatches {
+		words = append(words, withoutPatchFlag, name)
+	}
 	return words
+}
+
+// dropPatches applies WithoutPatches to a variant's tree.
+func (o Overrides) dropPatches(tree *node) (*node, error) {
+	if len(o.WithoutPatches) == 0 {
+		return tree, nil
+	}
+	kept := &node{origin: withoutPatchFlag, outside: true}
+	listed := tree.get("patches").items()
+	for _, name := range o.WithoutPatches {
+		if !slices.ContainsFunc(listed, func(patch *node) bool { return patch.text() == name }) {
+			return nil, remedy.Attach(kept.errorf("the variant has no patch named %.60q", name),
+				"see its patches with: club show VARIANT")
+		}
+	}
+	dropped := func(patch *node) bool { return slices.Contains(o.WithoutPatches, patch.text()) }
+	return tree.replacing("patches", kept.with(slices.DeleteFunc(slices.Clone(listed), dropped))), nil
 }
 
 // Settings returns the remembered settings as NAME=VALUE.
@@ -86,7 +110,7 @@ func (o Overrides) Settings() []string {
 	return pairs
 }
 
-const pinCPUsFlag = "--pin-cpus"
+const pinCPUsFlag, withoutPatchFlag = "--pin-cpus", "--without-patch"
 
 type flag struct {
 	name, value string

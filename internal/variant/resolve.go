@@ -43,6 +43,10 @@ func (r *Registry) resolve(src *source, s settings.Settings, o Overrides) (Varia
 		removed = append(removed, removals(tree, layer, "")...)
 		tree = overlay(tree, keepingVolumes(tree, layer))
 	}
+	tree, err = o.dropPatches(tree)
+	if err != nil {
+		return Variant{}, err
+	}
 	tree, secrets, err := r.hideSecrets(withDefaults(tree, src.name), s)
 	if err != nil {
 		return Variant{}, err
@@ -192,11 +196,10 @@ func (r *Registry) BuiltIn(name string) (Variant, error) {
 
 // BuiltInAncestor returns the nearest built-in variant among ref's parents.
 func (r *Registry) BuiltInAncestor(ref string) (Variant, bool) {
-	src, err := r.find(ref, nil)
-	for i := 0; err == nil && i < MaxParents; i++ {
-		layer, _ := src.load() // a file that cannot be read has no parent
-		src, err = r.find(layer.get("extends").text(), src)
-		if err == nil && src.builtIn {
+	src, _ := r.find(ref, nil)
+	for i := 0; src != nil && i < MaxParents; i++ {
+		src = r.parent(src)
+		if src != nil && src.builtIn {
 			v, err := r.BuiltIn(src.name)
 			return v, err == nil
 		}

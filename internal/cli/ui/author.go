@@ -3,6 +3,8 @@ package ui
 import (
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"club/internal/author"
 	"club/internal/variant"
 )
@@ -34,6 +36,20 @@ func (p *page) saved(saved Saved) {
 	} else {
 		p.nextStep("mend it with: club edit " + saved.Name)
 	}
+}
+
+// Removed shows what is left of a variant, and how to bring it back.
+func (u *UI) Removed(removed author.Removed) {
+	u.show(removed, func(p *page) {
+		p.line("Removed %s.", p.strong(removed.Name))
+		if removed.BuiltIn {
+			p.line("The name means a built-in variant again.")
+		}
+		if removed.Weights != "" {
+			p.line("Its weights stay in %s", removed.Weights)
+		}
+		p.nextStep("bring it back with: " + shellescape.QuoteCommand([]string{"mv", removed.KeptAs, removed.Path}))
+	})
 }
 
 // Lint shows the findings for some variants.

@@ -33,6 +33,9 @@ var Engine = &engine.Engine{
 			"ngl": "n-gpu-layers", "fa": "flash-attn", "ctk": "cache-type-k", "ctv": "cache-type-v",
 		},
 		ModelFlags: []string{"model-draft", "spec-draft-model", "mmproj", "chat-template-file"},
+		FamilyFlags: []string{
+			"chat-template", "chat-template-file", "spec-type", "model-draft", "spec-draft-model", "mmproj",
+		},
 	},
 	Flags:      flagSource,
 	ReadTraits: traits,

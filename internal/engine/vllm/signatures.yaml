@@ -110,7 +110,7 @@
   patterns: ["Unknown TurboQuant cache dtype: 'auto'"]
   summary: vLLM 0.25 and 0.26 cannot make a TurboQuant cache for this model.
   remedy: >-
-    use vLLM 0.27.1 or later{{with .ImageSetting}} by setting {{.}}{{end}}, or another type;
+    use vLLM 0.27.1 or later{{if .Launch}} with --image IMAGE{{end}}, or another type;
     {{.Set "kv-cache-dtype" "fp8_e4m3"}}
 
 - cause: block-too-large

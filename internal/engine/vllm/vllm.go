@@ -36,7 +36,10 @@ var Engine = &engine.Engine{
 		ShortFlags: map[string]string{
 			"tp": tensorParallel, "pp": "pipeline-parallel-size", "dp": "data-parallel-size", "q": "quantization",
 		},
-		ModelFlags:  []string{"chat-template", "tokenizer"},
+		ModelFlags: []string{"chat-template", "tokenizer"},
+		FamilyFlags: []string{
+			"chat-template", "tool-call-parser", "reasoning-parser", "quantization", speculativeConfig,
+		},
 		DrafterFlag: speculativeConfig,
 	},
 	Flags:        flagSource,

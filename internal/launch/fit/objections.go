@@ -33,7 +33,7 @@ func (s server) objectionToTurboQuant() objection {
 	}
 	return objection{
 		reason: fmt.Sprintf("vLLM %s cannot make a TurboQuant cache for a hybrid model", s.version),
-		needs:  "VLLM_IMAGE=vllm/vllm-openai:v0.27.1",
+		needs:  "--image vllm/vllm-openai:v0.27.1",
 	}
 }
 

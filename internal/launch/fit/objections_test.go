@@ -15,7 +15,7 @@ func TestWhatVLLMWouldGiveUpOn(t *testing.T) {
 		batch     = "max-num-batched-tokens=2048 "
 		turbo     = "kv-cache-dtype=turboquant_3bit_nc "
 		blocks    = "num-gpu-blocks-override=100 max-model-len=32768 "
-		newer     = "VLLM_IMAGE=vllm/vllm-openai:v0.27.1"
+		newer     = "--image vllm/vllm-openai:v0.27.1"
 	)
 	for _, test := range []struct{ repo, version, settings, needs string }{
 		{moe, "0.25.1", threshold + "max-num-batched-tokens=8192", "--set long-prefill-token-threshold=2096"},
