@@ -30,7 +30,7 @@ const (
 // contributed one may be for any rig or image, and is judged by "club lint".
 var for3090s = []string{
 	"cpu", "cpu-vllm", "dual", "dual-agents", "dual-nvlink", "dual-nvlink-turbo",
-	"dual-turbo", "llamacpp-single", "long-text",
+	"dual-turbo", "embed-qwen3", "gemma-dual", "gemma-moe-dual", "gemma-single", "llamacpp-single", "long-text",
 	"long-vision", "moe-dual", "quad", "qwen38-concurrency", "qwen38-fidelity",
 	"qwen38-prefill", "single-card", "tools-text",
 }
