@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -16,19 +19,27 @@ import (
 func (a *app) fit() *cobra.Command {
 	var request launch.Request
 	var card vramFlag
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "fit [VARIANT]",
 		Short: "Predict whether a variant fits, and how much context it holds",
 		Example: `  club fit dual
-  club fit dual --set max-num-seqs=6 --set max-model-len=131072 --vram 24`,
+  club fit dual --set max-num-seqs=6 --set max-model-len=131072 --vram 24
+  club fit --all`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if all && len(args) > 0 {
+				return usageError(cmd, errors.New("name a variant or give --all, not both"))
+			}
+			if all {
+				return a.fitAll(cmd.Context(), request, topology.Bytes(card))
+			}
 			planner, request, err := a.plannerFor(cmd.Context(), withVariant(request, args))
 			if err != nil {
 				return err
 			}
 			report, err := planner.Fit(cmd.Context(), request, topology.Bytes(card))
-			if err != nil {
+			if err := cmp.Or(err, cmd.Context().Err()); err != nil {
 				return err
 			}
 			a.ui.Fit(report)
@@ -37,7 +48,20 @@ func (a *app) fit() *cobra.Command {
 	}
 	a.addRequestFlags(cmd, &request)
 	cmd.Flags().Var(&card, "vram", "reckon with cards of this size in `GiB`, not with the rig's")
+	cmd.Flags().BoolVar(&all, "all", false, "show every variant on one table")
 	return cmd
+}
+
+func (a *app) fitAll(ctx context.Context, request launch.Request, card topology.Bytes) error {
+	planner, err := a.planner()
+	if err != nil {
+		return err
+	}
+	reports := planner.FitAll(ctx, request, card)
+	if ctx.Err() == nil {
+		a.ui.Fits(reports)
+	}
+	return ctx.Err()
 }
 
 // vramFlag is a card's usable memory. A whole number is the size on the box,

@@ -40,10 +40,9 @@ type Engine struct {
 	// SharedMemory is whether its processes talk through /dev/shm.
 	SharedMemory bool
 	// Patchable is whether it is written in Python, which patches edit.
-	Patchable bool
-	// Estimable is whether it shares out a card as the package fit reckons.
-	Estimable bool
-	Parking   Parking
+	Patchable  bool
+	Allocation Allocation
+	Parking    Parking
 
 	Boot
 	Log Log
@@ -51,3 +50,13 @@ type Engine struct {
 	Metrics Metrics
 	Import  Import
 }
+
+// Allocation is how an engine shares out a card, which the package fit reckons with.
+type Allocation int
+
+const (
+	// Paged takes a share of each card, and cuts what the weights leave into a pool of blocks.
+	Paged Allocation = iota + 1
+	// Reserved loads a GGUF file layer by layer, and reserves a cache of the size that it is told.
+	Reserved
+)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"club/internal/engine"
 	"club/internal/engine/engines"
@@ -21,6 +22,9 @@ import (
 // less what drivers differ by.
 const recordedOn = 23 * topology.GiB
 
+// hubPatience is how long FitAll waits for the Hub.
+const hubPatience = 5 * time.Second
+
 // Fit predicts a request's use of memory: on cards with that much usable
 // memory, or on the rig's if card is 0. It asks the Hub about a model that is
 // neither here nor built in.
@@ -34,18 +38,16 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 			"name one, and the size of a card: club fit dual --vram 24")
 	case v.GPUs.Count == 0:
 		return fit.CannotTell(v.Name, "it uses no cards"), nil
-	case !engines.Of(v).Estimable:
-		estimable := engines.Titles(func(e *engine.Engine) bool { return e.Estimable })
-		return fit.CannotTell(v.Name, "club estimates only "+estimable+"'s use of memory, not "+v.Engine+"'s"), nil
 	}
 	placement := topology.Placement{Cards: make([]topology.Card, v.GPUs.Count)}
+	cards := slices.Repeat([]topology.Bytes{card}, v.GPUs.Count)
 	if card == 0 {
 		placement, err = p.placeForFit(ctx, v)
 		if err != nil {
 			return fit.Report{}, remedy.Attach(err, "give the size of a card in GiB: club fit %s --vram 24",
 				request.Variant)
 		}
-		card = smallest(placement)
+		cards = usable(placement)
 	}
 	setup, err := engines.Of(v).Configure(v, placement)
 	if err != nil {
@@ -56,13 +58,31 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 		return fit.Report{}, err
 	}
 	v.Args = setup.Args
-	report, err := predict(v, card, all, func(w Weights) (fit.Model, error) { return p.modelAnywhere(ctx, w) })
+	report, err := predict(v, cards, all, func(w Weights) (fit.Model, error) { return p.modelAnywhere(ctx, w) })
 	parking, parkErr := p.Parking(request.Park)
 	countSleepers(&report, v, parking)
-	return report, errors.Join(err, parkErr, ctx.Err())
+	return report, errors.Join(err, parkErr)
 }
 
-// Estimate predicts how a model that has no drafter or further files will use the smallest card of a
+// FitAll is Fit for every variant. What keeps one from an answer is the reason in its report.
+func (p *Planner) FitAll(ctx context.Context, request Request, card topology.Bytes) []fit.Report {
+	planner := *p
+	rig, rigErr := p.Rig(ctx)
+	planner.Rig = func(context.Context) (topology.Rig, error) { return rig, rigErr }
+	ctx, cancel := context.WithTimeout(ctx, hubPatience)
+	defer cancel()
+	return forEachVariant(p.Registry, func(name string) fit.Report {
+		one := request
+		one.Variant = name
+		report, err := planner.Fit(ctx, one, card)
+		if err != nil {
+			return fit.CannotTell(name, remedy.Problems(err)[0].Text)
+		}
+		return report
+	})
+}
+
+// Estimate predicts how a model that has no drafter or further files will use the cards of a
 // placement. It is pure. A model that cannot be estimated gets the verdict Unknown, with the reason.
 func Estimate(v variant.Variant, placement topology.Placement, d weights.Description) (fit.Report, error) {
 	if len(placement.Cards) == 0 {
@@ -73,11 +93,7 @@ func Estimate(v variant.Variant, placement topology.Placement, d weights.Descrip
 		return fit.Report{}, err
 	}
 	v.Args = setup.Args
-	model, err := modelOf(d, "the model's files")
-	if err != nil {
-		return fit.CannotTell(v.Name, err.Error()), nil
-	}
-	return fit.Predict(fit.Question{Variant: v, Model: model, Card: smallest(placement)})
+	return fit.Predict(fit.Question{Variant: v, Model: fit.Of(d, "the model's files"), Cards: usable(placement)})
 }
 
 // placeForFit takes cards whatever their size and link: the size is the question.
@@ -98,22 +114,21 @@ func (p *Planner) placeForFit(ctx context.Context, v variant.Variant) (topology.
 	return placement, nil
 }
 
-// smallest is the usable memory of the card that bounds the pool, or 0 if unknown.
-func smallest(placement topology.Placement) topology.Bytes {
-	var sizes []topology.Bytes
+// usable is the memory of each card, or 0 where it is unknown.
+func usable(placement topology.Placement) (sizes []topology.Bytes) {
 	for _, card := range placement.Cards {
 		sizes = append(sizes, fit.Usable(card))
 	}
-	return slices.Min(sizes)
+	return sizes
 }
 
 type modelFinder func(Weights) (fit.Model, error)
 
-func predict(v variant.Variant, card topology.Bytes, all []Weights, find modelFinder) (fit.Report, error) {
-	if card <= 0 {
+func predict(v variant.Variant, cards []topology.Bytes, all []Weights, find modelFinder) (fit.Report, error) {
+	if slices.Min(cards) <= 0 {
 		return fit.CannotTell(v.Name, "the rig does not say how much memory its cards have; add --vram GIB"), nil
 	}
-	q := fit.Question{Variant: v, Card: card}
+	q := fit.Question{Variant: v, Cards: cards}
 	drafter, _ := v.Args.Object(engines.Of(v).DrafterFlag)["model"].(string)
 	for _, w := range all {
 		isDrafter := w.Name == DraftFile || drafter == "file:"+w.Name
@@ -143,10 +158,10 @@ func modelHere(w Weights) (fit.Model, error) {
 		var d weights.Description
 		d, err = w.Describe()
 		if err == nil {
-			return modelOf(d, "the model's files on this machine")
+			return fit.Of(d, "the model's files on this machine"), nil
 		}
 	}
-	if model, known := fit.BuiltIn(w.Source.Repo); known {
+	if model, known := fit.Recorded(w.Source); known {
 		return model, nil
 	}
 	return fit.Model{}, err
@@ -156,7 +171,7 @@ func (p *Planner) modelAnywhere(ctx context.Context, w Weights) (fit.Model, erro
 	if w.Present {
 		// Half a download would look like a small model.
 		if err := w.Check(); err != nil {
-			if model, known := fit.BuiltIn(w.Source.Repo); known {
+			if model, known := fit.Recorded(w.Source); known {
 				return model, nil
 			}
 			return fit.Model{}, err
@@ -166,23 +181,20 @@ func (p *Planner) modelAnywhere(ctx context.Context, w Weights) (fit.Model, erro
 		return model, err
 	}
 	d, err := p.Store.Describe(ctx, w.Source)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		err = errors.New("the Hub gave no answer in time")
+	}
 	if err != nil {
 		return fit.Model{}, err
 	}
-	return modelOf(d, "the Hub's listing of "+w.Source.String())
-}
-
-func modelOf(d weights.Description, source string) (fit.Model, error) {
-	model, err := fit.Read(d.Config, d.Bytes)
-	model.Source = source
-	return model, err
+	return fit.Of(d, "the Hub's listing of "+w.Source.String()), nil
 }
 
 // checkFit predicts the pool, and refuses a launch that is sure not to boot.
 // It belongs after configure, and before the labels are rendered.
 func (l *Launch) checkFit() {
 	v, eng := l.Variant, l.Engine()
-	if !eng.Estimable || len(l.Placement.Cards) == 0 || v.Compose["command"] != nil {
+	if len(l.Placement.Cards) == 0 || v.Compose["command"] != nil {
 		return
 	}
 	// The setup has the parallel sizes and the capped utilization, but its
@@ -191,21 +203,21 @@ func (l *Launch) checkFit() {
 	if drafter, set := l.Variant.Args[eng.DrafterFlag]; set {
 		v.Args[eng.DrafterFlag] = drafter
 	}
-	card := smallest(l.Placement)
-	report, err := predict(v, card, l.Weights, modelHere)
-	if err != nil {
-		return
-	}
-	if report.Verdict != fit.No {
-		l.PredictedPool = report.PoolTokens
-		return
-	}
+	cards := usable(l.Placement)
+	report, err := predict(v, cards, l.Weights, modelHere)
+	// Under WSL2, what a card has no room to reserve goes to host memory.
+	overflows := eng.Allocation == engine.Reserved && l.Placement.WSL2
 	switch {
+	case err != nil:
+	case report.Verdict != fit.No:
+		if eng.Allocation == engine.Paged { // only then does the log give a pool to compare with
+			l.PredictedPool = report.PoolTokens
+		}
 	case report.Certain:
 		err := fmt.Errorf("%s will not start: %s", v.Name, report.Reason)
 		l.RefuseUnless(RuleFlags, remedy.Attach(err, "start it with: %s", report.Needs))
-	case card >= recordedOn && isAsShipped(v):
-	case report.Close:
+	case slices.Min(cards) >= recordedOn && isAsShipped(v):
+	case report.Close, report.Doubtful, overflows:
 		l.Warn("%s may not fit: by club's estimate %s", v.Name, report.Reason)
 	default:
 		err := fmt.Errorf("%s will not fit: %s", v.Name, report.Reason)
@@ -225,8 +237,8 @@ func wayToFit(report fit.Report) string {
 	if report.Needs != "" {
 		return fmt.Sprintf("start it with: %s\n%s", report.Needs, more)
 	}
-	if context := report.Limits[0].Context; context > 0 {
-		return fmt.Sprintf("use the largest context that fits: --set max-model-len=%d\n%s", context, more)
+	if report.Shorter != "" {
+		return fmt.Sprintf("use the largest context that fits: %s\n%s", report.Shorter, more)
 	}
 	return "no context fits: use more cards or a smaller model\n" + more
 }

@@ -21,11 +21,14 @@ func (u *UI) Fit(r fit.Report) {
 		p.line("")
 		p.cardMemory(r)
 		p.line("")
-		if r.Memory.Pool > 0 {
+		if r.Memory.Pool > 0 && !r.NoPool {
 			p.contextLimits(r)
 			p.line("")
 			p.kvTypes(r)
 			p.line("")
+		}
+		if r.Shorter != "" {
+			p.hanging("", sprintf("Use the largest context that fits with: %s", r.Shorter))
 		}
 		for _, note := range r.Notes {
 			p.hanging(p.wary("Note: "), text(note))
@@ -37,6 +40,27 @@ func (u *UI) Fit(r fit.Report) {
 		const closeCall = " Whether it boots is a close call: the pool may be %s larger or smaller."
 		doubt := when(r.Close, closeCall, inGiB(fit.ErrorBand))
 		p.hanging("", p.faint(sprintf("An estimate from %s.%s", r.Source, doubt)))
+	})
+}
+
+// Fits shows every variant's prediction on one table.
+func (u *UI) Fits(reports []fit.Report) {
+	u.show(reports, func(p *page) {
+		rows := []row{p.header("VARIANT", "VERDICT", "CONTEXT", "LARGEST", "DETAIL")}
+		for _, r := range reports {
+			context, largest, detail := markup("-"), markup("-"), text(r.Reason)
+			if r.Verdict != fit.Unknown {
+				context, largest = countOrNone(r.Context), countOrNone(r.Limits[0].Context)
+			}
+			if r.Reason == "" && r.NoPool {
+				detail = "needs no pool"
+			} else if r.Reason == "" {
+				detail = sprintf("%s of %s full at once", count(min(r.MaxStreams, r.Streams)), plural(r.Streams, "stream"))
+			}
+			rows = append(rows, row{text(r.Variant), p.fitVerdict(r.Verdict), context, largest, detail})
+		}
+		p.table(0, rows)
+		p.line("\nLARGEST is the most context for one stream. See more with: club fit VARIANT")
 	})
 }
 
@@ -61,6 +85,9 @@ func (p *page) fitVerdict(v fit.Verdict) markup {
 func fitSentence(r fit.Report) markup {
 	switch r.Verdict {
 	case fit.Fits:
+		if r.NoPool {
+			return "It keeps no KV pool, so it needs room only for its weights and overhead."
+		}
 		return sprintf("A pool of %s tokens holds %s of %s.",
 			count(r.PoolTokens), plural(r.Streams, "stream"), count(r.Context))
 	case fit.Tight:
@@ -69,6 +96,9 @@ func fitSentence(r fit.Report) markup {
 	case fit.No:
 		if r.Needs != "" {
 			return sprintf("It will not start: %s. It needs: %s", r.Reason, r.Needs)
+		}
+		if r.Context == 0 {
+			return sprintf("At any context, %s.", r.Reason)
 		}
 		return sprintf("At a context of %s, %s.", count(r.Context), r.Reason)
 	default:
@@ -144,7 +174,7 @@ func (p *page) kvTypes(r fit.Report) {
 		}
 	}
 	p.table(2, rows)
-	p.hanging("  ", "Choose one with: --set kv-cache-dtype=TYPE")
+	p.hanging("  ", sprintf("Choose one with: --set %s=TYPE", strings.Join(r.KVFlags, "=TYPE --set ")))
 	for _, needs := range slices.Sorted(maps.Keys(needing)) {
 		p.hanging("  ", sprintf("For %s, vLLM also needs: %s", strings.Join(needing[needs], ", "), needs))
 	}

@@ -26,10 +26,18 @@ func (u *UI) Variants(offers []launch.Offer) {
 			parked := p.good(when(o.Parked, "[parked]"))
 			about := join(" ", parked, text(o.Description), p.faint(when(tags != "", "(%s)", tags)), reason)
 			rows = append(rows, row{mark, name, when(o.Port > 0, "%d", o.Port), about})
+			if o.Model != "" {
+				rows = append(rows, row{"", "", "", p.faint(o.Model)}, row{"", "", "", p.faint(abilities(o))})
+			}
 		}
 		p.table(0, rows)
 		p.line("\n%s runs on this rig. Start one with: club up VARIANT", p.good("✓"))
 	})
+}
+
+func abilities(o launch.Offer) markup {
+	return join(", ", when(o.Task != variant.Chat, "%s", o.Task), when(o.Context > 0, "%s tokens", count(o.Context)),
+		text(strings.Join(o.Features, ", ")))
 }
 
 // Variant shows every value of a variant and where it came from.

@@ -37,6 +37,7 @@ var Engine = &engine.Engine{
 	Flags:      flagSource,
 	ReadTraits: traits,
 	Place:      place,
+	Allocation: engine.Reserved,
 	Boot:       boot,
 	Log:        log,
 	Metrics:    metrics,

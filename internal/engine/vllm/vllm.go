@@ -49,7 +49,7 @@ var Engine = &engine.Engine{
 	Caches:       caches,
 	SharedMemory: true,
 	Patchable:    true,
-	Estimable:    true,
+	Allocation:   engine.Paged,
 	Parking:      parking,
 	Boot:         boot,
 	Log:          log,

@@ -4,7 +4,7 @@ import "cmp"
 
 // architectures holds each model_type whose caches config.json describes in
 // full, with a function for the defaults that its files leave out. Any other
-// may keep state that club knows nothing of, however ordinary its keys look.
+// may keep state that club knows nothing of, so its estimate refuses no launch.
 var architectures = map[string]func(*config){
 	"llama": nil, "mistral": nil, "ministral": nil, "ministral3": nil, "mixtral": nil,
 	"qwen2": nil, "qwen2_moe": nil, "qwen2_vl": nil, "qwen2_5_vl": nil,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,8 @@ type config struct {
 	MLP     float64 `json:"intermediate_size"`
 	Vocab   float64 `json:"vocab_size"`
 	Tied    bool    `json:"tie_word_embeddings"`
+	// Bidirectional is "vision" in a model that writes text.
+	Bidirectional any `json:"use_bidirectional_attention"`
 
 	Heads         uint16  `json:"num_attention_heads"`
 	KVHeads       float64 `json:"num_key_value_heads"`
@@ -50,42 +53,47 @@ type config struct {
 	recurrentConfig
 }
 
-// Read makes a model of a config.json and the size of its weights. Its error
-// says why the model cannot be estimated.
+// Read makes a model of a config.json and the size of its weights. With an error, which says why
+// the model cannot be estimated, it has only its weights.
 func Read(configJSON []byte, weightBytes int64) (Model, error) {
 	var c config
-	var nested struct {
-		Text json.RawMessage `json:"text_config"`
-	}
-	err := json.Unmarshal(configJSON, &nested)
+	keys, err := readKeys(configJSON)
 	if err == nil {
-		err = json.Unmarshal(configJSON, &c)
+		flat, _ := json.Marshal(keys) // they came from JSON
+		err = json.Unmarshal(flat, &c)
 	}
-	if err == nil && nested.Text != nil {
-		err = json.Unmarshal(nested.Text, &c)
+	_, known := architectures[c.family()]
+	known = known || c.isEncoder()
+	if !known && c.LayerTypes == nil && c.WindowPattern == nil {
+		c.Window = 0 // it may hold for only some layers
 	}
-	if _, known := architectures[c.family()]; !known && c.Type != "" {
-		return Model{}, fmt.Errorf("club does not know how the architecture %.60q uses memory", c.Type)
+	m, shapeErr := c.model(float64(weightBytes))
+	switch sign := keys.unusual(); {
+	case !known && sign != "":
+		return m, fmt.Errorf("%w, and its %.60q is not of an ordinary one", errUnknownArchitecture(c.Type), sign)
+	case err != nil:
+		return m, fmt.Errorf("config.json cannot be read: %w", err)
+	case !known:
+		m.unfamiliar = c.Type
 	}
-	if err != nil {
-		return Model{}, fmt.Errorf("config.json cannot be read: %w", err)
-	}
-	return c.model(float64(weightBytes))
+	return m, shapeErr
 }
 
 func (c config) family() string { return strings.TrimSuffix(c.Type, "_text") }
+
+// encoderType matches BERT and its kin. Alibaba's GTE calls itself "new".
+var encoderType = regexp.MustCompile(`bert|^(mpnet|electra|gte|new)$`)
+
+func (c config) isEncoder() bool { return encoderType.MatchString(c.Type) || c.Bidirectional == true }
 
 func (c config) model(weights float64) (Model, error) {
 	if fill := architectures[c.family()]; fill != nil {
 		fill(&c)
 	}
-	if err := c.check(); err != nil {
-		return Model{}, err
-	}
 	m := Model{
 		context: int(c.Context), layers: float64(c.Layers), mtpLayers: cmp.Or(c.MTPLayers, c.NextNLayers),
-		hidden: c.Hidden, vocab: c.Vocab, heads: int(c.Heads), experts: c.ActiveExperts > 0,
-		mlp:     max(c.MLP, c.ActiveExperts*cmp.Or(c.ExpertMLP, c.MLP)),
+		hidden: c.Hidden, vocab: c.Vocab, heads: int(c.Heads), experts: c.ActiveExperts > 0, encoder: c.isEncoder(),
+		mlp:     cmp.Or(max(c.MLP, c.ActiveExperts*cmp.Or(c.ExpertMLP, c.MLP)), 4*c.Hidden),
 		vision:  c.Vision.tower(c.Hidden),
 		weights: weights, embeddings: c.Vocab * c.Hidden * half,
 		quantized: c.Quantization != nil,
@@ -97,7 +105,10 @@ func (c config) model(weights float64) (Model, error) {
 	if cmp.Or(c.Dtype, c.TorchDtype) == "float32" && !m.quantized {
 		m.weights /= 2 // vLLM loads them in 16 bits
 	}
-	var err error
+	err := c.check()
+	if err != nil || m.encoder {
+		return m, err
+	}
 	m.attention, m.recurrent, err = c.caches()
 	return m, err
 }
@@ -112,13 +123,14 @@ func (c config) check() error {
 		c.MLP, c.KVHeads, c.HeadSize, c.GlobalKVHeads, c.GlobalSize, c.Latent, c.LatentRope, c.Window,
 		c.ActiveExperts, c.ExpertMLP, c.MTPLayers, c.NextNLayers,
 	})
-	impossible := func(size float64) bool { return size < 0 || size > 1<<26 || size != float64(int(size)) }
 	misshapen := c.Layers > maxLayers || c.SharedLayers >= c.Layers || c.Hidden < float64(c.Heads)
 	if misshapen || slices.ContainsFunc(sizes, impossible) {
 		return errors.New("config.json has sizes that no model has")
 	}
 	return nil
 }
+
+func impossible(size float64) bool { return size < 0 || size > 1<<26 || size != float64(int(size)) }
 
 // largestQwenImage is what Qwen's processors allow, in tokens. vLLM profiles
 // with an image of that size.

@@ -1,4 +1,4 @@
-// Package fit predicts how vLLM will share out a card, and so whether a
+// Package fit predicts how an engine will share out a card, and so whether a
 // variant will boot and how much context it will hold. It is pure arithmetic,
 // which docs/fit.md sets out.
 package fit
@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"club/internal/engine"
+	"club/internal/engine/engines"
 	"club/internal/topology"
 	"club/internal/variant"
 )
@@ -19,22 +21,22 @@ type Verdict string
 const (
 	Fits    Verdict = "fits"
 	Tight   Verdict = "tight" // it boots, but the streams cannot all be full at once
-	No      Verdict = "no"    // it does not boot
+	No      Verdict = "no"    // it does not boot, or not with all that should be on the cards
 	Unknown Verdict = "unknown"
 )
 
 // ErrorBand is how far a card's pool may be from the estimate.
 const ErrorBand = 3 * topology.GiB / 2
 
-// Question is a vLLM variant on cards of one size.
+// Question is a variant on some cards.
 type Question struct {
 	// Variant has its final flags, with tensor-parallel-size among them.
 	Variant variant.Variant
 	Model   Model
 	// Draft is a drafter with weights of its own, or nil.
 	Draft *Model
-	// Card is the usable memory of the smallest card.
-	Card topology.Bytes
+	// Cards is the usable memory of each.
+	Cards []topology.Bytes
 }
 
 // Capacity is what the pool holds with one KV type.
@@ -72,6 +74,14 @@ type Report struct {
 	Close bool `json:"close,omitempty"`
 	// Certain means that the flags alone make the verdict "no", whatever the memory.
 	Certain bool `json:"-"`
+	// Doubtful means that it may well start in spite of a "no".
+	Doubtful bool `json:"-"`
+	// Shorter is the option that cuts the context to what fits, after a "no".
+	Shorter string `json:"shorter,omitempty"`
+	// NoPool marks a model that keeps no KV cache, such as most embedders.
+	NoPool bool `json:"no_pool,omitempty"`
+	// KVFlags are the flags that take a KV type.
+	KVFlags []string `json:"-"`
 	// Limits starts with one stream.
 	Limits  []Limit    `json:"limits,omitempty"`
 	KVTypes []Capacity `json:"kv_types,omitempty"`
@@ -95,96 +105,38 @@ func CannotTell(name, reason string) Report {
 
 // Predict answers a question. It fails only on a flag with a bad value.
 func Predict(q Question) (Report, error) {
-	s, err := newServer(q)
-	if err != nil {
-		return Report{}, err
+	switch eng := engines.Of(q.Variant); eng.Allocation {
+	case engine.Paged:
+		return predictPaged(q)
+	case engine.Reserved:
+		return predictReserved(q)
+	default:
+		return CannotTell(q.Variant.Name, "club does not know how "+eng.Title+" uses memory"), nil
 	}
-	if reason := s.beyondReckoning(); reason != "" {
-		return CannotTell(q.Variant.Name, reason), nil
-	}
-	p := s.pool()
-	r := Report{
-		Variant: q.Variant.Name, Capacity: p.capacity(), Context: p.context, Streams: p.streams,
-		Cards: int(s.tensor * s.stages * s.replicas), Memory: p.memory(),
-		Limits: p.limits(), KVTypes: p.alternatives(), Source: s.Source, Notes: p.notes(),
-	}
-	r.Close = math.Abs(p.spare()) <= float64(ErrorBand)
-	if r.Verdict == No {
-		r.Reason = p.whyNot()
-	}
-	if r.Needs != "" {
-		o := p.objection()
-		r.Verdict, r.Reason, r.Close, r.Certain = No, o.reason, o.close, !o.estimated
-	}
-	return r, nil
 }
 
-func (p pool) limits() []Limit {
-	counts := []int{1, 2, 4, 8, p.streams}
+func isClose(bytes float64) bool { return math.Abs(bytes) <= float64(ErrorBand) }
+
+func limits(own int, largestContext func(streams int) int) []Limit {
+	counts := []int{1, 2, 4, 8, own}
 	slices.Sort(counts)
 	var limits []Limit
 	for _, streams := range slices.Compact(counts) {
-		limits = append(limits, Limit{streams, p.largestContext(streams)})
+		limits = append(limits, Limit{streams, largestContext(streams)})
 	}
 	return limits
 }
 
-// alternatives reckons the same server with each KV type. The variant's own
-// takes the place of one of the same size.
-func (p pool) alternatives() []Capacity {
-	names := slices.Clone(compared)
-	if i := slices.IndexFunc(names, func(name string) bool { return kvTypes[name] == kvTypes[p.kvName] }); i >= 0 {
-		names[i] = p.kvName
-	} else {
-		names = append(names, p.kvName)
+// notesOn says what an estimate for either engine assumes, and which of the flags in use it passes over.
+func notesOn(m Model, args variant.Args, unreckoned ...string) (notes []string) {
+	if m.unfamiliar != "" {
+		notes = append(notes, fmt.Sprintf(
+			"club does not know the architecture %.60q, and takes it for one with ordinary attention", m.unfamiliar))
 	}
-	var all []Capacity
-	for _, name := range names {
-		s := p.server
-		s.kvName = name
-		dropDrafter := s.speculative && s.kv().turboQuant
-		if dropDrafter {
-			s.speculative, s.mtp, s.draft, s.depth = false, false, nil, 0
+	for _, flag := range unreckoned {
+		if uses(args, flag) {
+			notes = append(notes, "the estimate takes no account of "+flag)
 		}
-		if s.beyondReckoning() == "" {
-			c := s.pool().capacity()
-			c.WithoutDrafter = dropDrafter
-			all = append(all, c)
-		}
-	}
-	return all
-}
-
-func (p pool) whyNot() string {
-	lacking := -p.spare() / gib
-	switch {
-	case p.excess > 0 && p.bytes > 0:
-		return fmt.Sprintf("the weights and a pool of the size that is set need %.1f GiB more on each card", lacking)
-	case p.excess > 0:
-		return fmt.Sprintf("the weights and overhead leave no room for a pool: each card lacks %.1f GiB", lacking)
-	}
-	return fmt.Sprintf("one full sequence needs %.1f GiB on each card, and the pool has %.1f",
-		p.bytes/gib+lacking, p.bytes/gib)
-}
-
-var unreckonedFlags = []string{
-	"enable-lora", "hf-overrides", "mm-processor-kwargs", "compilation-config", "kv-cache-dtype-skip-layers",
-}
-
-func (p pool) notes() []string {
-	var notes []string
-	add := func(applies bool, format string, args ...any) {
-		if applies {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
-	add(p.speculative && p.kv().turboQuant,
-		"TurboQuant with a drafter gives garbage while the server looks healthy; add --set speculative-config=null")
-	add(p.context > p.Model.context,
-		"the model's own context is %d tokens, and vLLM refuses more unless its RoPE is scaled", p.Model.context)
-	add(p.replicas > 1, "the pool and the streams are those of one of %.0f replicas", p.replicas)
-	for _, flag := range unreckonedFlags {
-		add(p.uses(flag), "the estimate takes no account of %s", flag)
 	}
 	return notes
 }

@@ -45,8 +45,10 @@ func question(model fit.Model, version, settings string) fit.Question {
 			v.Args[name] = value
 		}
 	}
-	return fit.Question{Variant: v, Model: model, Card: fit.Usable(topology.Card{Memory: 24 * topology.GiB})}
+	return fit.Question{Variant: v, Model: model, Cards: []topology.Bytes{rtx3090}}
 }
+
+var rtx3090 = fit.Usable(topology.Card{Memory: 24 * topology.GiB})
 
 func predict(t *testing.T, q fit.Question) fit.Report {
 	t.Helper()
@@ -106,7 +108,7 @@ func TestPagingGivesTheTokensThatVLLMLogged(t *testing.T) {
 		{moe, "kv-cache-memory-bytes=5.98G tensor-parallel-size=1 max-model-len=131072", 567_978},
 	} {
 		q := question(builtIn(t, test.repo), "0.24.0", twoCards+test.settings)
-		q.Card = 32 * topology.GiB
+		q.Cards[0] = 32 * topology.GiB
 		if got := predict(t, q).PoolTokens; got != test.want {
 			t.Errorf("%s: got %d, want %d", test.settings, got, test.want)
 		}
@@ -202,12 +204,12 @@ func TestTurboQuantIsComparedWithoutTheDrafter(t *testing.T) {
 
 func TestWhatCannotBeEstimatedSaysWhy(t *testing.T) {
 	for changes, want := range map[string]string{
-		`"model_type":"rwkv7"`:                `architecture "rwkv7"`,
-		`"layer_types":["chunked_attention"]`: `type "chunked_attention"`,
-		`"layer_types":["mamba"]`:             "recurrent layers' state",
-		`"hidden_size":null`:                  "lacks",
-		`"head_dim":-1`:                       "no model has",
-		`"vocab_size":"many"`:                 "cannot be read",
+		`"model_type":"rwkv7","state_size":64`: `architecture "rwkv7"`,
+		`"layer_types":["chunked_attention"]`:  `type "chunked_attention"`,
+		`"layer_types":["mamba"]`:              "recurrent layers' state",
+		`"hidden_size":null`:                   "lacks",
+		`"head_dim":-1`:                        "no model has",
+		`"vocab_size":"many"`:                  "cannot be read",
 	} {
 		if _, err := fit.Read(configWith(t, changes), 8e9); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", changes, err, want)

@@ -38,6 +38,12 @@ func Usable(card topology.Card) topology.Bytes {
 	return topology.Bytes(float64(card.Memory) * 23.56 / 24)
 }
 
+func (s server) memory(pool float64) Memory {
+	return Memory{bytesOf(s.card), bytesOf(s.loadedWeights()), bytesOf(s.overhead()), bytesOf(pool)}
+}
+
+func bytesOf(size float64) topology.Bytes { return topology.Bytes(min(size, 1<<60)) }
+
 // room is what weights and overhead leave for the pool. It may be negative.
 func (s server) room() float64 {
 	budget := s.card * s.utilization
@@ -85,10 +91,10 @@ func (s server) overhead() float64 {
 
 // activations is the peak of vLLM's trial run, whose three parts take turns.
 func (s server) activations() float64 {
-	peak := max(
-		s.batch*half*(3*s.mlp/s.tensor+4*s.hidden),
-		min(float64(s.streams), s.batch)*s.vocab*bytesPerLogit,
-	)
+	peak := s.batch * half * (3*s.mlp/s.tensor + 4*s.hidden)
+	if !s.encoder {
+		peak = max(peak, min(float64(s.streams), s.batch)*s.vocab*bytesPerLogit)
+	}
 	if s.textOnly() || s.args.Flag("skip-mm-profiling", false) {
 		return peak
 	}

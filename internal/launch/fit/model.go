@@ -1,19 +1,30 @@
 package fit
 
-import "club/internal/topology"
+import (
+	"fmt"
+
+	"club/internal/topology"
+	"club/internal/weights"
+)
 
 // Sizes are reckoned as floats, so that no config.json can overflow them.
 const (
 	mib = float64(topology.MiB)
 	gib = float64(topology.GiB)
-	// half is the size of a float16 or bfloat16, in which vLLM computes.
-	half = 2
+	// half is the size of a float16 or bfloat16, in which vLLM computes, and single that of a float32.
+	half, single = 2, 4
 )
 
 // Model is what decides a model's use of memory.
 type Model struct {
 	// Source says where the facts are from.
 	Source string
+	// unreadable says why no more than the size of its weights is known.
+	unreadable string
+	// unfamiliar names its architecture, if club can only take that for an ordinary one.
+	unfamiliar string
+	// encoder means that it reads a text in one pass, and keeps nothing of it.
+	encoder bool
 
 	context   int
 	layers    float64
@@ -27,11 +38,33 @@ type Model struct {
 	attention []attention // full attention, if there is any, comes first
 	recurrent recurrent
 	vision    vision
+	stack     stack // a GGUF file has this in place of those three
 
 	weights    float64
 	embeddings float64 // the part of weights that is never quantized
 	quantized  bool
 	fp8KV      bool // the checkpoint asks for it
+}
+
+// Of makes a model of a description, which is from that source. If its shape cannot be read,
+// a prediction says why.
+func Of(d weights.Description, source string) Model {
+	var m Model
+	var err error
+	if d.GGUF != nil {
+		m, err = header{*d.GGUF}.model(float64(d.Bytes))
+	} else {
+		m, err = Read(d.Config, d.Bytes)
+	}
+	if err != nil {
+		m = Model{unreadable: err.Error(), layers: 1, weights: m.weights, quantized: m.quantized}
+	}
+	m.Source = source
+	return m
+}
+
+func errUnknownArchitecture(name string) error {
+	return fmt.Errorf("club does not know how the architecture %.60q uses memory", name)
 }
 
 // attention is a set of like layers that keep keys and values.

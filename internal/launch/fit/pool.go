@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"sort"
-
-	"club/internal/topology"
 )
 
 // contextStep is what a suggested context is rounded down to.
@@ -50,8 +48,12 @@ func (p pool) capacity() Capacity {
 
 // largestContext is the length that so many streams can all reach, up to the model's own.
 func (p pool) largestContext(streams int) int {
-	limit := max(p.context, p.Model.context)
 	tooLong := func(context int) bool { return float64(streams)*p.blocksFor(context) > p.blocks }
+	return longestWithout(max(p.context, p.Model.context), tooLong)
+}
+
+// longestWithout returns the limit, or else the last step before a context is too long.
+func longestWithout(limit int, tooLong func(context int) bool) int {
 	if !tooLong(limit) {
 		return limit
 	}
@@ -65,11 +67,4 @@ func (p pool) spare() float64 {
 		return min(0, left) - p.excess
 	}
 	return left
-}
-
-func (p pool) memory() Memory {
-	return Memory{
-		Card: topology.Bytes(p.card), Weights: topology.Bytes(p.loadedWeights()),
-		Overhead: topology.Bytes(min(p.overhead(), 1<<60)), Pool: topology.Bytes(min(p.bytes, 1<<60)),
-	}
 }

@@ -56,8 +56,9 @@ func newServer(q Question) (server, error) {
 		}
 		return value
 	}
+	card := float64(slices.Min(q.Cards))
 	batch, streams := float64(usualBatch), usualStreams
-	if float64(q.Card) >= 70*gib {
+	if card >= 70*gib {
 		batch, streams = 4*batch, 4*streams
 	}
 	if v.Args.Text("performance-mode") == "throughput" {
@@ -66,7 +67,7 @@ func newServer(q Question) (server, error) {
 	method := variant.Text(v.Args.Object("speculative-config")["method"])
 	s := server{
 		Model: q.Model, draft: q.Draft, args: v.Args, env: v.Env, version: engine.Version{math.MaxInt},
-		card: float64(q.Card), utilization: traits.Utilization,
+		card: card, utilization: traits.Utilization,
 
 		tensor:      max(1, flag("tensor-parallel-size")),
 		stages:      max(1, flag("pipeline-parallel-size")),
@@ -87,7 +88,7 @@ func newServer(q Question) (server, error) {
 	if version, known := engines.Of(v).Versions.Of(v.Image); known {
 		s.version = version
 	}
-	if !v.Args.Flag("enable-chunked-prefill", true) {
+	if s.encoder || !v.Args.Flag("enable-chunked-prefill", true) {
 		s.batch = max(s.batch, float64(s.context))
 	}
 	if _, known := kvTypes[s.kvName]; !known {
@@ -117,7 +118,9 @@ func number(text string) (float64, bool) {
 func (s server) since(minor int) bool { return !s.version.Before(engine.Version{0, minor, 0}) }
 
 // uses reports whether a flag is given, and not as false.
-func (s server) uses(flag string) bool { return s.args.Text(flag) != "" && s.args.Flag(flag, true) }
+func uses(args variant.Args, flag string) bool { return args.Text(flag) != "" && args.Flag(flag, true) }
+
+func (s server) uses(flag string) bool { return uses(s.args, flag) }
 
 func (s server) kv() kvType {
 	switch {
@@ -147,6 +150,10 @@ func (s server) beyondReckoning() string {
 	switch {
 	case method != "" && method != "fp8" && !s.quantized:
 		return fmt.Sprintf("%.40s quantizes the weights as they load, so their files do not tell their size", method)
+	case s.stack.layers != nil:
+		return "club does not know how vLLM loads a GGUF file"
+	case s.draft != nil && s.draft.unreadable != "":
+		return "of the drafter, " + s.draft.unreadable
 	case s.replicas > 1 && s.experts:
 		return "club does not know how data parallelism spreads a model's experts"
 	case cmp.Or(s.args.Text("decode-context-parallel-size"), "1") != "1":
