@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"club/internal/engine/vllm"
 	"club/internal/launch"
 	"club/internal/launch/fit"
 	"club/internal/remedy"
@@ -37,7 +36,7 @@ func TestEveryBuiltInBootsOn3090sByTheEstimateWithNoRigOrNetwork(t *testing.T) {
 		v := testkit.Must(p.Resolve(t.Context(), withSet(name)))(t)
 		r := testkit.Must(p.Fit(t.Context(), withSet(name), rtx3090))(t)
 		boots := r.Verdict == fit.Fits || r.Verdict == fit.Tight
-		if boots != (v.Engine == vllm.Engine.Name && v.GPUs.Count > 0) {
+		if boots != (v.GPUs.Count > 0) {
 			t.Errorf("%s: %s: %s", name, r.Verdict, r.Reason)
 		}
 	}

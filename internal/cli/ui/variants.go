@@ -27,7 +27,7 @@ func (u *UI) Variants(offers []launch.Offer) {
 			about := join(" ", parked, text(o.Description), p.faint(when(tags != "", "(%s)", tags)), reason)
 			rows = append(rows, row{mark, name, when(o.Port > 0, "%d", o.Port), about})
 			if o.Model != "" {
-				rows = append(rows, row{"", "", "", p.faint(o.Model)}, row{"", "", "", p.faint(abilities(o))})
+				rows = append(rows, row{"", "", "", p.faint(abilities(o))})
 			}
 		}
 		p.table(0, rows)
@@ -36,8 +36,8 @@ func (u *UI) Variants(offers []launch.Offer) {
 }
 
 func abilities(o launch.Offer) markup {
-	return join(", ", when(o.Task != variant.Chat, "%s", o.Task), when(o.Context > 0, "%s tokens", count(o.Context)),
-		text(strings.Join(o.Features, ", ")))
+	return join(", ", text(o.Model), when(o.Task != variant.Chat, "%s", o.Task),
+		when(o.Context > 0, "%s tokens", count(o.Context)), text(strings.Join(o.Features, ", ")))
 }
 
 // Variant shows every value of a variant and where it came from.

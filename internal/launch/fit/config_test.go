@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"club/internal/launch/fit"
+	"club/internal/testkit"
+	"club/internal/weights"
 )
 
 func TestNoConfigGivesNonsense(t *testing.T) {
@@ -39,6 +41,39 @@ func TestNoConfigGivesNonsense(t *testing.T) {
 	}
 	if estimated < 300 {
 		t.Errorf("only %d configs were estimated", estimated)
+	}
+}
+
+func TestModelsBeyondTheTable(t *testing.T) {
+	const shape = `"n_layer":32,"n_embd":4096,"n_head":32,"n_positions":8192,"vocab_size":50000,"limit":[0.0, Infinity]`
+	for _, test := range []struct {
+		config           string
+		bytes            int64
+		want             fit.Verdict
+		doubtful, noPool bool
+	}{
+		{`{"model_type":"novel","is_encoder_decoder":false,` + shape + `}`, 8e9, fit.Fits, true, false},
+		{`{"model_type":"outer","llm_config":{"model_type":"qwen2",` + shape + `}}`, 8e9, fit.Fits, false, false},
+		{`{"model_type":"novel",` + shape + `}`, 23e9, fit.No, true, false},
+		{`{"model_type":"novel",` + shape + `}`, 40e9, fit.No, false, false},
+		{`{"model_type":"novel","conv_L_cache":3,` + shape + `}`, 8e9, fit.Unknown, false, false},
+		{`not JSON`, 40e9, fit.No, false, false},
+		{`{"model_type":"xlm-roberta",` + shape + `}`, 1e9, fit.Fits, true, true},
+	} {
+		model := fit.Of(weights.Description{Config: []byte(test.config), Bytes: test.bytes}, "")
+		r := predict(t, question(model, "0.29.0", "max-num-seqs=1"))
+		if r.Verdict != test.want || r.Doubtful != test.doubtful || r.NoPool != test.noPool {
+			t.Errorf("%+v: got %+v", test, r)
+		}
+	}
+}
+
+func TestHeadsThatCardsCannotShareAreACertainNo(t *testing.T) {
+	for _, heads := range []string{``, `"num_attention_heads":24`} {
+		model := testkit.Must(fit.Read(configWith(t, heads), 8e9))(t)
+		if r := predict(t, question(model, "0.29.0", "tensor-parallel-size=3")); r.Verdict != fit.No || !r.Certain {
+			t.Errorf("%s: got %+v", heads, r)
+		}
 	}
 }
 

@@ -76,7 +76,7 @@ func (h header) model(size float64) (Model, error) {
 	return m, nil
 }
 
-var ggufSizes = regexp.MustCompile(`(_length|_length_swa|_count|_count_kv|_size|_kernel|_window|_layers)$`)
+var ggufSizes = regexp.MustCompile(`(_length|_length_swa|_count|_count_kv|_size|_kernel|_window|_layers|_interval)$`)
 
 func (h header) check() error {
 	layers := h.Number("block_count")

@@ -34,10 +34,11 @@ func predictReserved(q Question) (Report, error) {
 		report.Reason += ", so llama.cpp will run some layers on the CPU, which is much slower"
 	}
 	report.Doubtful = r.spills || isClose(lacking/2) || r.unfamiliar != "" && b.weights < b.card
-	if tokens := r.with(r.streams, report.MaxContext).tokens; report.MaxContext > 0 {
-		report.Shorter = fmt.Sprintf("--set ctx-size=%d", tokens)
+	tokens := r.streams * report.MaxContext
+	if r.unified {
+		tokens = report.Limits[0].Context
 	}
-	if tokens := report.Limits[0].Context; r.unified && tokens > 0 {
+	if tokens > 0 {
 		report.Shorter = fmt.Sprintf("--set ctx-size=%d", tokens)
 	}
 	return report, nil

@@ -37,7 +37,7 @@ type runner struct {
 	// shares is the part of the layers that each of the cards gets.
 	cards, shares []float64
 
-	// tokens is the size of the cache, which the slots either share or split. Streams is the slots that were asked for.
+	// tokens is the size of the cache, which the slots share or split. Streams is the slots that were asked for.
 	tokens, slots, streams int
 	unified                bool
 	keyType, valueType     string
@@ -46,7 +46,7 @@ type runner struct {
 	depth                  float64
 	onCards, expertsOnHost int
 
-	// llama.cpp's own --fit shortens the context and moves layers to the host, unless they are set, to keep a margin.
+	// To keep a margin, llama.cpp's own --fit shortens the context and moves layers to the host, if they are not set.
 	shortens, spills bool
 	margin           float64
 }
