@@ -40,6 +40,7 @@ var Engine = &engine.Engine{
 	Flags:      flagSource,
 	ReadTraits: traits,
 	Place:      place,
+	Allocation: engine.Reserved,
 	Boot:       boot,
 	Log:        log,
 	Metrics:    metrics,
