@@ -50,14 +50,17 @@ type Rule struct {
 }
 
 // ReadRules reads an embedded YAML list of rules, when they are first needed.
-func ReadRules(file string) func() []Rule {
-	return sync.OnceValue(func() (all []Rule) {
+func ReadRules(file string) func() []Rule { return ReadYAML[[]Rule](file) }
+
+// ReadYAML reads an embedded file when it is first needed.
+func ReadYAML[T any](file string) func() T {
+	return sync.OnceValue(func() (content T) {
 		decoder := yaml.NewDecoder(strings.NewReader(file))
 		decoder.KnownFields(true)
-		if err := decoder.Decode(&all); err != nil {
-			panic(fmt.Sprintf("rules.yaml: %v", err))
+		if err := decoder.Decode(&content); err != nil {
+			panic(fmt.Sprintf("the embedded %T: %v", content, err))
 		}
-		return all
+		return content
 	})
 }
 

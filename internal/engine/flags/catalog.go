@@ -25,6 +25,16 @@ type Catalog struct {
 	// Abbreviates is whether the start of a name will do, if only one fits.
 	Abbreviates bool   `json:"abbreviates"`
 	Flags       []Flag `json:"flags"`
+	Loads       Loads  `json:"loads,omitzero"`
+}
+
+// Loads is the kinds of model that a build can load. It is empty if the engine does not tell.
+type Loads struct {
+	Architectures []string `json:"architectures,omitempty"`
+	// ModelTypes are those whose config it reads without the model's own code.
+	ModelTypes []string `json:"model_types,omitempty"`
+	// Quantizations has the least compute capability for each.
+	Quantizations map[string]float64 `json:"quantizations,omitempty"`
 }
 
 // Flag is one flag of an engine.
@@ -87,8 +97,9 @@ func (c *Catalog) Encode() ([]byte, error) {
 		}
 		lines[i] = line
 	}
-	return fmt.Appendf(nil, "{\"format\":%d,\"abbreviates\":%t,\"flags\":[\n%s\n]}\n",
-		format, c.Abbreviates, bytes.Join(lines, []byte(",\n"))), nil
+	loads, err := json.Marshal(c.Loads)
+	return fmt.Appendf(nil, "{\"format\":%d,\"abbreviates\":%t,\"flags\":[\n%s\n],\n\"loads\":%s}\n",
+		format, c.Abbreviates, bytes.Join(lines, []byte(",\n")), loads), err
 }
 
 // Complete returns the ways to go on from the start of an ARG=VALUE. Those that

@@ -35,6 +35,7 @@ var Engine = &engine.Engine{
 		ModelFlags: []string{"model-draft", "spec-draft-model", "mmproj", "chat-template-file"},
 	},
 	Flags:      flagSource,
+	Models:     models,
 	ReadTraits: traits,
 	Place:      place,
 	Boot:       boot,

@@ -40,6 +40,7 @@ var Engine = &engine.Engine{
 		DrafterFlag: speculativeConfig,
 	},
 	Flags:        flagSource,
+	Models:       models,
 	Versions:     versions,
 	ReadTraits:   traits,
 	Rules:        engine.Rules{List: engine.ReadRules(rulesFile), Facts: facts},

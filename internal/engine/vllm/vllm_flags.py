@@ -1,4 +1,4 @@
-"""Prints the flags of the installed vLLM's `serve` command as a catalog, in JSON.
+"""Prints the flags of the installed vLLM's `serve` command, and what it loads, as a JSON catalog.
 
 It runs in any vLLM image, without a GPU or a network, so it leans on few of vLLM's internals:
 a flag's type is found by offering values to its converter.
@@ -137,6 +137,25 @@ def literals(hint: object) -> list[str] | None:
     return None if None in parts else [word for part in parts for word in part or []]
 
 
+def loads() -> dict[str, object]:
+    """Returns the kinds of model that this version loads, or nothing if it does not tell."""
+    with contextlib.suppress(Exception):  # the flags are worth having without it
+        registry = import_module("vllm.model_executor.models.registry").ModelRegistry
+        own = import_module("vllm.transformers_utils.config")._CONFIG_REGISTRY
+        common = import_module("transformers.models.auto.configuration_auto").CONFIG_MAPPING_NAMES
+        methods = import_module("vllm.model_executor.layers.quantization")
+        return {
+            "architectures": sorted(registry.get_supported_archs()),
+            "model_types": sorted({*own, *common}),
+            "quantizations": {
+                name: methods.get_quantization_config(name).get_min_capability() / 10
+                for name in methods.QUANTIZATION_METHODS
+                if name not in methods.DEPRECATED_QUANTIZATION_METHODS
+            },
+        }
+    return {}
+
+
 def main() -> None:
     # vLLM logs to standard output.
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as answer:
@@ -144,7 +163,7 @@ def main() -> None:
         _, parser = build_parsers()
         named = [a for a in parser._actions if any(s.startswith("--") for s in a.option_strings)]
         flags = [describe(action) for action in named]
-        json.dump({"abbreviates": parser.allow_abbrev, "flags": flags}, answer)
+        json.dump({"abbreviates": parser.allow_abbrev, "flags": flags, "loads": loads()}, answer)
 
 
 if __name__ == "__main__":
