@@ -38,6 +38,7 @@ var Engine = &engine.Engine{
 		},
 	},
 	Flags:      flagSource,
+	Models:     models,
 	ReadTraits: traits,
 	Place:      place,
 	Allocation: engine.Reserved,
