@@ -22,7 +22,7 @@ type Choice struct {
 
 // explain lists what was decided. Where the user chose otherwise, it says that.
 func (p *project) explain(s setUp, launched variant.Variant) []Choice {
-	format := "the model has a config.json and weights to go with it"
+	format := "the model is a folder with a config.json"
 	if p.model.GGUF != nil {
 		format = "the model is a GGUF file"
 	}
@@ -78,6 +78,8 @@ func (p *project) explainCards(s setUp) []Choice {
 		cards.Reason = "there are none here, so it runs on the CPU"
 	case p.Request.GPUs != "":
 		cards.Reason = "your choice, with --gpus"
+	case s.report.Verdict == fit.Unknown:
+		cards.Reason = "a first try, since " + s.report.Reason
 	case !s.fits():
 		cards.Reason = "all that can help, though by the estimate it will not fit"
 	default:
@@ -127,14 +129,16 @@ func keyOf(flags variant.Args) string {
 func (p *project) whyContext(s setUp) string {
 	own := s.advice.Context
 	switch {
+	case !s.fits():
+		return "as little as is of use"
 	case s.closeCall:
 		return "little fits, and it is a close call whether this does"
 	case s.size.Context >= own:
 		return "all that the model was made for"
-	case s.report.Verdict == fit.Unknown:
-		return fmt.Sprintf("a cautious part of the model's %d, since %s", own, s.report.Reason)
 	case s.size.Context == s.longest:
 		return fmt.Sprintf("the model can take %d, which would need far more memory and time", own)
+	case s.report.Verdict == fit.Unknown:
+		return fmt.Sprintf("a cautious part of the model's %d, as there is no estimate of what fits", own)
 	}
 	reason := fmt.Sprintf("the most that fits with %s to spare, of the model's %d", margin, own)
 	if s.cards() < len(p.rig.Cards) && p.Request.GPUs == "" {

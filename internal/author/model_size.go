@@ -16,7 +16,7 @@ import (
 // docs/models.md gives these rules in words.
 const (
 	contextStep = 4096
-	// A further card is taken to reach usefulContext, and a coarser KV type to reach longContext.
+	// A further card is taken to reach usefulContext, and a coarser KV type perhaps to reach longContext.
 	usefulContext = 32768
 	longContext   = 65536
 	// modestContext is the most for a CPU, an embedder or a reranker, and the least room for a stream.
@@ -150,17 +150,18 @@ func (p *project) bestOn(cards int) (s setUp, err error) {
 	return p.withBestKVType(s), nil
 }
 
-// withBestKVType takes the most exact type that gives a long context, or else the longest context.
+// withBestKVType gives up exactness only where the context is not long yet, and grows by half.
 func (p *project) withBestKVType(s setUp) setUp {
-	var tried []setUp
-	for _, s.size.KVType = range s.advice.KVTypes {
-		sized := p.withLongestContext(s)
-		if sized.reaches(longContext) || sized.report.Verdict == fit.Unknown {
-			return sized
+	s.size.KVType = s.advice.KVTypes[0]
+	best := p.withLongestContext(s)
+	for _, s.size.KVType = range s.advice.KVTypes[1:] {
+		coarser := p.withLongestContext(s)
+		gains := !best.reaches(usefulContext) || !best.reaches(longContext) && 2*coarser.size.Context >= 3*best.size.Context
+		if gains {
+			best = longestOf([]setUp{best, coarser})
 		}
-		tried = append(tried, sized)
 	}
-	return longestOf(tried)
+	return best
 }
 
 func (p *project) withLongestContext(s setUp) setUp {

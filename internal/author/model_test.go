@@ -118,15 +118,16 @@ func TestTheFewestCardsAndTheMostExactCacheThatGiveAUsefulContext(t *testing.T) 
 		want    string
 	}{
 		{rigtest.NVLink(), 3 * gb, launch.Request{}, "1 cards, 131072 tokens,  KV"},
-		{rigtest.NVLink(), 9 * gb, launch.Request{}, "1 cards, 86016 tokens,  KV"},
-		{rigtest.NVLink(), 16 * gb, launch.Request{}, "1 cards, 69632 tokens, fp8_e4m3 KV"},
+		{rigtest.NVLink(), 9 * gb, launch.Request{}, "1 cards, 94208 tokens,  KV"},
+		{rigtest.NVLink(), 16 * gb, launch.Request{}, "1 cards, 81920 tokens, fp8_e4m3 KV"},
 		{rigtest.NVLink(), 20 * gb, launch.Request{}, "2 cards, 131072 tokens,  KV"},
-		{rigtest.OneCard(), 20 * gb, launch.Request{}, "1 cards, 12288 tokens, fp8_e4m3 KV"},
+		{rigtest.OneCard(), 20 * gb, launch.Request{}, "1 cards, 20480 tokens, fp8_e4m3 KV"},
 		{rigtest.CrossedPairs(), 50 * gb, launch.Request{}, "4 cards, 131072 tokens,  KV"},
 		{rigtest.NVLink(), 16 * gb, setting("max-model-len=8192"), "1 cards, 8192 tokens,  KV"},
 		{rigtest.NVLink(), 16 * gb, setting("max-model-len=131072"), "2 cards, 131072 tokens,  KV"},
 		{rigtest.NVLink(), 3 * gb, setting("tensor-parallel-size=2"), "2 cards, 131072 tokens,  KV"},
 		{rigtest.PCIe(), 3 * gb, launch.Request{Overrides: variant.Overrides{GPUs: "all"}}, "2 cards, 131072 tokens,  KV"},
+		{rigtest.OneCard(), 16 * gb, setting("kv-cache-dtype=auto"), "1 cards, 40960 tokens, auto KV"},
 		{rigtest.CPU(), gb, launch.Request{}, "0 cards, 8192 tokens,  KV"},
 	} {
 		got := sizeOf(newBench(t, c.rig, repoOf(shape(nil), c.bytes)).saved("org/model", c.request))
@@ -174,7 +175,7 @@ func TestOnlySmallFilesAreRead(t *testing.T) {
 
 func TestTheFileHasTheReasonsAndTheUsersChoices(t *testing.T) {
 	b := newBench(t, rigtest.NVLink(), repoOf(shape(nil), 30*gb))
-	b.Planner.Settings = testkit.Must(settings.Load([]string{"MAX_NUM_SEQS=3"}, "", false))(t)
+	b.Planner.Settings = testkit.Must(settings.Load([]string{"MAX_NUM_SEQS=3"}, t.TempDir()+"/.env", false))(t)
 	request := setting("tool-call-parser=xlam")
 	request.Env = []string{"MY_TOKEN=secret"}
 	draft := testkit.Must(b.draft("org/model", request))(t)

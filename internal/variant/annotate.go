@@ -9,8 +9,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Annotate puts a comment above each dotted key of a file that Encode wrote. One about a key that
-// the file lacks goes at its end, under that key's name.
+// Annotate puts a comment above each dotted key of a file that Encode wrote. One about a flag that
+// the file lacks goes at its end.
 func Annotate(file []byte, comments map[string]string) []byte {
 	var document yaml.Node
 	_ = yaml.Unmarshal(file, &document) // Encode writes a valid map
@@ -19,10 +19,11 @@ func Annotate(file []byte, comments map[string]string) []byte {
 	for _, key := range slices.Sorted(maps.Keys(comments)) {
 		// A comment may quote a model's files, which must not get a line of their own.
 		comment := strings.Join(strings.FieldsFunc(comments[key], isBlank), " ")
+		flag, isFlag := strings.CutPrefix(key, "args.")
 		if found := findKey(root, key); found != nil {
 			found.HeadComment = "# " + comment
-		} else {
-			absent = append(absent, "# No "+key[strings.IndexByte(key, '.')+1:]+": "+comment)
+		} else if isFlag {
+			absent = append(absent, "# No "+flag+": "+comment)
 		}
 	}
 	root.FootComment = strings.Join(absent, "\n")

@@ -10,6 +10,7 @@ import (
 func TestACommentCannotBecomeAKey(t *testing.T) {
 	file := variant.Annotate([]byte("image: a\nargs:\n  list: [1]\n"), map[string]string{
 		"image":          "one\nport: 1\rbind: x\u2028\x1b[2J",
+		"engine":         "the default",
 		"args.list":      "a list",
 		"args.list.deep": "not a map",
 		"args.parser":    "it needs none",
@@ -19,6 +20,7 @@ image: a
 args:
   # a list
   list: [1]
+
 # No list.deep: not a map
 # No parser: it needs none
 `, string(file))

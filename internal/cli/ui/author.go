@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/charmbracelet/x/ansi"
 
 	"club/internal/author"
 	"club/internal/variant"
@@ -28,7 +29,7 @@ func (p *page) saved(saved Saved) {
 	if saved.File != "" {
 		p.line("")
 		for line := range strings.Lines(saved.File) {
-			p.line("  %s", strings.TrimSuffix(line, "\n"))
+			p.line("%s", strings.TrimRight("  "+line, " \n"))
 		}
 		p.line("")
 	}
@@ -43,10 +44,11 @@ func (p *page) saved(saved Saved) {
 // Choices shows what was decided for a model, ahead of a command's result.
 func (u *UI) Choices(draft author.Draft) {
 	u.progress.settle(true)
+	const longestValue = 60 // one may be a whole chat template
 	p := u.err
 	var rows []row
 	for _, c := range draft.Choices {
-		rows = append(rows, row{p.faint(c.Name), sprintf("%s: %s", p.strong(c.Value), c.Reason)})
+		rows = append(rows, row{p.faint(c.Name), sprintf("%s: %s", p.strong(ansi.Truncate(clean(c.Value), longestValue, "…")), c.Reason)})
 	}
 	p.table(2, rows)
 }

@@ -1,0 +1,27 @@
+//go:build vllm
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestVLLMServesModelsThatHaveNoVariant(t *testing.T) {
+	for _, c := range []struct{ model, variant, check, inReply string }{
+		{"HuggingFaceTB/SmolLM2-360M-Instruct", "smollm2-360m-instruct", "quality", `"content"`},
+		{"sentence-transformers/all-MiniLM-L6-v2", "all-minilm-l6-v2", "similarity", `"embedding"`},
+		{"cross-encoder/ms-marco-MiniLM-L6-v2", "ms-marco-minilm-l6-v2", "ranking", `"relevance_score"`},
+	} {
+		t.Run(c.variant, func(t *testing.T) {
+			u := newRealUser(t)
+			up := u.run(0, "up", c.model, "--rig", u.write("rig.json", `{"format": 1, "cards": []}`)).says("pass  " + c.check)
+			t.Log(up)
+			if reply := u.runCurlLine(up); !strings.Contains(reply, c.inReply) {
+				t.Errorf("the curl line got %.300s", reply)
+			}
+			u.wantServing(c.variant)
+			u.run(0, "lint", c.variant).says("0 errors")
+		})
+	}
+}
