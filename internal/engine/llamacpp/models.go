@@ -45,7 +45,7 @@ func advise(b engine.Brief) (engine.Advice, error) {
 		advice.Context = int(context)
 	}
 	if len(b.Cards) > 0 {
-		advice.Flags = []engine.Choice{{Name: "n-gpu-layers", Value: "all", Reason: "a layer on the CPU slows every token"}}
+		advice.Flags = []engine.Choice{{Name: "n-gpu-layers", Value: "all", Reason: "the CPU is far slower"}}
 	}
 	if task.Value != variant.Chat {
 		advice.Context = min(cmp.Or(advice.Context, longestInput), longestInput)
@@ -134,7 +134,7 @@ func poolingChoices(g weights.GGUF, task variant.Task, context int) []engine.Cho
 			usual = "mean"
 		}
 		choices = append(choices, engine.Choice{
-			Name: "pooling", Value: usual, Reason: "the file does not say how to make one vector, and this is the usual way",
+			Name: "pooling", Value: usual, Reason: "the file does not say how to make one vector; this is usual",
 		})
 	}
 	return choices
@@ -150,7 +150,7 @@ func chatChoices(template engine.Template) []engine.Choice {
 			ProvedBy: "tools", Next: [][]string{{"jinja=null"}},
 		}
 	}
-	reasoning := engine.Choice{Name: "reasoning-format", Reason: "nothing shows that the model thinks before it answers"}
+	reasoning := engine.Choice{Name: "reasoning-format", Reason: "nothing shows that the model thinks first"}
 	if template.Thinks() {
 		reasoning = engine.Choice{
 			Name: "reasoning-format", Value: "deepseek", Reason: "the chat template lets the model think first",

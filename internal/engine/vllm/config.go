@@ -87,7 +87,9 @@ func (c *config) longestContext() int {
 	if strings.HasPrefix(cmp.Or(s.Type, c.Type), "gemma3") && s.Positions == 0 {
 		return gemma3Context
 	}
-	limits := []float64{s.Positions, s.GPTPositions, s.MaxSeqLen, s.SeqLength, s.SequenceLength, s.MaxSeqLength, s.SeqLen}
+	limits := []float64{
+		s.Positions, s.GPTPositions, s.MaxSeqLen, s.SeqLength, s.SequenceLength, s.MaxSeqLength, s.SeqLen,
+	}
 	slices.Sort(limits)
 	context := cmp.Or(s.ModelMaxLength, cmp.Or(limits...))
 

@@ -77,8 +77,8 @@ func (m model) checkArchitecture(build flags.Build) error {
 	if slices.ContainsFunc(names, knows) || m.Args.Text("model-impl") == "transformers" {
 		return nil
 	}
-	return remedy.Attach(fmt.Errorf("%s %w the architecture %.60q", build.Catalog().Source, errUnknown, m.architecture()),
-		"if a newer release does, add --image %s:vVERSION; or %s", m.repository(), useGGUF)
+	err := fmt.Errorf("%s %w the architecture %.60q", build.Catalog().Source, errUnknown, m.architecture())
+	return remedy.Attach(err, "if a newer release does, add --image %s:vVERSION; or %s", m.repository(), useGGUF)
 }
 
 func (m model) checkCards() error {
@@ -102,7 +102,7 @@ func (m model) checkQuantization(build flags.Build) error {
 	case len(m.Cards) == 0 && !slices.Contains(cpuQuantizations, method):
 		err = fmt.Errorf("vLLM runs %s weights only on a card", method)
 	case len(m.Cards) > 0 && m.chip() < leastChip:
-		err = fmt.Errorf("%s weights need cards of compute capability %.1f, and these have %.1f", method, leastChip, m.chip())
+		err = fmt.Errorf("%s weights need cards of compute capability %.1f, not %.1f", method, leastChip, m.chip())
 	case len(m.Cards) > 1 && method == "bitsandbytes" && m.Args.Text("pipeline-parallel-size") == "":
 		err = errors.New("vLLM cannot split bitsandbytes weights among cards")
 	}

@@ -107,7 +107,7 @@ func advise(b engine.Brief) (engine.Advice, error) {
 		advice.Context = m.longestContext()
 	}
 	advice.Image = m.image(able[0])
-	advice.Env = []engine.Choice{{Name: "VLLM_NO_USAGE_STATS", Value: "1", Reason: "vLLM sends no reports to its makers"}}
+	advice.Env = []engine.Choice{{Name: "VLLM_NO_USAGE_STATS", Value: "1", Reason: "no reports go to its makers"}}
 	if len(b.Cards) == 0 {
 		m.adviseForCPU(&advice)
 	}

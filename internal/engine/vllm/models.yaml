@@ -138,7 +138,7 @@ tools:
   - parser: qwen3_coder
     when: {has: [<function=, <parameter=]}
     reason: the chat template writes calls as <function=...> with <parameter=...>
-  - {parser: minicpm5, when: {has: ['<function name="']}, reason: the chat template writes calls as <function name=...>}
+  - {parser: minicpm5, when: {has: [<param name=, <tool_sep>]}, reason: the chat template writes calls as MiniCPM5 does}
   - {parser: mistral, when: {has: ["[TOOL_CALLS]"]}, reason: "the chat template writes calls as [TOOL_CALLS]"}
   - {parser: granite, when: {has: [<|tool_call|>]}, reason: the chat template writes calls as <|tool_call|>}
   - parser: granite4
@@ -219,7 +219,7 @@ reasoning:
     reason: the chat template turns thinking on and off as DeepSeek V3.1 does
   # This parser assumes thinking unless it is told otherwise, and would take a whole reply for it.
   - parser: qwen3
-    when: {has: [<think>, enable_thinking is true], reads: enable_thinking}
+    when: {has: [<think>, enable_thinking is defined and enable_thinking is true], reads: enable_thinking}
     reason: the chat template turns <think> on when a request asks for it
     with: [{name: default-chat-template-kwargs, value: {enable_thinking: false}}]
   - parser: qwen3

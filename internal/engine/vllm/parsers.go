@@ -45,7 +45,8 @@ func (m model) offersTools() bool { return m.template == "" || m.template.Reads(
 
 func (r parserRule) worksOn(build flags.Build, flag string) bool {
 	version, _ := versions.Of(":" + build.Version)
-	return !version.Before(r.Since) && (r.Parser == "" || slices.Contains(build.Catalog().Lookup(flag).Choices, r.Parser))
+	has := r.Parser == "" || slices.Contains(build.Catalog().Lookup(flag).Choices, r.Parser)
+	return has && !version.Before(r.Since)
 }
 
 // with drops the releases that are too old for the first choices.
@@ -70,7 +71,7 @@ func toolChoices(m model, c candidates, build flags.Build) []engine.Choice {
 
 func reasoningChoices(c candidates, build flags.Build) []engine.Choice {
 	if len(c.rules) == 0 {
-		return []engine.Choice{{Name: reasoningParser, Reason: "nothing shows that the model thinks before it answers"}}
+		return []engine.Choice{{Name: reasoningParser, Reason: "nothing shows that the model thinks first"}}
 	}
 	return c.choices(build, "reasoning")
 }

@@ -41,7 +41,7 @@ func (m model) task() (task engine.Reasoned[variant.Task], err error) {
 		return task, engine.OtherTask(fmt.Sprintf("sorts texts into %d classes", labels))
 	case strings.Contains(m.Name(), "rerank"):
 		return task, remedy.Attach(errors.New("the model is a reranker that needs a set-up which club does not know"),
-			"use Qwen/Qwen3-Reranker-0.6B or BAAI/bge-reranker-v2-m3, or add the --set hf-overrides=... that its page gives")
+			"use Qwen/Qwen3-Reranker-0.6B, or add the --set hf-overrides=... that its page gives for vLLM")
 	case bytes.Contains(m.Model.Sidecars["modules.json"], []byte(`.Pooling"`)):
 		return engine.Because(variant.Embed, "its modules.json turns a text into a vector"), nil
 	case forOtherJobs().MatchString(architecture):
