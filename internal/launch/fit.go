@@ -38,6 +38,8 @@ func (p *Planner) Fit(ctx context.Context, request Request, card topology.Bytes)
 			"name one, and the size of a card: club fit dual --vram 24")
 	case v.GPUs.Count == 0:
 		return fit.CannotTell(v.Name, "it uses no cards"), nil
+	case engines.Of(v).Allocation == 0: // so the Hub is not asked in vain
+		return fit.Predict(fit.Question{Variant: v})
 	}
 	placement := topology.Placement{Cards: make([]topology.Card, v.GPUs.Count)}
 	cards := slices.Repeat([]topology.Bytes{card}, v.GPUs.Count)

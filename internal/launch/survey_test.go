@@ -13,7 +13,7 @@ import (
 
 func TestWhatDoesNotRenderIsNotRunnableAndHidesNoOther(t *testing.T) {
 	p := machine{files: map[string]string{
-		"variants/typo.yaml":    "extends: dual\nargs: {max-modle-len: 1}",
+		"variants/typo.yaml":    "extends: dual\nargs: {max-model-lem: 1}",
 		"variants/long.yaml":    "extends: single-card\nargs: {max-model-len: 262144}",
 		"variants/patched.yaml": "extends: dual\npatches: [missing]",
 		"variants/broken.yaml":  "extends: [",
@@ -22,7 +22,7 @@ func TestWhatDoesNotRenderIsNotRunnableAndHidesNoOther(t *testing.T) {
 	for _, offer := range testkit.Must(p.Survey(t.Context()))(t) {
 		offers[offer.Name] = offer
 	}
-	for name, reason := range map[string]string{"typo": "max-modle-len", "long": "will not fit", "patched": "missing"} {
+	for name, reason := range map[string]string{"typo": "max-model-lem", "long": "will not fit", "patched": "missing"} {
 		if offer := offers[name]; offer.Runnable || !strings.Contains(offer.Reason, reason) {
 			t.Errorf("got %+v, want %q", offer, reason)
 		}

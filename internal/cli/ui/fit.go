@@ -55,7 +55,8 @@ func (u *UI) Fits(reports []fit.Report) {
 			if r.Reason == "" && r.NoPool {
 				detail = "needs no pool"
 			} else if r.Reason == "" {
-				detail = sprintf("%s of %s full at once", count(min(r.MaxStreams, r.Streams)), plural(r.Streams, "stream"))
+				full := min(r.MaxStreams, r.Streams)
+				detail = sprintf("%s of %s full at once", count(full), plural(r.Streams, "stream"))
 			}
 			rows = append(rows, row{text(r.Variant), p.fitVerdict(r.Verdict), context, largest, detail})
 		}

@@ -80,7 +80,7 @@ func TestWhatAnEngineLacksIsNotSupported(t *testing.T) {
 	engines.Add(t, toy)
 	planner, ctx, request := plannerWith(t, toyVariant), t.Context(), launch.Request{Variant: "mine"}
 
-	testkit.Contains(t, testkit.Must(planner.Fit(ctx, request, 0))(t).Reason, "only vLLM's use of memory, not toy's")
+	testkit.Contains(t, testkit.Must(planner.Fit(ctx, request, 0))(t).Reason, "club does not know how Toy uses memory")
 
 	cluster := kube.Options{Replicas: 1, Nodes: 2, ClubImage: "club:1", VolumeSize: "1Gi", Secret: "club"}
 	_, err := cluster.Plan(ctx, planner, request, nil)

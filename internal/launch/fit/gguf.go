@@ -51,10 +51,11 @@ func (h header) at(key string, layer int) float64 {
 
 func (h header) model(size float64) (Model, error) {
 	vocab, _ := h.Metadata["tokenizer.ggml.tokens"].(float64)
+	experts := h.Number("expert_used_count") * h.Number("expert_feed_forward_length")
 	m := Model{
 		context: int(h.Number("context_length")), layers: h.Number("block_count"), vocab: vocab,
 		hidden: h.Number("embedding_length"), heads: int(h.at("attention.head_count", 0)),
-		mlp:     max(h.at("feed_forward_length", 0), h.Number("expert_used_count")*h.Number("expert_feed_forward_length")),
+		mlp:     max(h.at("feed_forward_length", 0), experts),
 		encoder: ggufEncoder.MatchString(h.Architecture()), weights: size,
 	}
 	if err := h.check(); err != nil {

@@ -37,7 +37,7 @@ func (s server) objectionToSplit() objection {
 	heads := fmt.Sprintf("%d attention heads", s.heads)
 	if s.heads%cards == 0 {
 		i := slices.IndexFunc(s.attention, uneven)
-		if i < 0 {
+		if i < 0 || s.unfamiliar != "" {
 			return objection{}
 		}
 		heads = fmt.Sprintf("%.0f KV heads", s.attention[i].kvHeads)
