@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 const chatPath = "/v1/chat/completions"
@@ -64,10 +65,24 @@ func (s Speculation) Since(old Speculation) Speculation {
 // Length is the acceptance length: the tokens that a step with a draft gave.
 func (s Speculation) Length() float64 { return 1 + float64(s.AcceptedTokens)/float64(s.Drafts) }
 
+// sendChat leaves out the switch for thinking, once vLLM has said that the model has no template to take it.
+func (c *Client) sendChat(wire wireRequest, send func(wireRequest) error) error {
+	if !c.noTemplate.Load() {
+		err := send(wire)
+		if err == nil || !strings.Contains(err.Error(), "not supported for Mistral tokenizers") {
+			return err
+		}
+		c.noTemplate.Store(true)
+	}
+	wire.Template = nil
+	return send(wire)
+}
+
 // Chat asks for a completion in one piece.
 func (c *Client) Chat(ctx context.Context, request Request) (Reply, error) {
 	var body wireReply
-	if err := c.fetchJSON(ctx, chatPath, request.wire(false), &body); err != nil {
+	send := func(wire wireRequest) error { return c.fetchJSON(ctx, chatPath, wire, &body) }
+	if err := c.sendChat(request.wire(false), send); err != nil {
 		return Reply{}, err
 	}
 	if body.Error != nil {

@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"club/internal/progress"
@@ -32,6 +33,8 @@ type Client struct {
 	root   *url.URL
 	apiKey string
 	http   *http.Client
+
+	noTemplate atomic.Bool // see sendChat
 }
 
 // New returns a client for the server at baseURL, which may be a bare host:port

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -107,10 +108,28 @@ func TestRequestOnTheWire(t *testing.T) {
 	err = errors.Join(err, json.Unmarshal([]byte(`{
 		"model": "m", "messages": [{"role": "user", "content": "Hi"}], "max_tokens": 5, "temperature": 0, "seed": 1,
 		"tools": [{"type": "function", "function": {"name": "f", "description": "Does it.", "parameters": {}}}],
-		"chat_template_kwargs": {"enable_thinking": false},
+		"chat_template_kwargs": {"enable_thinking": false, "thinking": false},
 		"stream": true, "stream_options": {"include_usage": true}}`), &want))
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestAModelWithMistralsTokenizerIsOfferedTheThinkingSwitchOnce(t *testing.T) {
+	var refused atomic.Int32
+	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "chat_template_kwargs") {
+			refused.Add(1)
+			http.Error(w, `{"error": {"message": "chat_template is not supported for Mistral tokenizers."}}`, 400)
+			return
+		}
+		fmt.Fprint(w, finished)
+	})
+	for range 2 {
+		_, err := client.Stream(t.Context(), Request{}, func(Delta) {})
+		if err != nil || refused.Load() != 1 {
+			t.Errorf("%d were refused: %v", refused.Load(), err)
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ type Request struct {
 	CacheSalt string `json:"cache_salt,omitempty"`
 	// CachePrompt set to false makes llama.cpp compute the whole prompt afresh.
 	CachePrompt *bool `json:"cache_prompt,omitempty"`
-	// Thinking is always sent, since servers differ in their default.
+	// Thinking is sent either way, since servers differ in their default.
 	Thinking bool `json:"-"`
 }
 
@@ -44,13 +44,15 @@ func (t Tool) MarshalJSON() ([]byte, error) {
 
 type wireRequest struct {
 	Request
-	Template      map[string]bool `json:"chat_template_kwargs"`
+	Template      map[string]bool `json:"chat_template_kwargs,omitempty"`
 	Stream        bool            `json:"stream,omitempty"`
 	StreamOptions map[string]bool `json:"stream_options,omitempty"`
 }
 
 func (r Request) wire(stream bool) wireRequest {
-	wire := wireRequest{Request: r, Template: map[string]bool{"enable_thinking": r.Thinking}, Stream: stream}
+	// DeepSeek's, Kimi's and Granite's templates know the switch by its second name.
+	switches := map[string]bool{"enable_thinking": r.Thinking, "thinking": r.Thinking}
+	wire := wireRequest{Request: r, Template: switches, Stream: stream}
 	if stream {
 		wire.StreamOptions = map[string]bool{"include_usage": true}
 	}

@@ -23,7 +23,11 @@ type Delta struct {
 // generated text. A stream that carries an error, or ends without a finish
 // reason and [DONE], is an error.
 func (c *Client) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Reply, error) {
-	body, err := c.send(ctx, chatPath, request.wire(true))
+	var body io.ReadCloser
+	err := c.sendChat(request.wire(true), func(wire wireRequest) (err error) {
+		body, err = c.send(ctx, chatPath, wire)
+		return err
+	})
 	if err != nil {
 		return Reply{}, err
 	}

@@ -33,7 +33,6 @@ type ability struct {
 var capableModels = []string{
 	"cyankiwi/gemma-4-26B-A4B-it-AWQ-4bit",
 	"cyankiwi/gemma-4-31B-it-qat-AWQ-INT4",
-	"danielrmay/NVIDIA-Nemotron-Labs-3-Puzzle-75B-A9B-W4A16",
 	"Freaksterz/Qwen3.8-27B-SmoothQuant-W8A8-INT8",
 	"Frozenlock/Qwen3.8-27B-int4-AutoRound",
 	"Intel/Qwen3.6-35B-A3B-int4-mixed-AutoRound",
