@@ -46,6 +46,7 @@ func TestAModelCanBeLookedAtWithoutSavingOrFetchingIt(t *testing.T) {
 	u.addModel()
 	u.run(0, "render", "org/Tiny", "--rig", "pcie").says("--tool-call-parser", "hermes")
 	u.run(0, "fit", "org/Tiny", "--rig", "pcie").says("tiny: fits")
+	u.run(0, "fit", "org/Tiny", "--vram", "12").says("tiny: fits", "the fewest that hold")
 	u.run(0, "up", "org/Tiny", "--dry-run", "--image", standinImage).says("Would start tiny")
 	u.run(2, "up", "a", "--engine", "llama.cpp").says("--engine goes with a model")
 	u.run(2, "new", "x", "--from", "org/Tiny").says("--model")
