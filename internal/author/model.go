@@ -8,12 +8,14 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"club/internal/engine"
 	"club/internal/host"
 	"club/internal/launch"
+	"club/internal/launch/fit"
 	"club/internal/topology"
 	"club/internal/variant"
 	"club/internal/weights"
@@ -30,6 +32,8 @@ type Order struct {
 	Name, Description string
 	// Request holds the user's own choices, which become the variant's.
 	Request launch.Request
+	// Card, unless it is 0, is the usable memory to reckon with for each card.
+	Card topology.Bytes
 }
 
 // Draft is a variant that has not been saved.
@@ -49,7 +53,7 @@ func (d Drafter) Draft(ctx context.Context, order Order) (Draft, error) {
 		return Draft{}, err
 	}
 	p := project{Order: order, found: found, planner: d.Planner}
-	p.rig, err = d.Planner.Rig(ctx)
+	p.rig, err = d.rigWith(ctx, order.Card)
 	if err != nil {
 		return Draft{}, err
 	}
@@ -60,6 +64,23 @@ func (d Drafter) Draft(ctx context.Context, order Order) (Draft, error) {
 		return Draft{}, err
 	}
 	return p.write(chosen)
+}
+
+// rigWith returns the rig with cards of another size. For a machine that has none, it takes a pair.
+func (d Drafter) rigWith(ctx context.Context, usable topology.Bytes) (topology.Rig, error) {
+	rig, err := d.Planner.Rig(ctx)
+	if usable == 0 {
+		return rig, err
+	}
+	if len(rig.Cards) == 0 {
+		rig, err = topology.Open("pcie")
+	}
+	rig.Cards = slices.Clone(rig.Cards)
+	for i, card := range rig.Cards {
+		rig.Cards[i].Reserved = card.Memory - fit.Usable(card)
+		rig.Cards[i].Memory = usable + rig.Cards[i].Reserved
+	}
+	return rig, err
 }
 
 // project is all that a draft is decided on.

@@ -38,8 +38,8 @@ func findModel(ctx context.Context, store weights.Store, order Order) (found, er
 	f.engine = engineFor(gguf)
 	switch {
 	case !gguf && !isFolder:
-		return f, remedy.Attach(fmt.Errorf("%s has neither a config.json nor a GGUF file", contents.Source),
-			"name the model itself, not an adapter for it or a folder of several")
+		return f, remedy.Attach(fmt.Errorf("%s has neither a config.json nor a GGUF file of a model", contents.Source),
+			"name the model itself, not an adapter or an image encoder for it, or a folder of several")
 	case order.Engine != "" && named.Models.GGUF != gguf:
 		return f, wrongEngine(named, f.engine, contents.Source)
 	case isFile || !gguf:

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,12 +28,15 @@ func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []ve
 	}
 	var doubts []error
 	for _, guess := range advice.Flags {
-		failed := func(c verify.Check) bool { return c.Name == guess.ProvedBy && c.Result == verify.Fail }
+		failed := func(c verify.Check) bool {
+			return c.Name == guess.ProvedBy && c.Result == verify.Fail && strings.Contains(c.Detail, guess.Sign)
+		}
 		next := nextTry(guess, l.Variant.Args)
 		if next == nil || !slices.ContainsFunc(checks, failed) {
 			continue
 		}
-		err := fmt.Errorf("%s %s was a guess from the model's chat template", guess.Name, l.Variant.Args.Text(guess.Name))
+		tried := cmp.Or(l.Variant.Args.Text(guess.Name), "none")
+		err := fmt.Errorf("%s %s was a guess from the model's chat template", guess.Name, tried)
 		retry := l.Request
 		retry.Set = slices.DeleteFunc(slices.Clone(retry.Set), func(set string) bool {
 			return strings.HasPrefix(set, guess.Name+"=")
@@ -52,15 +56,15 @@ func (d Drafter) adviceFor(ctx context.Context, l *launch.Launch) (engine.Advice
 	if err != nil {
 		return engine.Advice{}, err
 	}
-	// Told of the user's parser, the engine might not guess.
-	return l.Engine().Models.Advise(engine.Brief{Model: model, Cards: l.Placement.Cards, Image: l.Variant.Image})
+	brief := engine.Brief{Model: model, Cards: l.Placement.Cards, Image: l.Variant.Image, Args: l.Variant.Args}
+	return l.Engine().Models.Advise(brief)
 }
 
 // nextTry returns the candidate after the one in args, or nil if that is the last or none of them.
 func nextTry(guess engine.Choice, args variant.Args) []string {
 	candidates := append([][]string{{guess.Name + "=" + variant.Text(guess.Value)}}, guess.Next...)
 	i := slices.IndexFunc(candidates, func(sets []string) bool {
-		return slices.Contains(sets, guess.Name+"="+args.Text(guess.Name))
+		return slices.Contains(sets, guess.Name+"="+variant.Text(args[guess.Name]))
 	})
 	if i < 0 || i+1 == len(candidates) {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"club/internal/engine"
+	"club/internal/host"
 	"club/internal/launch/fit"
 	"club/internal/variant"
 )
@@ -83,7 +84,7 @@ func (p *project) explainCards(s setUp) []Choice {
 	case !s.fits():
 		cards.Reason = "all that can help, though by the estimate it will not fit"
 	default:
-		cards.Reason = fmt.Sprintf("the fewest that hold its %s of weights and a useful context", sizeText(p.model.Bytes))
+		cards.Reason = "the fewest that hold its " + host.FileSize(p.model.Bytes) + " of weights and a useful context"
 	}
 	if s.cards() < 2 || p.engine.Link == nil {
 		return []Choice{cards}
@@ -142,7 +143,7 @@ func (p *project) whyContext(s setUp) string {
 	}
 	reason := fmt.Sprintf("the most that fits with %s to spare, of the model's %d", margin, own)
 	if s.cards() < len(p.rig.Cards) && p.Request.GPUs == "" {
-		reason += "; --gpus all would hold more"
+		reason += "; more cards would hold more"
 	}
 	return reason
 }
@@ -161,7 +162,7 @@ func whyStreams(s setUp) string {
 	case s.report.Verdict == fit.Unknown || s.closeCall:
 		return "a cautious number"
 	}
-	return fmt.Sprintf("so many requests can run at once, sharing room for about %d tokens", s.report.PoolTokens/1000*1000)
+	return fmt.Sprintf("so many requests can run at once, sharing an estimated %d tokens", s.report.PoolTokens)
 }
 
 // comments returns the reasons by key, for the file.

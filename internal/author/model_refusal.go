@@ -8,6 +8,7 @@ import (
 
 	"github.com/docker/go-units"
 
+	"club/internal/host"
 	"club/internal/launch"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -16,12 +17,12 @@ import (
 
 // refusal says that the model does not fit even in the set-up that comes closest, and what would.
 func (p *project) refusal(closest setUp) error {
-	room := fmt.Sprintf("this machine's %s of memory", p.hostMemory)
+	room := fmt.Sprintf("this machine's %s of memory on the CPU", p.hostMemory)
 	if closest.cards() > 0 {
-		room = fmt.Sprintf("%s of %s", cardsText(closest.cards()), closest.placement.Cards[0].Memory)
+		card := closest.placement.Cards[0]
+		room = fmt.Sprintf("%s of %s: %s", cardsText(closest.cards()), card.Memory, closest.report.Reason)
 	}
-	err := fmt.Errorf("%s has %s of weights, and will not fit %s: %s",
-		p.Model, sizeText(p.model.Bytes), room, closest.report.Reason)
+	err := fmt.Errorf("%s has %s of weights, and will not fit %s", p.Model, host.FileSize(p.model.Bytes), room)
 
 	ways := []string{p.askForLess(), p.smallerCopy(closest), p.moreCards(closest)}
 	ways = slices.DeleteFunc(ways, func(way string) bool { return way == "" })
@@ -53,7 +54,7 @@ func (p *project) smallerCopy(closest setUp) string {
 	const step = 100 * units.MB
 	lighter := *p
 	steps := sort.Search(int(p.model.Bytes/step), func(i int) bool {
-		lighter.model.Bytes = int64(i+1) * step
+		lighter.model.Description = p.model.Scaled(int64(i+1) * step)
 		return !lighter.withLongestContext(closest).reaches(modestContext)
 	})
 	most := int64(steps) * step
@@ -61,14 +62,14 @@ func (p *project) smallerCopy(closest setUp) string {
 		if q.Bytes <= most {
 			copied := p.Model
 			copied.Quantization = q.Label
-			return fmt.Sprintf("its %s has %s, and fits: %s", q.Label, sizeText(q.Bytes), p.command(copied.String()))
+			return fmt.Sprintf("its %s has %s, and fits: %s", q.Label, host.FileSize(q.Bytes), p.command(copied.String()))
 		}
 	}
 	if most == 0 {
 		return ""
 	}
 	return fmt.Sprintf("look for a model, or a quantized copy of this one (AWQ, GPTQ, GGUF), with up to %s of weights",
-		sizeText(most))
+		host.FileSize(most))
 }
 
 func (p *project) moreCards(closest setUp) string {
@@ -93,9 +94,3 @@ func (p *project) command(model string) string {
 	request.Model = model
 	return request.Command(p.planner.Slot)
 }
-
-func sizeText(bytes int64) string {
-	return units.CustomSize("%.3g %s", float64(bytes), 1000, sizeUnits)
-}
-
-var sizeUnits = []string{"B", "kB", "MB", "GB", "TB"}

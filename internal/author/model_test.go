@@ -1,7 +1,9 @@
 package author
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -61,7 +63,10 @@ func ggufRepo(sizes map[string]int64) hubtest.Repo {
 	}, 100)
 	repo := hubtest.Repo{Files: map[string][]byte{}, Sizes: map[string]int64{}}
 	for label, size := range sizes {
-		repo.Files["m-"+label+".gguf"], repo.Sizes["m-"+label+".gguf"] = file, size
+		// The header lists all of the weights, as a real one does.
+		name, number := "m-"+label+".gguf", binary.LittleEndian.AppendUint64
+		repo.Files[name] = bytes.Replace(file, number(nil, 100), number(nil, uint64(size)), 1)
+		repo.Sizes[name] = size
 	}
 	return repo
 }
@@ -181,7 +186,7 @@ func TestTheFileHasTheReasonsAndTheUsersChoices(t *testing.T) {
 	draft := testkit.Must(b.draft("org/model", request))(t)
 
 	file := string(draft.File)
-	testkit.Contains(t, file, "tool-call-parser: xlam", "${MY_TOKEN}", "# all that the model was made for\n  max-model-len")
+	testkit.Contains(t, file, "tool-call-parser: xlam", "${MY_TOKEN}", "of the model's 131072\n  max-model-len")
 	if strings.Contains(file, "secret") || strings.Contains(file, "max-num-seqs: 3") || strings.Contains(file, "NCCL") {
 		t.Errorf("it holds what belongs to this machine:\n%s", file)
 	}
@@ -256,6 +261,19 @@ func TestANameIsNeverAnotherVariants(t *testing.T) {
 		name, saved := Drafter(linter).NameFor(testkit.Must(weights.ParseTyped(model))(t), "")
 		testkit.Equal(t, want, fmt.Sprint(name, " ", saved))
 	}
+}
+
+func TestThinkingInAnAnswerSuggestsAParserWhereNoneWasGuessed(t *testing.T) {
+	b := newBench(t, rigtest.OneCard(), repoOf(shape(map[string]any{
+		"model_type": "novelty", "auto_map": map[string]any{"AutoConfig": "novelty.Config"},
+	}), gb))
+	b.saved("org/model", setting("trust-remote-code"))
+	doubts := func(said string) error {
+		failed := []verify.Check{{Name: "completion", Result: verify.Fail, Detail: said}}
+		return b.Doubts(t.Context(), launch.Request{Variant: "mine"}, failed)
+	}
+	testkit.Check(t, doubts("!!!!"))
+	testkit.Contains(t, remedy.Of(doubts("<think>Hm")), "club up mine --set reasoning-parser=deepseek_r1")
 }
 
 func TestAGuessThatFailsLeadsThroughEveryCandidate(t *testing.T) {

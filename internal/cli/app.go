@@ -31,7 +31,9 @@ type app struct {
 
 	slot             launch.Slot
 	envFile, rigFile string
-	engine           string
+	// engine and card bear on the variant that is drafted for a model.
+	engine string
+	card   topology.Bytes
 
 	folders  func() (host.Folders, error)
 	settings func() (settings.Settings, error)

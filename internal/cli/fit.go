@@ -18,10 +18,9 @@ import (
 
 func (a *app) fit() *cobra.Command {
 	var request launch.Request
-	var card vramFlag
 	var all bool
 	cmd := &cobra.Command{
-		Use:   "fit [VARIANT]",
+		Use:   "fit [VARIANT|MODEL]",
 		Short: "Predict whether a variant fits, and how much context it holds",
 		Example: `  club fit dual
   club fit dual --set max-num-seqs=6 --set max-model-len=131072 --vram 24
@@ -32,13 +31,13 @@ func (a *app) fit() *cobra.Command {
 				return usageError(cmd, errors.New("name a variant or give --all, not both"))
 			}
 			if all {
-				return a.fitAll(cmd.Context(), request, topology.Bytes(card))
+				return a.fitAll(cmd.Context(), request)
 			}
 			planner, request, err := a.plannerFor(cmd.Context(), withVariant(request, args))
 			if err != nil {
 				return err
 			}
-			report, err := planner.Fit(cmd.Context(), request, topology.Bytes(card))
+			report, err := planner.Fit(cmd.Context(), request, a.card)
 			if err := cmp.Or(err, cmd.Context().Err()); err != nil {
 				return err
 			}
@@ -47,17 +46,17 @@ func (a *app) fit() *cobra.Command {
 		},
 	}
 	a.addRequestFlags(cmd, &request)
-	cmd.Flags().Var(&card, "vram", "reckon with cards of this size in `GiB`, not with the rig's")
+	cmd.Flags().Var((*vramFlag)(&a.card), "vram", "reckon with cards of this size in `GiB`, not with the rig's")
 	cmd.Flags().BoolVar(&all, "all", false, "show every variant on one table")
 	return cmd
 }
 
-func (a *app) fitAll(ctx context.Context, request launch.Request, card topology.Bytes) error {
+func (a *app) fitAll(ctx context.Context, request launch.Request) error {
 	planner, err := a.planner()
 	if err != nil {
 		return err
 	}
-	reports := planner.FitAll(ctx, request, card)
+	reports := planner.FitAll(ctx, request, a.card)
 	if ctx.Err() == nil {
 		a.ui.Fits(reports)
 	}

@@ -41,7 +41,11 @@ func (a *app) draftFor(
 	name, saved := drafter.NameFor(model, a.engine)
 	request.Variant = name
 	if saved {
-		anew := shellescape.QuoteCommand([]string{"club", "new", name, "--model", model.String(), "--force"})
+		words := append([]string{"club", "new", name, "--model", model.String(), "--force"}, request.Flags()...)
+		if a.engine != "" {
+			words = append(words, "--engine", a.engine)
+		}
+		anew := shellescape.QuoteCommand(words)
 		a.ui.Report(progress.Note("this model has the variant " + name + " already; to decide it anew: " + anew))
 		return request, nil, nil
 	}
@@ -57,7 +61,7 @@ func (a *app) draftFor(
 
 func (a *app) draft(ctx context.Context, drafter author.Drafter, order author.Order) (author.Draft, error) {
 	a.ui.Report(progress.Step{Title: "Reading " + order.Model.String()})
-	order.Engine = a.engine
+	order.Engine, order.Card = a.engine, a.card
 	return drafter.Draft(ctx, order)
 }
 

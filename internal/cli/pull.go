@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +21,9 @@ func (a *app) pull() *cobra.Command {
 		// --image needs no value here, so an image after it comes as an argument.
 		Args: func(cmd *cobra.Command, args []string) error {
 			if image && len(args) == 2 {
+				if !strings.ContainsAny(args[1], "/:") { // pull --image IMAGE VARIANT
+					slices.Reverse(args)
+				}
 				args, request.Image = args[:1], args[1]
 			}
 			return arguments(0, 1)(cmd, args)

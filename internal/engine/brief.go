@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"path"
 	"strconv"
 	"strings"
 
@@ -24,11 +22,7 @@ func OtherTask(what string) error {
 }
 
 // Name is the model's name in lower case, without its owner's. Some kinds of model show only there.
-func (b Brief) Name() string {
-	source := b.Model.Source
-	place, _, _ := strings.Cut(cmp.Or(source.Repo, source.Path), "/snapshots/") // in Hugging Face's cache
-	return strings.ToLower(path.Base(strings.ReplaceAll(place, "--", "/")))
-}
+func (b Brief) Name() string { return strings.ToLower(b.Model.Source.Name()) }
 
 var embedderName = flags.Pattern(`embed(dings?|der)?([^d]|$)`) // and not "embedded"
 

@@ -52,10 +52,10 @@ type Choice struct {
 	Value any
 	// Reason is "" for one that only goes with the choice before it.
 	Reason string
-	// ProvedBy names the check of the gate that can tell whether a guess was right. If it was not,
-	// Next holds what to try instead, in order, each as the values of --set.
-	ProvedBy string
-	Next     [][]string
+	// ProvedBy names the check of the gate that shows a guess to be wrong, by failing with Sign in its words.
+	ProvedBy, Sign string
+	// Next holds what to try then, in order, each as the values of --set.
+	Next [][]string
 }
 
 // Size is how much a server is to hold.

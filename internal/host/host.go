@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/docker/go-units"
 	"golang.org/x/sys/unix"
 )
 
@@ -28,6 +29,11 @@ func FreeDisk(path string) (free int64, known bool) {
 		path = filepath.Dir(path)
 	}
 	return 0, false
+}
+
+// FileSize words a size as a download's page does: "1.2 GB".
+func FileSize(bytes int64) string {
+	return units.CustomSize("%.3g %s", float64(bytes), 1000, []string{"B", "kB", "MB", "GB", "TB"})
 }
 
 // Field returns the value in a file's first line of "name: value" or

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"club/internal/weights"
 )
 
 // checkFamily warns of flags that a variant has kept from a parent with another kind of model.
@@ -38,7 +40,8 @@ type family struct{ name, generation string }
 
 // The digit of a generation is not the start of a size, as in gemma-7b or qwen-27b.
 var familyName = regexp.MustCompile(`(qwen|gemma|llama|smollm|[a-z]*[sx]tral|gpt[-_]oss|glm|\bphi|deepseek|nemotron|` +
-	`granite|seed[-_]oss|minimax|olmo|lfm)(?:[-_]?(\d)(?:[^\db]|$))?`)
+	`granite|seed[-_]oss|minimax|olmo|lfm|kimi|cohere|command|exaone|ernie|hunyuan|falcon|internlm|apertus)` +
+	`(?:[-_]?(\d)([._][5-9])?(?:[^\db]|$))?`)
 
 // familiesIn reads a model's name or model_type. A fine-tune's name may give several, or none.
 func familiesIn(model string) (found []family) {
@@ -47,6 +50,10 @@ func familiesIn(model string) (found []family) {
 		switch {
 		case f.name == "smollm": // its config says llama
 			found = append(found, family{name: "llama"})
+		case f == family{"qwen", "3"} && match[3] != "": // from 3.5 on, calls have another syntax
+			f.generation = "3.5"
+		case f.name == "command":
+			f = family{name: "cohere"}
 		case strings.HasSuffix(f.name, "tral"): // Devstral and the like
 			f = family{name: "mistral"}
 		}
@@ -60,7 +67,7 @@ func (l *Launch) families() []family {
 	var config struct {
 		Type string `json:"model_type"`
 	}
-	_ = json.Unmarshal(l.modelConfig(), &config) // the engine reports a broken one
+	_ = json.Unmarshal(weights.StrictJSON(l.modelConfig()), &config) // the engine reports a broken one
 	found := familiesIn(cmp.Or(config.Type, l.Variant.Model))
 	if found == nil && config.Type != "" {
 		return []family{{name: config.Type}}

@@ -33,6 +33,8 @@ func TestAFamilyIsToldByTheModelsName(t *testing.T) {
 		"openai/gpt-oss-20b":            allOfDuals,
 		"mistralai/Devstral-Small-2507": allOfDuals,
 		"Qwen/Qwen2.5-7B-Instruct":      allOfDuals,
+		"Qwen/Qwen3-8B":                 allOfDuals,
+		"moonshotai/Kimi-Linear-48B":    allOfDuals,
 		"qwen-fans/Phi-4-mini":          allOfDuals,
 		"Qwen/Qwen3.8-27B-FP8":          "",
 		"org/ThinkingCap-Qwen3.6-27B":   "",

@@ -15,8 +15,8 @@ import (
 func builtInLaunches(t *testing.T) []*launch.Launch {
 	var launches []*launch.Launch
 	p := machine{rig: rigtest.CrossedPairs()}.planner(t)
-	// These two are not among them: one overrules the link's settings, and fit has no record of the other.
-	for _, name := range append([]string{"nemotron-dual", "rerank-bge"}, for3090s...) {
+	// The reranker is not among them, since fit has no record of it.
+	for _, name := range append([]string{"rerank-bge"}, for3090s...) {
 		l, err := plan(t, p, launch.Request{Variant: name})
 		testkit.Check(t, err)
 		launches = append(launches, l)

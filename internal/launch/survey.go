@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -78,7 +77,7 @@ func (p *Planner) offer(ctx context.Context, name string) Offer {
 	if err == nil {
 		traits, _ := engines.Of(v).Traits(v) // the plan has the error
 		offer.Context, offer.Streams, offer.Features = traits.Context, traits.Streams, features(traits)
-		offer.Task = cmp.Or(v.Task, variant.Chat)
+		offer.Task = traits.Task
 		err = p.whyNotRunnable(ctx, v)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"club/internal/remedy"
@@ -20,6 +21,24 @@ type Description struct {
 	// Bytes is the size of the weights that an engine loads.
 	Bytes int64
 }
+
+// Scaled describes a copy of the model whose weights take so many bytes.
+func (d Description) Scaled(bytes int64) Description {
+	if d.GGUF != nil {
+		scaled := GGUF{Metadata: d.GGUF.Metadata, Tensors: map[string]int64{}}
+		for name, size := range d.GGUF.Tensors {
+			scaled.Tensors[name] = int64(float64(size) * float64(bytes) / float64(d.Bytes))
+		}
+		d.GGUF = &scaled
+	}
+	d.Bytes = bytes
+	return d
+}
+
+var notANumber = regexp.MustCompile(`([:,\[]\s*)(?:NaN|-?Infinity)\b`)
+
+// StrictJSON puts null for the numbers that Python writes into a config.json, and that JSON lacks.
+func StrictJSON(config []byte) []byte { return notANumber.ReplaceAll(config, []byte("${1}null")) }
 
 // Model is all that a model's small files say of it.
 type Model struct {

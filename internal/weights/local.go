@@ -101,7 +101,7 @@ func danglingLink(at string) error {
 
 // missingOnHost explains why a source's own path is not Present.
 func missingOnHost(source Source) error {
-	const next = "mount its disk, or correct the path in the variant"
+	const next = "mount its disk, or correct the path"
 	names, err := filesIn(os.DirFS(source.Path))
 	switch {
 	case err != nil:

@@ -2,6 +2,7 @@ package weights
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -38,10 +39,7 @@ func (c Contents) Quantizations() []Quantization {
 		if path.Ext(name) != ggufExtension || name != parts[0] || companion.MatchString(base) {
 			continue
 		}
-		q := Quantization{Label: base, File: name, Bytes: c.size(parts)}
-		if labels := quantizationLabel.FindAllStringSubmatch(base, -1); labels != nil {
-			q.Label = strings.ToUpper(labels[len(labels)-1][1])
-		}
+		q := Quantization{Label: labelIn(base), File: name, Bytes: c.size(parts)}
 		labelled[q.Label]++
 		all = append(all, q)
 	}
@@ -53,6 +51,17 @@ func (c Contents) Quantizations() []Quantization {
 	slices.SortStableFunc(all, func(a, b Quantization) int { return cmp.Compare(a.Bytes, b.Bytes) })
 	return all
 }
+
+// labelIn returns the label in a file's name, or else that name.
+func labelIn(name string) string {
+	labels := quantizationLabel.FindAllStringSubmatch(name, -1)
+	if labels == nil {
+		return name
+	}
+	return strings.ToUpper(labels[len(labels)-1][1])
+}
+
+var errSeveral = errors.New("several files in")
 
 // Quantization returns the one that a label or a file's name means.
 func (c Contents) Quantization(wanted string) (Quantization, error) {
@@ -71,6 +80,10 @@ func (c Contents) Quantization(wanted string) (Quantization, error) {
 		return Quantization{}, remedy.Attach(fmt.Errorf("%s has no GGUF files to choose from", c.Source),
 			"leave out the colon and what follows, or look for a repository named like %s-GGUF", c.Source.Name())
 	}
+	labelled := func(q Quantization) bool { return strings.EqualFold(labelIn(path.Base(q.File)), wanted) }
+	if slices.ContainsFunc(all, labelled) {
+		return Quantization{}, c.orOneOf(fmt.Errorf("%s has %w %s", c.Source, errSeveral, wanted))
+	}
 	hint := remedy.DidYouMean(wanted, labelsOf(all))
 	return Quantization{}, c.orOneOf(fmt.Errorf("%s has no quantization %.100q%s", c.Source, wanted, hint))
 }
@@ -87,8 +100,8 @@ func (c Contents) UsualQuantization() (Quantization, error) {
 		return all[0], nil
 	}
 	for _, label := range usualQuantizations {
-		if q, err := c.Quantization(label); err == nil {
-			return q, nil
+		if q, err := c.Quantization(label); err == nil || errors.Is(err, errSeveral) {
+			return q, err
 		}
 	}
 	return Quantization{}, c.orOneOf(fmt.Errorf("%s has several GGUF files, and none is the usual choice", c.Source))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"club/internal/host"
 	"club/internal/progress"
 	"club/internal/verify"
 )
@@ -116,7 +117,8 @@ func (s *stepLog) activity(now time.Time) markup {
 		return text(s.detail)
 	}
 	rate := float64(done-s.resumedAt) / max(now.Sub(s.began).Seconds(), 1)
-	return sprintf("%s, %s of %s%s", s.transfer, size(done), size(total), when(rate > 0, ", %s/s", size(int64(rate))))
+	speed := when(rate > 0, ", %s/s", host.FileSize(int64(rate)))
+	return sprintf("%s, %s of %s%s", s.transfer, host.FileSize(done), host.FileSize(total), speed)
 }
 
 func (s *stepLog) erase() {

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/docker/go-units"
 )
 
 // clean makes text one harmless line: what would control a terminal, or reorder
@@ -45,10 +43,6 @@ func span(d time.Duration) string {
 }
 
 func seconds(s float64) string { return span(time.Duration(s * float64(time.Second))) }
-
-func size(bytes int64) string {
-	return units.CustomSize("%.3g %s", float64(bytes), 1000, []string{"B", "kB", "MB", "GB", "TB"})
-}
 
 // count has commas between thousands, whatever the locale.
 func count(n int) string {

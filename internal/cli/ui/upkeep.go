@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"club/internal/doctor"
+	"club/internal/host"
 )
 
 // Doctor shows what the doctor found.
@@ -35,7 +36,7 @@ func (u *UI) Pruned(removed []doctor.Leftover) {
 		if len(removed) == 0 {
 			p.line("Nothing was removed.")
 		} else {
-			p.line("Removed %s, %s in all.", plural(len(removed), "item"), size(total))
+			p.line("Removed %s, %s in all.", plural(len(removed), "item"), host.FileSize(total))
 		}
 	})
 }
@@ -54,7 +55,7 @@ func (p *page) pruneItems(items []doctor.Leftover) {
 	var rows []row
 	for _, item := range items {
 		name := join(" ", text(item.Name), p.faint(when(item.For != "", "for %s", item.For)))
-		rows = append(rows, row{text(item.Kind), text(size(item.Bytes)), name})
+		rows = append(rows, row{text(item.Kind), text(host.FileSize(item.Bytes)), name})
 	}
 	p.table(2, rows)
 }

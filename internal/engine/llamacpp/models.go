@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func advise(b engine.Brief) (engine.Advice, error) {
 		return engine.Advice{}, err
 	}
 	task, err := taskOf(b)
-	if err != nil {
+	if err := cmp.Or(err, checkArchitecture(b)); err != nil {
 		return engine.Advice{}, err
 	}
 	advice := engine.Advice{Task: task, Image: imageFor(b), KVTypes: []string{"f16"}}
@@ -70,15 +71,34 @@ func checkKind(g weights.GGUF) error {
 	parts, _ := g.Metadata["split.count"].(float64)
 	kind := companions[g.Text("general.type")]
 	switch {
+	case g.Metadata == nil:
+		return remedy.Attach(errors.New("the file has a newer version of GGUF than club can read"),
+			"make a variant for it by hand, from the output of: club show llamacpp-single")
 	case kind != "":
 	case g.Architecture() == "clip":
 		kind = companions["mmproj"]
-	case g.Metadata != nil && len(g.Tensors) == 0 && parts <= 1: // the first of several parts may hold none
+	case len(g.Tensors) == 0 && parts <= 1: // the first of several parts may hold none
 		kind = "a header without weights"
 	default:
 		return nil
 	}
 	return remedy.Attach(errors.New("the file is only "+kind), "name the model's own .gguf file, which is much larger")
+}
+
+//go:embed architectures.yaml
+var architecturesFile string
+
+var architectures = engine.ReadYAML[[]string](architecturesFile)
+
+// checkArchitecture leaves an image of the user's own for them to vouch for.
+func checkArchitecture(b engine.Brief) error {
+	name := b.Model.GGUF.Architecture()
+	if b.Image != "" || slices.Contains(architectures(), name) {
+		return nil
+	}
+	newest, _, _ := strings.Cut(imageFor(b).Value, "-b")
+	return remedy.Attach(fmt.Errorf("the architecture %.60q is too new for club's usual build of llama.cpp", name),
+		"to try the newest build, add: --image %s", newest)
 }
 
 // otherArchitectures are those that llama.cpp loads, but its server cannot serve.
@@ -97,6 +117,8 @@ func taskOf(b engine.Brief) (task engine.Reasoned[variant.Task], err error) {
 		return engine.Because(variant.Rerank, "it gives one score to a question and a passage"), nil
 	case scores:
 		return task, engine.OtherTask(fmt.Sprintf("sorts texts into %.0f classes", labels))
+	case taskInFlags(b.Args) != "":
+		return engine.Because(taskInFlags(b.Args), "your flags say so"), nil
 	case strings.Contains(b.Name()+strings.ToLower(g.Text("general.name")), "rerank"):
 		return task, remedy.Attach(errors.New("this reranker was converted without the part that gives scores"),
 			"look for a newer GGUF of it, or name its original repository")

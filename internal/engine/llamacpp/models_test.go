@@ -15,7 +15,7 @@ import (
 type metadata = map[string]any
 
 func brief(template, tensor string, more metadata) engine.Brief {
-	g := weights.GGUF{Metadata: metadata{"general.architecture": "a", "a.context_length": 32768.0}}
+	g := weights.GGUF{Metadata: metadata{"general.architecture": "llama", "llama.context_length": 32768.0}}
 	maps.Copy(g.Metadata, more)
 	if tensor != "" {
 		g.Tensors = map[string]int64{tensor: 1}
@@ -44,7 +44,7 @@ func TestAChatModelPromisesWhatItsTemplateCanDo(t *testing.T) {
 	for template, able := range map[string]bool{
 		"{{ messages }}": false, "{{ tools }}{% if add_generation_prompt %}<think>": true,
 	} {
-		b := brief(template, "output.weight", metadata{"a.attention.key_length": 128.0})
+		b := brief(template, "output.weight", metadata{"llama.attention.key_length": 128.0})
 		b.Cards = make([]topology.Card, 1)
 		advice, v := setUp(t, b)
 		got := traits(&engine.ArgReader{Variant: v})
@@ -60,10 +60,10 @@ func TestAPoolingModelTakesItsLongestInputInOneStep(t *testing.T) {
 		task    variant.Task
 		pooling string
 	}{
-		{brief("{{ tools }}", "w", metadata{"a.pooling_type": 3.0}), variant.Embed, ""},
-		{brief("", "w", metadata{"a.attention.causal": 0.0}), variant.Embed, "mean"},
-		{brief("", "cls.weight", metadata{"a.attention.causal": 0.0}), variant.Rerank, ""},
-		{brief("", "", metadata{"a.pooling_type": 4.0, "split.count": 2.0}), variant.Rerank, ""},
+		{brief("{{ tools }}", "w", metadata{"llama.pooling_type": 3.0}), variant.Embed, ""},
+		{brief("", "w", metadata{"llama.attention.causal": 0.0}), variant.Embed, "mean"},
+		{brief("", "cls.weight", metadata{"llama.attention.causal": 0.0}), variant.Rerank, ""},
+		{brief("", "", metadata{"llama.pooling_type": 4.0, "split.count": 2.0}), variant.Rerank, ""},
 	} {
 		advice, v := setUp(t, c.Brief)
 		testkit.Equal(t, []any{c.task, c.pooling, "8192", "8192"},
@@ -76,8 +76,9 @@ func TestFilesThatCannotServeAreRefused(t *testing.T) {
 		"sees or hears":   brief("", "w", metadata{"general.architecture": "clip"}),
 		"adapter":         brief("t", "w", metadata{"general.type": "adapter"}),
 		"without weights": brief("t", "", nil),
+		"too new":         brief("t", "w", metadata{"general.architecture": "novelty"}),
 		"base model":      brief("", "w", nil),
-		"3 classes":       brief("", "cls.output.weight", metadata{"a.classifier.output_labels": 3.0}),
+		"3 classes":       brief("", "cls.output.weight", metadata{"llama.classifier.output_labels": 3.0}),
 		"gives scores":    brief("t", "w", metadata{"general.name": "Qwen3 Reranker"}),
 	} {
 		_, err := advise(b)

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"club/internal/engine/flags"
 	"club/internal/remedy"
+	"club/internal/weights"
 )
 
 // config is the part of a config.json that bears on how to start the model.
@@ -59,12 +59,9 @@ type quantization struct {
 	Algorithm string `json:"quant_algo"`
 }
 
-// Python writes these, and reads them back, though JSON has no such numbers.
-var notANumber = flags.Pattern(`([:,\[]\s*)(?:NaN|-?Infinity)\b`)
-
 // read lays a JSON object over the config. It passes over a value of an unexpected type.
 func (c *config) read(object []byte) error {
-	err := json.Unmarshal(notANumber().ReplaceAll(object, []byte("${1}null")), c)
+	err := json.Unmarshal(weights.StrictJSON(object), c)
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mistyped {
 		return remedy.Attach(fmt.Errorf("config.json cannot be read: %w", err), "copy or download that file again")
 	}

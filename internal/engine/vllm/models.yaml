@@ -224,8 +224,14 @@ reasoning:
     with: [{name: default-chat-template-kwargs, value: {enable_thinking: false}}]
   - parser: qwen3
     related: [deepseek_r1]
+    when: {has: [<think>, enable_thinking is defined and enable_thinking is false], reads: enable_thinking}
+    reason: &switched the chat template turns <think> on and off
+  # This template's default is not known, so it and the parser are given the same.
+  - parser: qwen3
+    related: [deepseek_r1]
     when: {has: [<think>], reads: enable_thinking}
-    reason: the chat template turns <think> on and off
+    reason: *switched
+    with: [{name: default-chat-template-kwargs, value: {enable_thinking: true}}]
   - {parser: deepseek_r1, when: {opens-thought: true}, reason: the chat template begins each reply with <think>}
   - parser: deepseek_r1
     when: {name: 'deepseek-r1|qwq|\b(thinking|reasoning)\b', has: [</think>]}

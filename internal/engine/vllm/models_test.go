@@ -90,10 +90,23 @@ func TestAGuessNamesWhatToTryNext(t *testing.T) {
 		guess.Next)
 }
 
-func TestTheParserIsToldWhenThinkingIsOffUnlessAsked(t *testing.T) {
-	for test, want := range map[string]string{"is defined and": `{"enable_thinking":false}`, "is undefined or": ""} {
-		s := sample{template: `{% if enable_thinking ` + test + ` enable_thinking is true %}<think>`}
+func TestTheParserAndTheTemplateAgreeOnWhetherThinkingIsOn(t *testing.T) {
+	for test, want := range map[string]string{
+		"is defined and enable_thinking is true":  `{"enable_thinking":false}`,
+		"is defined and enable_thinking is false": "",
+		"is true": `{"enable_thinking":true}`,
+	} {
+		s := sample{template: `{% if enable_thinking ` + test + ` %}<think>`}
 		testkit.Equal(t, want, argsOf(testkit.Must(s.advise())(t)).Text("default-chat-template-kwargs"))
+	}
+}
+
+func TestTheUsersRunnerDecidesTheTask(t *testing.T) {
+	for runner, want := range map[string]variant.Task{"pooling": variant.Embed, "generate": variant.Chat} {
+		for _, name := range []string{"embedding-chat", "chat"} {
+			advice := testkit.Must(sample{name: name, args: variant.Args{runnerFlag: runner}}.advise())(t)
+			testkit.Equal(t, want, advice.Task.Value)
+		}
 	}
 }
 

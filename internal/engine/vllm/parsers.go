@@ -71,7 +71,10 @@ func toolChoices(m model, c candidates, build flags.Build) []engine.Choice {
 
 func reasoningChoices(c candidates, build flags.Build) []engine.Choice {
 	if len(c.rules) == 0 {
-		return []engine.Choice{{Name: reasoningParser, Reason: "nothing shows that the model thinks first"}}
+		return []engine.Choice{{
+			Name: reasoningParser, Reason: "nothing shows that the model thinks first",
+			ProvedBy: "completion", Sign: "<think>", Next: [][]string{{reasoningParser + "=deepseek_r1"}},
+		}}
 	}
 	return c.choices(build, "reasoning")
 }

@@ -28,6 +28,7 @@ func (m model) task() (task engine.Reasoned[variant.Task], err error) {
 	architecture := m.architecture()
 	classifies := strings.HasSuffix(architecture, "ForSequenceClassification") && !strings.Contains(m.Name(), "reward")
 	labels := cmp.Or(len(m.Labels), m.LabelCount, 2)
+	asked := taskInFlags(variant.Variant{Model: m.Name(), Args: m.Args})
 	switch {
 	case forSpeech().MatchString(architecture):
 		return task, engine.OtherTask("is for speech")
@@ -39,6 +40,10 @@ func (m model) task() (task engine.Reasoned[variant.Task], err error) {
 		return engine.Because(variant.Rerank, "it gives one score to a question and a passage"), nil
 	case classifies:
 		return task, engine.OtherTask(fmt.Sprintf("sorts texts into %d classes", labels))
+	case m.Args.Text(runnerFlag) == "generate":
+		return engine.Because(variant.Chat, "your flags say so"), nil
+	case asked == variant.Embed:
+		return engine.Because(asked, "your flags say so"), nil
 	case strings.Contains(m.Name(), "rerank"):
 		return task, remedy.Attach(errors.New("the model is a reranker that needs a set-up which club does not know"),
 			"use Qwen/Qwen3-Reranker-0.6B, or add the --set hf-overrides=... that its page gives for vLLM")

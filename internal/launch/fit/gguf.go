@@ -81,7 +81,8 @@ var ggufSizes = regexp.MustCompile(`(_length|_length_swa|_count|_count_kv|_size|
 
 func (h header) check() error {
 	layers := h.Number("block_count")
-	if layers < 1 || layers > maxLayers || h.Number("context_length") < 1 || h.Number("embedding_length") < 1 {
+	least := min(layers, h.Number("context_length"), h.Number("embedding_length"))
+	if sound := least >= 1 && layers <= maxLayers; !sound { // NaN is not
 		return errors.New("the GGUF header lacks one of block_count, context_length and embedding_length")
 	}
 	for key := range h.Metadata {

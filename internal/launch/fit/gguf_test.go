@@ -144,7 +144,7 @@ func TestNoHeaderGivesNonsense(t *testing.T) {
 		"attention.sliding_window_pattern":2,"full_attention_interval":2,"nextn_predict_layers":1,"ssm.state_size":8`
 	values := []any{0.0, 1.0, 7.0, -1.0, 0.5, 67108864.0, 1e300, math.NaN(), "x", []float64{}, []float64{-1, 3}}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 500 {
+	for range 3000 {
 		d := gguf(t, "llama", changed)
 		keys := slices.Sorted(maps.Keys(d.GGUF.Metadata))
 		for range 2 {

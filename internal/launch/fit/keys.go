@@ -5,6 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+
+	"club/internal/weights"
 )
 
 // configKeys is a config.json with the language model's keys at its top, under their usual names.
@@ -21,12 +23,9 @@ var synonyms = map[string][]string{
 	"vocab_size":              {"padded_vocab_size"},
 }
 
-// notJSON is the numbers that Python writes and JSON lacks.
-var notJSON = regexp.MustCompile(`([:,\[]\s*)-?(?:Infinity|NaN)\b`)
-
 func readKeys(configJSON []byte) (configKeys, error) {
 	var keys configKeys
-	if err := json.Unmarshal(notJSON.ReplaceAll(configJSON, []byte("${1}null")), &keys); err != nil {
+	if err := json.Unmarshal(weights.StrictJSON(configJSON), &keys); err != nil {
 		return nil, err
 	}
 	for _, name := range []string{"thinker_config", "text_config", "llm_config", "language_config"} {
