@@ -22,6 +22,7 @@ func TestANewerImageIsKeptAndABadOneIsUndone(t *testing.T) {
 	newer, bad := u.otherStandin("v0.29.0"), u.otherStandin("v0.30.0", "ENV STANDIN_EXIT=1")
 	u.run(0, "pull", "a", "--image", newer).says(newer)
 	u.run(0, "pull", "--image="+newer, "a").says(newer)
+	u.run(0, "pull", "--image", newer, "a").says(newer)
 	u.run(0, "pull", "--image", "a").says(standinImage)
 	u.run(0, "render", "a", "--set", "image="+newer).says("image: "+newer, "not checked against "+newer)
 

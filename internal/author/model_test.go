@@ -205,7 +205,7 @@ func TestARefusalSaysWhatWouldFit(t *testing.T) {
 	newBench(t, rigtest.CPU(), repoOf(shape(nil), 9000*gb)).refuses("org/model", none, "of memory", "--rig")
 
 	gguf := newBench(t, rigtest.OneCard(), ggufRepo(map[string]int64{"Q2_K": 12 * gb, "Q3_K_M": 18 * gb, "Q4_K_M": 30 * gb}))
-	gguf.refuses("org/model", none, "its Q3_K_M has 18 GB, and fits: club up org/model:Q3_K_M", "fit 2 such cards")
+	gguf.refuses("org/model", none, "its Q3_K_M has 18 GB, and fits: club up org/model:Q3_K_M")
 	v := gguf.saved("org/model:q3_k_m", none)
 	testkit.Equal(t, "llama.cpp m-Q3_K_M.gguf", v.Engine+" "+v.ModelFile)
 

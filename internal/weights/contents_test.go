@@ -98,5 +98,5 @@ func TestQuantizationsAreFoundByTheirLabels(t *testing.T) {
 
 	maps.DeleteFunc(content, func(name string, _ []byte) bool { return name[1] != '-' })
 	_, err = hereAndOnTheHub(t, content)[1].UsualQuantization()
-	wantError(t, err, "none is the usual choice", "a-Q8_0.gguf")
+	wantError(t, err, "several files in Q8_0", "a-Q8_0.gguf")
 }
