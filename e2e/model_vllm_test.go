@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -15,6 +16,7 @@ func TestVLLMServesModelsThatHaveNoVariant(t *testing.T) {
 	} {
 		t.Run(c.variant, func(t *testing.T) {
 			u := newRealUser(t)
+			u.env = append(u.env, "HF_ENDPOINT="+os.Getenv("HF_ENDPOINT")) // the real Hub
 			up := u.run(0, "up", c.model, "--rig", u.write("rig.json", `{"format": 1, "cards": []}`)).says("pass  " + c.check)
 			t.Log(up)
 			if reply := u.runCurlLine(up); !strings.Contains(reply, c.inReply) {

@@ -141,7 +141,7 @@ func (p *project) whyContext(s setUp) string {
 	case s.report.Verdict == fit.Unknown:
 		return fmt.Sprintf("a cautious part of the model's %d, as there is no estimate of what fits", own)
 	}
-	reason := fmt.Sprintf("the most that fits with %s to spare, of the model's %d", margin, own)
+	reason := fmt.Sprintf("the most that fits with %s to spare, of the model's %d", s.margin, own)
 	if s.cards() < len(p.rig.Cards) && p.Request.GPUs == "" {
 		reason += "; more cards would hold more"
 	}

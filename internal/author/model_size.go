@@ -23,8 +23,8 @@ const (
 	modestContext = 8192
 
 	usualStreams, cpuStreams = 4, 2
-	// margin is kept free on each card, since a first boot has about that much less than the estimate.
-	margin = topology.GiB
+	// Each card keeps leastMargin free, and at least headroom beyond what a first boot takes for compiling.
+	leastMargin, headroom = topology.GiB, topology.GiB / 2
 )
 
 // setUp is one way to serve the model.
@@ -35,6 +35,8 @@ type setUp struct {
 	report    fit.Report
 	// longest is the context that is aimed for.
 	longest int
+	// margin is kept free on each card.
+	margin topology.Bytes
 	// closeCall is set where it fits only without the margin.
 	closeCall bool
 }
@@ -141,9 +143,11 @@ func (p *project) bestOn(cards int) (s setUp, err error) {
 		s.size.Streams = usualStreams
 	}
 	// Once the user's flags have passed here, no other size can be an error.
-	if _, estimateErr := p.estimate(s, 0); err != nil || estimateErr != nil {
+	report, estimateErr := p.estimate(s, 0)
+	if err != nil || estimateErr != nil {
 		return s, cmp.Or(err, estimateErr)
 	}
+	s.margin = max(leastMargin, report.Memory.Compiling+headroom)
 	if cards == 0 {
 		return p.onCPU(s), nil
 	}
@@ -169,15 +173,15 @@ func (p *project) withLongestContext(s setUp) setUp {
 		s.size.Context = min(context, s.longest)
 		return p.estimated(s, kept)
 	}
-	tooLong := func(steps int) bool { return !at((steps+1)*contextStep, margin).fits() }
+	tooLong := func(steps int) bool { return !at((steps+1)*contextStep, s.margin).fits() }
 	steps := sort.Search(s.longest/contextStep+1, tooLong)
 	if steps == 0 {
 		s.closeCall, s.size.Streams = true, min(s.size.Streams, 1)
 		return at(contextStep, 0)
 	}
-	longest := at(steps*contextStep, margin)
+	longest := at(steps*contextStep, s.margin)
 	if longest.report.Verdict == fit.Unknown {
-		return at(usefulContext, margin)
+		return at(usefulContext, s.margin)
 	}
 	return longest
 }
@@ -187,7 +191,7 @@ func (p *project) withMostStreams(s setUp) setUp {
 		return s
 	}
 	for _, s.size.Streams = range []int{16, 8, 4, 2, 1} {
-		s = p.estimated(s, margin)
+		s = p.estimated(s, s.margin)
 		if s.fits() && s.report.PoolTokens >= s.size.Streams*min(modestContext, s.report.Context) {
 			break
 		}
@@ -206,7 +210,7 @@ func (p *project) withLeastShare(s setUp) setUp {
 		return p.estimated(s, 0)
 	}
 	least := 1 + sort.Search(100, func(i int) bool { return at(i + 1).fits() })
-	percent := least + int(math.Ceil(100*float64(margin)/float64(s.report.Memory.Card)))
+	percent := least + int(math.Ceil(100*float64(s.margin)/float64(s.report.Memory.Card)))
 	if percent > mostPercent {
 		percent = 0
 	}
@@ -218,12 +222,12 @@ func (p *project) onCPU(s setUp) setUp {
 	s.size = engine.Size{Context: s.longest, Streams: min(s.size.Streams, cpuStreams), KVType: s.advice.KVTypes[0]}
 	const leastPool, usualPool, largestPool = topology.GiB / 2, 2 * topology.GiB, 8 * topology.GiB
 	for s.size.Pool = leastPool; s.size.Pool <= largestPool; s.size.Pool *= 2 {
-		if sized := p.estimated(s, margin); sized.report.Verdict == fit.Fits {
+		if sized := p.estimated(s, s.margin); sized.report.Verdict == fit.Fits {
 			return sized
 		}
 	}
 	s.size.Pool = usualPool
-	return p.estimated(s, margin)
+	return p.estimated(s, s.margin)
 }
 
 // estimated returns s with its report, for cards that are smaller by what is kept free.

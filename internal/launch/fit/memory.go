@@ -14,6 +14,7 @@ const (
 	communicator   = 0.13 * gib // NCCL
 	graphPerLayer  = 0.4 * mib  // for each batch size that is captured
 	bytesPerLogit  = 36         // the sampler's copies
+	compiler       = 0.1 * gib  // torch.compile, beside its copy of the embeddings
 	int8Inputs     = 0.2 * gib  // W4A8
 	int8InputsHeld = 1.1 * gib  // W4A8 again, once vLLM counts all that the process holds
 )
@@ -27,6 +28,8 @@ type Memory struct {
 	Weights  topology.Bytes `json:"weights_bytes"`
 	Overhead topology.Bytes `json:"overhead_bytes"`
 	Pool     topology.Bytes `json:"pool_bytes"`
+	// Compiling is how much smaller the pool is in a boot that compiles, as the first one does.
+	Compiling topology.Bytes `json:"compiling_bytes,omitempty"`
 }
 
 // Usable is what CUDA offers of a card: the driver keeps a part, which on a
@@ -39,7 +42,10 @@ func Usable(card topology.Card) topology.Bytes {
 }
 
 func (s server) memory(pool float64) Memory {
-	return Memory{bytesOf(s.card), bytesOf(s.loadedWeights()), bytesOf(s.overhead()), bytesOf(pool)}
+	return Memory{
+		Card: bytesOf(s.card), Weights: bytesOf(s.loadedWeights()), Overhead: bytesOf(s.overhead()),
+		Pool: bytesOf(pool), Compiling: bytesOf(s.compiling()),
+	}
 }
 
 func bytesOf(size float64) topology.Bytes { return topology.Bytes(min(size, 1<<60)) }
@@ -100,6 +106,18 @@ func (s server) activations() float64 {
 	}
 	patches := cmp.Or(s.vision.patches, 4*s.batch)
 	return max(peak, patches*half*(2*s.vision.mlp/s.tensor+6*s.vision.hidden))
+}
+
+// compiling is what torch.compile adds to the trial run's peak, which is as large as the input embeddings.
+// A model that takes images looks its embeddings up outside the compiled graph.
+func (s server) compiling() float64 {
+	if s.args.Flag("enforce-eager", false) {
+		return 0
+	}
+	if s.vision.layers > 0 && !s.textOnly() {
+		return compiler
+	}
+	return compiler + max(0, s.vocab*s.hidden*half/s.tensor-s.activations())
 }
 
 // graphs is what vLLM sets aside for CUDA graphs, as it has since v0.21.

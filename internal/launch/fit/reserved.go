@@ -22,7 +22,9 @@ func predictReserved(q Question) (Report, error) {
 	b, lacking := r.fullest(), -r.spare()
 	report := Report{
 		Variant: q.Variant.Name, Capacity: r.capacity(), Context: r.context(), Streams: r.streams, Cards: len(r.cards),
-		Memory: Memory{bytesOf(b.card), bytesOf(b.weights), bytesOf(b.overhead), bytesOf(b.cache)},
+		Memory: Memory{
+			Card: bytesOf(b.card), Weights: bytesOf(b.weights), Overhead: bytesOf(b.overhead), Pool: bytesOf(b.cache),
+		},
 		Limits: limits(r.streams, r.largestContext), KVTypes: r.alternatives(), Source: r.Source, Notes: r.notes(),
 		Close: isClose(lacking) && !r.spills, NoPool: r.encoder, KVFlags: []string{"cache-type-k", "cache-type-v"},
 	}
