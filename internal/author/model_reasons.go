@@ -23,7 +23,7 @@ type Choice struct {
 
 // explain lists what was decided. Where the user chose otherwise, it says that.
 func (p *project) explain(s setUp, launched variant.Variant) []Choice {
-	format := "the model is a folder with a config.json"
+	format := "the model has a config.json, and is no GGUF"
 	if p.model.GGUF != nil {
 		format = "the model is a GGUF file"
 	}
