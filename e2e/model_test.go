@@ -27,14 +27,15 @@ func TestAModelIsKeptAsAVariantOnlyOnceItPasses(t *testing.T) {
 	up, file := []string{"up", "org/Tiny", "--image", standinImage}, u.path("variants/tiny.yaml")
 
 	u.run(1, append(up, "--env", "STANDIN_MODE=call-as-text")...).
-		says("fail  tools", "tool-call-parser hermes was a guess", "try: club up org/Tiny --image")
+		says("fail  tools", "tool-call-parser hermes was a guess", "--set tool-call-parser=qwen3_coder")
 	if _, err := os.Stat(file); err == nil {
 		t.Error("what failed was kept")
 	}
 
 	u.run(0, up...).says("all that the model was made for", "pass  tools", "your variant tiny")
 	u.wantServing("tiny")
-	testkit.Contains(t, string(testkit.Must(os.ReadFile(file))(t)), "model: org/Tiny", "# all that the model was made for")
+	saved := testkit.Must(os.ReadFile(file))(t)
+	testkit.Contains(t, string(saved), "model: org/Tiny", "# all that the model was made for")
 
 	u.env = append(u.env, "HF_ENDPOINT=http://127.0.0.1:"+freePort(t))
 	u.run(0, "up", "https://huggingface.co/org/Tiny").says("has the variant tiny already", "Nothing to change")
@@ -50,7 +51,7 @@ func TestAModelCanBeLookedAtWithoutSavingOrFetchingIt(t *testing.T) {
 	u.run(0, "up", "org/Tiny", "--dry-run", "--image", standinImage).says("Would start tiny")
 	u.run(2, "up", "a", "--engine", "llama.cpp").says("--engine goes with a model")
 	u.run(2, "new", "x", "--from", "org/Tiny").says("--model")
-	if list := u.run(0, "list").String(); strings.Contains(list, "tiny ") {
+	if list := u.run(0, "list").String(); strings.Contains(list, "org/Tiny") {
 		t.Errorf("a variant was saved: %s", list)
 	}
 	u.run(0, "new", "mine", "--model", "org/Tiny", "--rig", "pcie", "--json").says(`"choices"`)

@@ -17,7 +17,8 @@ func TestVLLMServesModelsThatHaveNoVariant(t *testing.T) {
 		t.Run(c.variant, func(t *testing.T) {
 			u := newRealUser(t)
 			u.env = append(u.env, "HF_ENDPOINT="+os.Getenv("HF_ENDPOINT")) // the real Hub
-			up := u.run(0, "up", c.model, "--rig", u.write("rig.json", `{"format": 1, "cards": []}`)).says("pass  " + c.check)
+			noCards := u.write("rig.json", `{"format": 1, "cards": []}`)
+			up := u.run(0, "up", c.model, "--rig", noCards).says("pass  " + c.check)
 			t.Log(up)
 			if reply := u.runCurlLine(up); !strings.Contains(reply, c.inReply) {
 				t.Errorf("the curl line got %.300s", reply)

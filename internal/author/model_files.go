@@ -33,7 +33,8 @@ func findModel(ctx context.Context, store weights.Store, order Order) (found, er
 		return found{}, err
 	}
 	f := found{offered: contents.Quantizations()}
-	isFile, isFolder := contents.Source.File != "", contents.HasConfig() && (contents.HasWeights() || len(f.offered) == 0)
+	isFile := contents.Source.File != ""
+	isFolder := contents.HasConfig() && (contents.HasWeights() || len(f.offered) == 0)
 	gguf := isFile || order.Model.Quantization != "" || len(f.offered) > 0 && (!isFolder || named.Models.GGUF)
 	f.engine = engineFor(gguf)
 	switch {

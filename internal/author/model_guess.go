@@ -18,16 +18,9 @@ import (
 // Doubts returns, for each guessed flag whose check failed, that it was a guess and what to try next.
 // It guesses again from the model's files, so that it also serves a variant that was saved earlier.
 func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []verify.Check) error {
-	l, err := d.Planner.Plan(ctx, request)
-	if err != nil || l.Variant.BuiltIn || l.Variant.Extends != "" || l.Engine().Models.Advise == nil {
-		return nil
-	}
-	advice, err := d.adviceFor(ctx, l)
-	if err != nil {
-		return nil // the gate's own words stand
-	}
+	l, guesses := d.guessesFor(ctx, request)
 	var doubts []error
-	for _, guess := range advice.Flags {
+	for _, guess := range guesses {
 		failed := func(c verify.Check) bool {
 			return c.Name == guess.ProvedBy && c.Result == verify.Fail && strings.Contains(c.Detail, guess.Sign)
 		}
@@ -45,6 +38,16 @@ func (d Drafter) Doubts(ctx context.Context, request launch.Request, checks []ve
 		doubts = append(doubts, remedy.Attach(err, "try: %s", retry.Command(l.Slot)))
 	}
 	return errors.Join(doubts...)
+}
+
+// guessesFor has none where the model cannot be read again. The gate's own words then stand.
+func (d Drafter) guessesFor(ctx context.Context, request launch.Request) (*launch.Launch, []engine.Choice) {
+	l, err := d.Planner.Plan(ctx, request)
+	if err != nil || l.Variant.BuiltIn || l.Variant.Extends != "" || l.Engine().Models.Advise == nil {
+		return nil, nil
+	}
+	advice, _ := d.adviceFor(ctx, l)
+	return l, advice.Flags
 }
 
 func (d Drafter) adviceFor(ctx context.Context, l *launch.Launch) (engine.Advice, error) {

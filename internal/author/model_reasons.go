@@ -99,7 +99,8 @@ func (p *project) explainSize(s setUp) []Choice {
 	flags := p.engine.Models.Size(s.size)
 	var choices []Choice
 	if s.size.Context > 0 {
-		choices = append(choices, Choice{"context", strconv.Itoa(s.size.Context), p.whyContext(s), keyOf(flags.Context)})
+		choices = append(choices,
+			Choice{"context", strconv.Itoa(s.size.Context), p.whyContext(s), keyOf(flags.Context)})
 	}
 	if s.isChat() {
 		choices = append(choices,

@@ -62,7 +62,8 @@ func (p *project) smallerCopy(closest setUp) string {
 		if q.Bytes <= most {
 			copied := p.Model
 			copied.Quantization = q.Label
-			return fmt.Sprintf("its %s has %s, and fits: %s", q.Label, host.FileSize(q.Bytes), p.command(copied.String()))
+			return fmt.Sprintf("its %s has %s, and fits: %s",
+				q.Label, host.FileSize(q.Bytes), p.command(copied.String()))
 		}
 	}
 	if most == 0 {

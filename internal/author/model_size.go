@@ -160,8 +160,8 @@ func (p *project) withBestKVType(s setUp) setUp {
 	best := p.withLongestContext(s)
 	for _, s.size.KVType = range s.advice.KVTypes[1:] {
 		coarser := p.withLongestContext(s)
-		gains := !best.reaches(usefulContext) || !best.reaches(longContext) && 2*coarser.size.Context >= 3*best.size.Context
-		if gains {
+		growsByHalf := 2*coarser.size.Context >= 3*best.size.Context
+		if !best.reaches(usefulContext) || !best.reaches(longContext) && growsByHalf {
 			best = longestOf([]setUp{best, coarser})
 		}
 	}

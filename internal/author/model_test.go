@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -38,9 +39,7 @@ func shape(changes map[string]any) []byte {
 		"num_hidden_layers": 32, "hidden_size": 4096, "intermediate_size": 14336, "vocab_size": 128256,
 		"num_attention_heads": 32, "num_key_value_heads": 8, "max_position_embeddings": 131072,
 	}
-	for key, value := range changes {
-		config[key] = value
-	}
+	maps.Copy(config, changes)
 	data, _ := json.Marshal(config)
 	return data
 }
@@ -112,10 +111,12 @@ func setting(pairs ...string) launch.Request {
 }
 
 func sizeOf(v variant.Variant) string {
-	return fmt.Sprintf("%d cards, %s tokens, %s KV", v.GPUs.Count, v.Args.Text("max-model-len"), v.Args.Text("kv-cache-dtype"))
+	return fmt.Sprintf("%d cards, %s tokens, %s KV",
+		v.GPUs.Count, v.Args.Text("max-model-len"), v.Args.Text("kv-cache-dtype"))
 }
 
 func TestTheFewestCardsAndTheMostExactCacheThatGiveAUsefulContext(t *testing.T) {
+	onAllCards := launch.Request{Overrides: variant.Overrides{GPUs: "all"}}
 	for _, c := range []struct {
 		rig     topology.Rig
 		bytes   int64
@@ -131,7 +132,7 @@ func TestTheFewestCardsAndTheMostExactCacheThatGiveAUsefulContext(t *testing.T) 
 		{rigtest.NVLink(), 16 * gb, setting("max-model-len=8192"), "1 cards, 8192 tokens,  KV"},
 		{rigtest.NVLink(), 16 * gb, setting("max-model-len=131072"), "2 cards, 131072 tokens,  KV"},
 		{rigtest.NVLink(), 3 * gb, setting("tensor-parallel-size=2"), "2 cards, 131072 tokens,  KV"},
-		{rigtest.PCIe(), 3 * gb, launch.Request{Overrides: variant.Overrides{GPUs: "all"}}, "2 cards, 131072 tokens,  KV"},
+		{rigtest.PCIe(), 3 * gb, onAllCards, "2 cards, 131072 tokens,  KV"},
 		{rigtest.OneCard(), 16 * gb, setting("kv-cache-dtype=auto"), "1 cards, 40960 tokens, auto KV"},
 		{rigtest.CPU(), gb, launch.Request{}, "0 cards, 8192 tokens,  KV"},
 	} {
@@ -191,7 +192,8 @@ func TestTheFileHasTheReasonsAndTheUsersChoices(t *testing.T) {
 		t.Errorf("it holds what belongs to this machine:\n%s", file)
 	}
 	testkit.Contains(t, fmt.Sprint(draft.Choices),
-		"tool-call-parser xlam your choice, with --set", "streams 3 your choice, with MAX_NUM_SEQS", "NCCL_P2P_LEVEL=NVL")
+		"tool-call-parser xlam your choice, with --set", "streams 3 your choice, with MAX_NUM_SEQS",
+		"NCCL_P2P_LEVEL=NVL")
 }
 
 func TestARefusalSaysWhatWouldFit(t *testing.T) {
@@ -204,7 +206,8 @@ func TestARefusalSaysWhatWouldFit(t *testing.T) {
 		refuses("org/model", setting("max-model-len=131072"), "without your max-model-len (--set), it fits one card")
 	newBench(t, rigtest.CPU(), repoOf(shape(nil), 9000*gb)).refuses("org/model", none, "of memory", "--rig")
 
-	gguf := newBench(t, rigtest.OneCard(), ggufRepo(map[string]int64{"Q2_K": 12 * gb, "Q3_K_M": 18 * gb, "Q4_K_M": 30 * gb}))
+	sizes := map[string]int64{"Q2_K": 12 * gb, "Q3_K_M": 18 * gb, "Q4_K_M": 30 * gb}
+	gguf := newBench(t, rigtest.OneCard(), ggufRepo(sizes))
 	gguf.refuses("org/model", none, "its Q3_K_M has 18 GB, and fits: club up org/model:Q3_K_M")
 	v := gguf.saved("org/model:q3_k_m", none)
 	testkit.Equal(t, "llama.cpp m-Q3_K_M.gguf", v.Engine+" "+v.ModelFile)
@@ -253,7 +256,8 @@ func TestANameIsNeverAnotherVariants(t *testing.T) {
 		"variants/broken.yaml": "[",
 	})
 	for model, want := range map[string]string{
-		"org/Tiny": "tiny true", "other/Tiny": "tiny-2 false", "org/dual": "dual-2 false", "org/minimal": "minimal-2 false",
+		"org/Tiny": "tiny true", "other/Tiny": "tiny-2 false",
+		"org/dual": "dual-2 false", "org/minimal": "minimal-2 false",
 		"org/broken": "broken-2 false", "org/Tiny@v2": "tiny-v2 false", "org/X-GGUF:Q4_K_M": "x-gguf-q4_k_m false",
 		"org/X:big-Q8_0.gguf": "big-q8_0 false", "/mnt/My Model (2)": "my-model-2 false", "/mnt/模型": "model false",
 		"org/a.yaml": "a.yaml-2 false",

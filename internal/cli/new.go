@@ -99,7 +99,8 @@ func (a *app) derive(ctx context.Context, order author.Order, running bool) ([]b
 		return nil, err
 	}
 	if from.Model != "" {
-		return nil, remedy.Attach(fmt.Errorf("%s is a model, not a variant", from.Model), "write --model in place of --from")
+		err := fmt.Errorf("%s is a model, not a variant", from.Model)
+		return nil, remedy.Attach(err, "write --model in place of --from")
 	}
 	return planner.Registry.Derive(order.Name, order.Description, from.Variant, from.Overrides)
 }

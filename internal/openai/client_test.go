@@ -120,7 +120,8 @@ func TestAModelWithMistralsTokenizerIsOfferedTheThinkingSwitchOnce(t *testing.T)
 	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "chat_template_kwargs") {
 			refused.Add(1)
-			http.Error(w, `{"error": {"message": "chat_template is not supported for Mistral tokenizers."}}`, 400)
+			const refusal = `{"error": {"message": "chat_template is not supported for Mistral tokenizers."}}`
+			http.Error(w, refusal, http.StatusBadRequest)
 			return
 		}
 		fmt.Fprint(w, finished)

@@ -76,7 +76,8 @@ func TestQuantizationsAreFoundByTheirLabels(t *testing.T) {
 	content := files{}
 	for _, name := range []string{
 		"Qwen3-8B-Q4_K_M.gguf", "Qwen3-8B-UD-Q4_K_XL.gguf", "qwen3.iq2_xxs.gguf", "mmproj-F16.gguf", "imatrix.gguf",
-		"BF16/Qwen3-8B-BF16-00001-of-00002.gguf", "BF16/Qwen3-8B-BF16-00002-of-00002.gguf", "a-Q8_0.gguf", "b-Q8_0.gguf",
+		"BF16/Qwen3-8B-BF16-00001-of-00002.gguf", "BF16/Qwen3-8B-BF16-00002-of-00002.gguf",
+		"a-Q8_0.gguf", "b-Q8_0.gguf",
 	} {
 		content[name] = hubtest.GGUF(8)
 	}

@@ -20,7 +20,7 @@ func TestWhatPeopleTypeAndPasteForAModel(t *testing.T) {
 	const page = "https://huggingface.co/org/name"
 	for text, want := range map[string]string{
 		"org/name":                               "org/name",
-		" org/name:q4_k_m ":                      "org/name:q4_k_m",
+		"\torg/name:q4_k_m\n":                    "org/name:q4_k_m",
 		"org/name@v2:Q8_0":                       "org/name@v2:Q8_0",
 		"hf.co/org/name:Q6_K":                    "org/name:Q6_K",
 		"hf.co/org/name:latest":                  "org/name",
@@ -55,7 +55,9 @@ func TestWhatPeopleTypeAndPasteForAModel(t *testing.T) {
 
 func TestWhatIsTypedReadsBackTheSame(t *testing.T) {
 	t.Chdir(t.TempDir())
-	pieces := []string{"org", "name", "/", "/", ":", "@", "Q4_K_M", ".gguf", "hf.co/", "blob/main/", "?", "%2F", "..", " "}
+	pieces := []string{
+		"org", "name", "/", "/", ":", "@", "Q4_K_M", ".gguf", "hf.co/", "blob/main/", "?", "%2F", "..", " ",
+	}
 	random, parsed := rand.New(rand.NewPCG(14, 0)), 0
 	for range 20_000 {
 		var text strings.Builder

@@ -48,7 +48,8 @@ func (u *UI) Choices(draft author.Draft) {
 	p := u.err
 	var rows []row
 	for _, c := range draft.Choices {
-		rows = append(rows, row{p.faint(c.Name), sprintf("%s: %s", p.strong(ansi.Truncate(clean(c.Value), longestValue, "…")), c.Reason)})
+		value := ansi.Truncate(clean(c.Value), longestValue, "…")
+		rows = append(rows, row{p.faint(c.Name), sprintf("%s: %s", p.strong(value), c.Reason)})
 	}
 	p.table(2, rows)
 }

@@ -228,7 +228,8 @@ func TestAFirstBootHasLessByItsEmbeddings(t *testing.T) {
 		{"Phi-4-mini", 3072, 200064, 7.17, 13.12},
 	} {
 		config := fmt.Appendf(nil, `{"model_type": "llama", "num_hidden_layers": 32, "num_attention_heads": 32,
-			"max_position_embeddings": 8192, "intermediate_size": 8192, "hidden_size": %d, "vocab_size": %d}`, c.hidden, c.vocab)
+			"max_position_embeddings": 8192, "intermediate_size": 8192, "hidden_size": %d, "vocab_size": %d}`,
+			c.hidden, c.vocab)
 		model := testkit.Must(fit.Read(config, int64(c.weights*(1<<30))))(t)
 		memory := predict(t, question(model, "0.25.1", "max-num-seqs=4")).Memory
 		if got := float64(memory.Pool-memory.Compiling) / (1 << 30); math.Abs(got-c.logged) > 0.1 {
