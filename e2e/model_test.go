@@ -27,7 +27,8 @@ func TestAModelIsKeptAsAVariantOnlyOnceItPasses(t *testing.T) {
 	up, file := []string{"up", "org/Tiny", "--image", standinImage}, u.path("variants/tiny.yaml")
 
 	u.run(1, append(up, "--env", "STANDIN_MODE=call-as-text")...).
-		says("fail  tools", "tool-call-parser hermes was a guess", "--set tool-call-parser=qwen3_coder")
+		says("fail  tools", "tool-call-parser hermes was a guess",
+			"try: env PORT="+u.port+" club up org/Tiny --image", "--set tool-call-parser=qwen3_coder")
 	if _, err := os.Stat(file); err == nil {
 		t.Error("what failed was kept")
 	}
