@@ -52,6 +52,8 @@ func (a *app) bench() *cobra.Command {
 	flags.IntVar(&options.Warmups, "warmups", options.Warmups, "unmeasured runs of each prompt")
 	flags.IntVar(&options.Runs, "runs", options.Runs, "measured runs of each prompt")
 	flags.IntVar(&options.Rounds, "rounds", options.Rounds, "measured rounds at each number of streams")
+	flags.IntVar(&options.PromptTokens, "prompt-tokens", 0,
+		"the length of a padded prompt, in place of each shape's own")
 	flags.IntVar(&options.MaxTokens, "max-tokens", 0, "the length of a reply, in place of each shape's own")
 	flags.Float64Var(&options.Floor, "floor", options.Floor,
 		"the knee is the most streams that each get this `rate`, in tokens a second")

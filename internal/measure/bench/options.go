@@ -15,9 +15,10 @@ import (
 const MaxStreams = 512
 
 const (
-	maxRepeats     = 1000
-	maxReplyTokens = 100_000
-	maxLabel       = 100
+	maxRepeats      = 1000
+	maxReplyTokens  = 100_000
+	maxPromptTokens = 1_000_000
+	maxLabel        = 100
 )
 
 // Options say what to measure. Begin with Defaults.
@@ -28,6 +29,8 @@ type Options struct {
 	// Shapes names those to measure, or is empty for all.
 	Shapes                []string
 	Warmups, Runs, Rounds int
+	// PromptTokens is the length of a padded prompt, or 0 for each shape's own.
+	PromptTokens int
 	// MaxTokens is the length of a reply, or 0 for each shape's own.
 	MaxTokens int
 	// Floor is the least rate of one stream that is of use, in tokens a second.
@@ -44,6 +47,7 @@ func (o Options) Check() error {
 		within("--warmups", o.Warmups, 0, maxRepeats),
 		within("--runs", o.Runs, 1, maxRepeats),
 		within("--rounds", o.Rounds, 1, maxRepeats),
+		within("--prompt-tokens", o.PromptTokens, 0, maxPromptTokens),
 		within("--max-tokens", o.MaxTokens, 0, maxReplyTokens),
 	}
 	for _, streams := range o.Streams {

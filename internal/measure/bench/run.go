@@ -48,7 +48,7 @@ func Run(ctx context.Context, server *measure.Server, options Options, report pr
 		case err != nil:
 			b.fail(s, 0, err)
 		case s.kind != chat && sized.promptTokens == last.promptTokens:
-			b.note("%s is left out: in this context it would be the same as %s", s.name, last.name)
+			b.note("%s is left out: at this size it would be the same as %s", s.name, last.name)
 		default:
 			b.measureLevels(ctx, sized)
 			last = sized

@@ -100,6 +100,22 @@ func TestSizesShrinkToTheContextAndMissTheCache(t *testing.T) {
 	}
 }
 
+func TestPromptTokensSizesOnlyPaddedPrompts(t *testing.T) {
+	server := serve(t, standin.Config{}, nil)
+	// The nonce and the task alone are 11 tokens.
+	for asked, want := range map[int]int{300: 300, 1: 11} {
+		options := quick("code prefill-10k")
+		options.PromptTokens, options.MaxTokens = asked, 4
+		run := Run(t.Context(), server, options, silent)
+		rate, ttft := find(run, "prefill-10k", "prefill"), find(run, "prefill-10k", "ttft")
+		if len(run.Failures) > 0 {
+			t.Fatal(run.Failures)
+		}
+		counted := int(math.Round(rate.Samples[0] * ttft.Samples[0]))
+		testkit.Equal(t, []int{want, want, 0}, []int{counted, rate.PromptTokens, find(run, "code", "ttft").PromptTokens})
+	}
+}
+
 func TestFailuresAreKeptWithTheirCause(t *testing.T) {
 	reply := func(at, status int, body string) fault {
 		return func(n int, w http.ResponseWriter) bool {

@@ -97,6 +97,9 @@ type scale struct {
 
 // size fits a shape to the options and to the served context.
 func (b *benchmark) size(ctx context.Context, s shape) (shape, error) {
+	if b.PromptTokens > 0 && s.kind != chat {
+		s.promptTokens = b.PromptTokens
+	}
 	if b.MaxTokens > 0 && s.kind != prefill {
 		s.maxTokens = b.MaxTokens
 	}
@@ -121,14 +124,15 @@ func (b *benchmark) size(ctx context.Context, s shape) (shape, error) {
 		}
 		b.scale = measured
 	}
-	s.words = max(0, int(float64(s.promptTokens-b.scale.overhead)/b.scale.tokensPerWord))
+	s.promptTokens = max(s.promptTokens, b.scale.overhead)
+	s.words = int(float64(s.promptTokens-b.scale.overhead) / b.scale.tokensPerWord)
 	return s, nil
 }
 
 // calibrate has the server count a prompt without filler and one with some.
 func (b *benchmark) calibrate(ctx context.Context, s shape) (scale, error) {
 	b.report.Step("Counting a prompt's tokens")
-	sample := min(400, s.promptTokens/3)
+	sample := min(400, max(len(sentenceParts), s.promptTokens/3))
 	var tokens [2]int
 	for i, words := range []int{0, sample} {
 		s.words, s.maxTokens = words, 1
