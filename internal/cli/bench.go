@@ -124,7 +124,7 @@ func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Option
 	case len(sweeps) > 1:
 		return remedy.Attach(errors.New("a sweep varies one thing at a time"), "give --sweep once")
 	}
-	axis, err := bench.ParseAxis(sweeps[0])
+	axis, err := bench.ParseAxis("--sweep", sweeps[0])
 	if err != nil {
 		return err
 	}
@@ -144,10 +144,16 @@ func (a *app) sweep(ctx context.Context, flags serverFlags, options bench.Option
 		return err
 	}
 	a.signals.shield()
-	runs, err := sweep.Run(ctx)
+	ctx, lab, err := sweep.Open(ctx)
+	if err != nil {
+		return err
+	}
+	runs := sweep.Run(ctx, lab)
+	exit := benchExit(ctx, runs...)
+	err = lab.Close(ctx)
 	a.ui.Swept(runs, err)
 	if err != nil {
 		return exitCode(exitNotServing)
 	}
-	return benchExit(ctx, runs...)
+	return exit
 }

@@ -141,7 +141,10 @@ func (s *scheduler) upkeep(l laneState, now time.Time) action {
 
 // mends reports whether the gateway recovers a slot. A switch that is cut off under
 // its eyes is for whoever began it to look into, unless the gateway makes the switches.
-func (o *Options) mends(l laneState) bool { return l.backend.Broken && (o.OnDemand || !l.wasSound) }
+// Nobody wants a trial to stay.
+func (o *Options) mends(l laneState) bool {
+	return l.backend.Abandoned || l.backend.Broken && (o.OnDemand || !l.wasSound)
+}
 
 // wakes reports whether a request brings back a slot's variant that is stopped.
 func (o *Options) wakes(l laneState) bool {

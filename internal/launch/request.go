@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -37,6 +38,18 @@ func (r Request) Words() []string {
 		words = append(words, "--allow", rule)
 	}
 	return words
+}
+
+// With lays settings over the request. Each is written as for --set, or is link=MODE.
+func (r Request) With(settings ...string) Request {
+	for _, setting := range settings {
+		change := variant.Overrides{Set: []string{setting}}
+		if mode, isLink := strings.CutPrefix(setting, "link="); isLink {
+			change = variant.Overrides{Link: mode}
+		}
+		r.Overrides = r.Then(change)
+	}
+	return r
 }
 
 // Command returns the shell command that makes this request in a slot.

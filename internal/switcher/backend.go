@@ -22,6 +22,8 @@ type Backend struct {
 	Identity launch.Identity
 	// Broken is whether a switch was cut off, or Docker has given up on the engine. Recover mends both.
 	Broken bool
+	// Abandoned is whether it is broken because a command was killed among its trials.
+	Abandoned bool
 	// HolderSilent is whether the lock is held by a command that does not answer.
 	HolderSilent bool
 }
@@ -62,6 +64,7 @@ func (s *Switcher) Backend(ctx context.Context, trusted string) (Backend, error)
 	if b.Next == s.Slot.Command("recover") || b.State == Failed && b.Container != "" && !current.Running {
 		last, _ := s.State.Newest(s.Slot)
 		b.Broken = last.Outcome != state.Kept
+		b.Abandoned = last.Experiment && slot.trial != nil
 	}
 	// A gateway that started in mid-switch has missed the hold.
 	if holder != nil && (holder.Step != phasePrepare || b.State != Serving) {

@@ -65,8 +65,8 @@ func (op *operation) run(ctx context.Context, steps ...step) error {
 func (op *operation) idOf(c server) string { return cmp.Or(c.ID, op.trial.ID) }
 
 // estimate is how long a phase took when the variant last started.
-func (op *operation) estimate(variantName, phase string) time.Duration {
-	entry, _ := op.State.Last(op.Slot, func(e state.Switch) bool {
+func (s *Switcher) estimate(variantName, phase string) time.Duration {
+	entry, _ := s.State.Last(s.Slot, func(e state.Switch) bool {
 		return e.Variant == variantName && e.Committed() && !e.Resumed
 	})
 	return entry.Took(phase)

@@ -90,6 +90,8 @@ func (f parkingFacts) whyNotKept(c server, l *launch.Launch, options Options) er
 	case c.title() != l.Variant.Name:
 	case options.Restart:
 		outdated = errors.New("you asked for a new container")
+	case options.experiment:
+		outdated = errors.New("a trial of it needs a boot of its own")
 	case !c.isMadeFrom(l):
 		outdated = errors.New("its settings or its image have changed")
 	}

@@ -35,7 +35,10 @@ func (p *plan) replacePhases(options Options) (phases, fallback []phase) {
 	if !options.NoVerify {
 		gating = []step{gateTrial{p.trial}}
 	}
-	booting := []phase{{phaseBoot, []step{boot{p.trial}}}, {phaseGate, gating}, p.committing(p.trial)}
+	booting := []phase{{phaseBoot, []step{boot{p.trial}}}, {phaseGate, gating}}
+	if !options.experiment {
+		booting = append(booting, p.committing(p.trial))
+	}
 	if p.resumes == nil {
 		return slices.Concat(leaving, booting), nil
 	}

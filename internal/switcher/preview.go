@@ -28,7 +28,8 @@ type Preview struct {
 	// Steps are those that the switch would run.
 	Steps []string `json:"steps"`
 	// Notes and Warnings are what it would say first.
-	Notes, Warnings []string `json:"-"`
+	Notes, Warnings []string       `json:"-"`
+	Launch          *launch.Launch `json:"-"`
 }
 
 // Preview decides a switch, and neither runs nor stores anything. With a variant
@@ -48,7 +49,7 @@ func (s *Switcher) Preview(ctx context.Context, request launch.Request, options 
 	current, _ := p.slot.current()
 	name := l.Variant.Name
 	preview := Preview{
-		Variant: name, URL: l.Variant.URL(), Refused: p.Refused(),
+		Variant: name, URL: l.Variant.URL(), Refused: p.Refused(), Launch: l,
 		Unchanged: p.keep != nil && !current.Parked, Resumes: p.resumes != nil || p.keep != nil && current.Parked,
 		Replaces: []string{}, Downloads: []string{}, Steps: []string{},
 		Diff:  udiff.Unified(cmp.Or(current.title(), "nothing"), name, current.Labels[fileLabel], readableFile(l)),

@@ -19,30 +19,14 @@ const rollbackMargin = 10 * time.Minute
 
 // fail ends a switch that went wrong in a phase.
 func (t *transaction) fail(ctx context.Context, p *plan, phase string, cause error) (Result, error) {
-	t.report(progress.Failed{})
 	interruption := context.Cause(ctx)
-	interrupted := interruption != nil
-	// The user's Ctrl-C has ended ctx, and a READY_TIMEOUT too short for the
-	// new variant must not cost the old one as well.
-	t.bootTimeout = max(t.bootTimeout, DefaultReadyTimeout)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.bootTimeout+rollbackMargin)
+	ctx, cancel := t.windDown(ctx)
 	defer cancel()
 	t.lock.at(phaseRollback)
-
-	if !t.Docker.Answers(ctx) {
-		cause = errDockerStopped
-		t.awaitDocker(ctx) // the rollback reports one that stays away
-	}
-	t.findTrial(ctx)
-	t.entry.Resumed, t.entry.Log = false, t.keepLog(ctx, t.trial)
-	err := fmt.Errorf("the switch to %s was %w", p.launch.Variant.Name, interruption)
-	if !interrupted {
-		err = t.explain(ctx, p.launch, phase, cause)
-	}
-	t.entry.Error = err.Error()
+	err := t.examine(ctx, p, phase, cause, interruption)
 
 	outcome := state.Kept
-	if t.options.KeepFailed && !interrupted && !t.trial.Started.IsZero() {
+	if t.options.KeepFailed && interruption == nil && !t.trial.Started.IsZero() {
 		if unsaved := t.recordGate(t.trial, t.gateReport); unsaved != nil {
 			t.report.Warn("%v", unsaved)
 		}
@@ -60,6 +44,30 @@ func (t *transaction) fail(ctx context.Context, p *plan, phase string, cause err
 		Outcome: outcome, Status: status, Checks: t.gateReport.Checks,
 		Log: t.entry.Log, Error: err.Error(), Diagnosis: t.entry.Diagnosis,
 	}, err
+}
+
+// windDown gives the time to put things back. The user's Ctrl-C has ended ctx, and a READY_TIMEOUT
+// too short for the new variant must not cost the old one as well.
+func (op *operation) windDown(ctx context.Context) (context.Context, context.CancelFunc) {
+	op.bootTimeout = max(op.bootTimeout, DefaultReadyTimeout)
+	return context.WithTimeout(context.WithoutCancel(ctx), op.bootTimeout+rollbackMargin)
+}
+
+// examine keeps the new container's log, and enters in the history what went wrong.
+func (t *transaction) examine(ctx context.Context, p *plan, phase string, cause, interruption error) error {
+	t.report(progress.Failed{})
+	if !t.Docker.Answers(ctx) {
+		cause = errDockerStopped
+		t.awaitDocker(ctx) // the rollback reports one that stays away
+	}
+	t.findTrial(ctx)
+	t.entry.Resumed, t.entry.Log = false, t.keepLog(ctx, t.trial)
+	err := fmt.Errorf("the switch to %s was %w", p.launch.Variant.Name, interruption)
+	if interruption == nil {
+		err = t.explain(ctx, p.launch, phase, cause)
+	}
+	t.entry.Error = err.Error()
+	return err
 }
 
 // explain words a failure, and looks for its cause where the engine may be at fault.

@@ -63,8 +63,10 @@ func (t *transaction) prepare(ctx context.Context) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range notesOf(p.launch) {
-		t.report(progress.Note(note))
+	if !t.options.experiment { // every trial would repeat them
+		for _, note := range notesOf(p.launch) {
+			t.report(progress.Note(note))
+		}
 	}
 	t.warnOnce(p.Warnings)
 	if err := t.confirmRisks(ctx, p); err != nil {

@@ -62,10 +62,11 @@ type Options struct {
 	Restart bool
 	// RetryParking forgets which ways of parking have failed.
 	RetryParking bool
-	// Experiment keeps the switch from being one to go back to.
-	Experiment bool
 	// Drain is how long running requests get to finish.
 	Drain time.Duration
+
+	// experiment marks a lab's trial, which is never committed.
+	experiment bool
 }
 
 // Docker is all that a switcher asks of Docker.

@@ -69,14 +69,13 @@ func (t *transaction) succeed(ctx context.Context, p *plan) Result {
 		kept = p.resumes.server
 	}
 	kept.Name, kept.Running = p.launch.Spec.Name, true
-	if !t.entry.Resumed && len(p.launch.Cards) > 0 {
-		t.warnUnsaved("the size of the pool", p.launch.RecordPool(t.pool(ctx, kept)))
+	if !t.entry.Resumed {
+		t.recordPool(ctx, p, kept)
 	}
 	result := Result{
-		Outcome: state.Unverified, Status: t.statusOfAnswering(kept),
-		Checks: t.gateReport.Checks, Resumed: t.entry.Resumed,
+		Outcome: t.verdict(), Status: t.statusOfAnswering(kept), Checks: t.gateReport.Checks, Resumed: t.entry.Resumed,
 	}
-	if t.gateReport.OK || result.Resumed && p.passedGate {
+	if result.Resumed && p.passedGate {
 		result.Outcome = state.Verified
 	}
 	if now, err := t.readSlot(ctx); err == nil { // the switch is done, whatever Docker says now
@@ -92,6 +91,19 @@ func (t *transaction) succeed(ctx context.Context, p *plan) Result {
 		t.noteMove(ctx, before.url(), result.URL)
 	}
 	return result
+}
+
+func (t *transaction) verdict() state.Outcome {
+	if t.gateReport.OK {
+		return state.Verified
+	}
+	return state.Unverified
+}
+
+func (t *transaction) recordPool(ctx context.Context, p *plan, booted server) {
+	if len(p.launch.Cards) > 0 {
+		t.warnUnsaved("the size of the pool", p.launch.RecordPool(t.pool(ctx, booted)))
+	}
 }
 
 // noteMove points to the gateway, and not to PORT: one port for every variant may be the gateway's, or another slot's.
@@ -127,7 +139,7 @@ func (t *transaction) openEntry(p *plan) error {
 	t.entry = state.Switch{
 		Time: t.phaseStart, Slot: t.Slot, Variant: p.launch.Variant.Name, From: current.title(),
 		Request: p.launch.Request, Trial: p.trial.Name, Outcome: state.Unfinished, Risks: t.risksOf(p.launch),
-		Resumed: p.resumes != nil, Experiment: t.options.Experiment,
+		Resumed: p.resumes != nil, Experiment: t.options.experiment,
 	}
 	t.endPhase(phasePrepare)
 	err := t.State.SaveSwitch(t.entry)

@@ -20,6 +20,9 @@ func (u *UI) History(entries []state.Switch) {
 			if e.Committed() {
 				outcome = p.good(e.Outcome)
 			}
+			if e.Experiment && e.Committed() {
+				outcome += p.faint(" trial")
+			}
 			var total float64
 			var phases []markup
 			for _, phase := range e.Phases {

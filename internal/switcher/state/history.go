@@ -33,6 +33,8 @@ const (
 	Kept Outcome = "kept-failed"
 	// NotRestored means that the previous variant did not come back either.
 	NotRestored Outcome = "not-restored"
+	// FailedTrial is an experiment that did not boot or pass the gate. Nothing is rolled back until the last has run.
+	FailedTrial Outcome = "failed-trial"
 	// Unfinished is written first, and stays if the process dies.
 	Unfinished Outcome = "unfinished"
 	// Interrupted is an unfinished switch that a later command cleared up.
@@ -58,7 +60,7 @@ type Switch struct {
 	// Parked is how the variant before was parked, if it was.
 	Parked        park.Way `json:"parked,omitempty"`
 	ToldOfParking bool     `json:"told_of_parking,omitempty"`
-	// Experiment marks a switch that was made only to be measured, as in a sweep.
+	// Experiment marks a switch that was made only to be measured, by a sweep or club tune.
 	Experiment bool `json:"experiment,omitempty"`
 	// Risks are what the user was told of the variant before it started.
 	Risks []string `json:"risks,omitempty"`
