@@ -43,6 +43,7 @@ type Engine struct {
 	Patchable  bool
 	Allocation Allocation
 	Parking    Parking
+	Tuning     Tuning
 
 	Boot
 	Log Log

@@ -38,6 +38,7 @@ var Engine = &engine.Engine{
 	ReadTraits: traits,
 	Place:      place,
 	Allocation: engine.Reserved,
+	Tuning:     tuning,
 	Boot:       boot,
 	Log:        log,
 	Metrics:    metrics,

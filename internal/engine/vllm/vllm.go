@@ -52,6 +52,7 @@ var Engine = &engine.Engine{
 	Patchable:    true,
 	Allocation:   engine.Paged,
 	Parking:      parking,
+	Tuning:       tuning,
 	Boot:         boot,
 	Log:          log,
 	Metrics:      metrics,
@@ -90,16 +91,16 @@ var nodes = &engine.Nodes{
 func traits(r *engine.ArgReader) engine.Traits {
 	traits := engine.Traits{
 		Task:        taskInFlags(r.Variant),
-		Context:     r.Count("max-model-len"),
-		Streams:     r.Count("max-num-seqs"),
+		Context:     r.Count(contextFlag),
+		Streams:     r.Count(streamsFlag),
 		Tools:       r.Args.Text("tool-call-parser") != "",
 		Reasoning:   r.Args.Text("reasoning-parser") != "",
-		PrefixCache: r.Args.Flag("enable-prefix-caching", false),
+		PrefixCache: r.Args.Flag(prefixCacheFlag, false),
 		Utilization: r.Fraction(utilizationFlag, defaultUtilization),
 	}
 	noImages := variant.Text(r.Args.Object("limit-mm-per-prompt")["image"]) == "0"
 	traits.Images = !noImages && !r.Args.Flag("language-model-only", false)
-	r.Count("max-num-batched-tokens")
+	r.Count(batchFlag)
 	if _, set := r.Args[speculativeConfig]; set {
 		traits.Speculative = true
 		drafter := r.Args.Object(speculativeConfig)
