@@ -52,7 +52,7 @@ Begin with "club list", then "club up".`,
 	addGroup(root, "Variants", a.list(), a.show(), a.render(), a.fit(), a.pull(), a.patch())
 	addGroup(root, "Your own variants",
 		a.newVariant(), a.importVariant(), a.edit(), a.remove(), a.diff(), a.lint(), a.share(), a.schema())
-	addGroup(root, "Measuring", a.bench(), a.compare(), a.stress(), a.soak(), a.top())
+	addGroup(root, "Measuring", a.bench(), a.tune(), a.compare(), a.stress(), a.soak(), a.top())
 	addGroup(root, "Checking",
 		a.verify(), a.diagnose(), a.doctor(), a.report(), a.topology(), a.prune(), a.showFolders(), a.showVersion())
 	return root

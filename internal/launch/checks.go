@@ -50,6 +50,7 @@ func (l *Launch) checkRules() {
 		case rule.Note:
 			l.Hints = append(l.Hints, fmt.Sprintf("%v; %s", rule.Err(), rule.Remedy))
 		default:
+			l.Flaws = append(l.Flaws, rule.Err().Error())
 			l.Warn("%v; %s", rule.Err(), rule.Remedy)
 		}
 	}

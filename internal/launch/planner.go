@@ -58,6 +58,8 @@ type Launch struct {
 	Spec docker.Spec
 	// Hints are worth knowing before the boot, though nothing is wrong.
 	Hints []string
+	// Flaws are the rules that it breaks, where that is only warned of.
+	Flaws []string
 	// Findings may hold refusals, to be reported with those that need Docker.
 	Findings
 

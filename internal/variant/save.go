@@ -17,7 +17,7 @@ import (
 )
 
 // Derive returns the file of a new variant: from, with the overrides made its own.
-func (r *Registry) Derive(name, description, from string, o Overrides) ([]byte, error) {
+func (r *Registry) Derive(name, description, from string, o Overrides, measured ...Measurement) ([]byte, error) {
 	src, err := r.find(from, nil)
 	if err != nil {
 		return nil, err
@@ -40,10 +40,13 @@ func (r *Registry) Derive(name, description, from string, o Overrides) ([]byte, 
 	if own := r.own[name]; own != nil && own.path == src.path {
 		// Saved over itself, it keeps its parent and what it says of itself.
 		v.Description = cmp.Or(description, v.Description)
+		if measured != nil {
+			v.Measured = measured
+		}
 		parent, err = r.parentOf(src)
 		return Encode(v, parent), err
 	}
-	v.Name, v.Container, v.Aliases, v.Status, v.Measured = name, "club-"+name, nil, "", nil
+	v.Name, v.Container, v.Aliases, v.Status, v.Measured = name, "club-"+name, nil, "", measured
 	v.Description = cmp.Or(description, describe(src.name, o))
 	return Encode(v, parent), nil
 }
@@ -107,20 +110,31 @@ func (r *Registry) pathFor(name string) string {
 	return filepath.Join(r.ownDir, name+".yaml")
 }
 
+// CheckFree refuses a name that nothing can be saved under. Without force, it must be new.
+func (r *Registry) CheckFree(name string, force bool) error {
+	if err := CheckName(name); err != nil || force {
+		return err
+	}
+	if taken := r.lookup(name, nil); taken != nil {
+		return remedy.Attach(fmt.Errorf("the name %s is taken by %s", name, taken.path),
+			"choose another name, or add --force to take its place")
+	}
+	path := r.pathFor(name)
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return remedy.Attach(fmt.Errorf("%s is in the way", path), "choose another name")
+	}
+	return nil
+}
+
 // Save writes a valid variant into the user's folder, and returns its path.
-// Without force, the name must be new.
 func (r *Registry) Save(name string, file []byte, force bool) (string, error) {
 	if _, err := r.Draft(name, file); err != nil {
 		return "", err
 	}
+	if err := r.CheckFree(name, force); err != nil {
+		return "", err
+	}
 	path := r.pathFor(name)
-	if taken := r.lookup(name, nil); taken != nil && !force {
-		return "", remedy.Attach(fmt.Errorf("the name %s is taken by %s", name, taken.path),
-			"choose another name, or add --force to take its place")
-	}
-	if _, err := os.Lstat(path); !force && !errors.Is(err, fs.ErrNotExist) {
-		return "", remedy.Attach(fmt.Errorf("%s is in the way", path), "choose another name")
-	}
 	if err := host.SaveFile(path, file, 0o644); err != nil {
 		return "", err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"club/internal/host"
+	"club/internal/measure/tune"
 	"club/internal/progress"
 	"club/internal/verify"
 )
@@ -59,6 +60,9 @@ func (s *stepLog) apply(event progress.Event, at time.Time) {
 	case verify.Check:
 		s.erase()
 		p.check(event)
+	case tune.Scored:
+		s.end(true, at)
+		p.scored(event)
 	case debugLine:
 		s.erase()
 		p.line("%s", p.faint(event.String()))

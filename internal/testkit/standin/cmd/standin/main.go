@@ -11,6 +11,7 @@
 //	STANDIN_LOG          text to print during the boot
 //	STANDIN_EXIT         a code to exit with at the end of the boot
 //	STANDIN_WAKE_ERROR   what it says in place of waking from sleep
+//	STANDIN_WHEN         others of these, by a flag: "seed=1 STANDIN_EXIT=1; seed=2 STANDIN_MODE=frozen"
 //
 // SIGUSR1 freezes it: completions hang, and all else answers.
 //

@@ -26,6 +26,7 @@ type options struct {
 
 func parseOptions(args []string, getenv func(string) string) (options, error) {
 	flags := splitFlags(args)
+	getenv = flags.deciding(getenv)
 	o := options{
 		Config: standin.Config{
 			Models:      flags["served-model-name"],
@@ -82,6 +83,22 @@ func (f flagValues) last(name string) string {
 		return values[len(values)-1]
 	}
 	return ""
+}
+
+// deciding lays the rules of STANDIN_WHEN that hold for the flags over the environment.
+func (f flagValues) deciding(getenv func(string) string) func(string) string {
+	decided := map[string]string{}
+	for rule := range strings.SplitSeq(getenv("STANDIN_WHEN"), ";") {
+		condition, variables, _ := strings.Cut(strings.TrimSpace(rule), " ")
+		if flag, value, _ := strings.Cut(condition, "="); f.last(flag) != value {
+			continue
+		}
+		for variable := range strings.FieldsSeq(variables) {
+			name, value, _ := strings.Cut(variable, "=")
+			decided[name] = value
+		}
+	}
+	return func(name string) string { return cmp.Or(decided[name], getenv(name)) }
 }
 
 func set[T any](into *T, name, text string, parse func(string) (T, error)) (err error) {

@@ -1,0 +1,56 @@
+package tune
+
+import (
+	"context"
+	"slices"
+
+	"club/internal/engine"
+	"club/internal/measure/compare"
+	"club/internal/measure/results"
+)
+
+// Rematch is the winner against the start, each after a new boot. The best of many trials is partly the
+// luckiest, so only these figures say what it gains.
+type Rematch struct {
+	Winner Trial `json:"winner"`
+	Start  Trial `json:"start"`
+	// Holds is whether the gain is more than noise.
+	Holds bool `json:"holds"`
+}
+
+// rematch ends with the start, whose boot is often the way back as well. A winner that is unsound this
+// time has no Start to go with it.
+func (t *Tuner) rematch(ctx context.Context, winner Trial) (Rematch, error) {
+	if earlier := t.journal.Rematch; earlier != nil && slices.Equal(earlier.Winner.Set, winner.Set) {
+		return *earlier, nil
+	}
+	t.lab.Report.Step("Again, to rule out luck: %s", winner.Title())
+	match := Rematch{Winner: t.conduct(ctx, winner.Set, rematchRounds)}
+	if ctx.Err() != nil || match.Winner.Outcome != Measured {
+		return match, context.Cause(ctx)
+	}
+	t.lab.Report.Step("Again, to rule out luck: the start")
+	match.Start = t.conduct(ctx, engine.Change{}, rematchRounds)
+	if ctx.Err() != nil || match.Start.Outcome != Measured {
+		return match, startError(ctx, match.Start)
+	}
+	match.Holds = holds(t.journal.Trials[0], winner, match)
+	t.journal.Rematch = &match
+	t.saveJournal()
+	return match, nil
+}
+
+// holds also asks that both boots of the winner beat both of the start: the rounds of one boot
+// say nothing of how boots differ.
+func holds(start, winner Trial, again Rematch) bool {
+	return *again.Winner.Score >= (1+leastGain)*(*again.Start.Score) &&
+		min(*winner.Score, *again.Winner.Score) > max(*start.Score, *again.Start.Score) &&
+		isBetter(again.Start.Samples, again.Winner.Samples)
+}
+
+func isBetter(base, other []float64) bool {
+	runs := make([]results.Run, 2)
+	runs[0].Add(results.Figure{Samples: base})
+	runs[1].Add(results.Figure{Samples: other})
+	return compare.Runs(runs).Rows[0].Cells[1].Verdict == compare.Better
+}

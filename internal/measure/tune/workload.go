@@ -1,0 +1,161 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"club/internal/engine"
+	"club/internal/measure"
+	"club/internal/measure/bench"
+	"club/internal/measure/results"
+	"club/internal/progress"
+)
+
+const (
+	trialRounds, rematchRounds = 3, 5
+	// leastShare of a shape's size is what a probe measures.
+	leastShare = 1.0 / 16
+	// crowd is the fewest streams at which a total speed is taken, for club compare's chart.
+	crowd = 4
+)
+
+// workload is what every trial is given to do.
+type workload struct {
+	Goal engine.Goal `json:"goal"`
+	Load int         `json:"load"`
+	// Share is how much of the benchmark's own sizes the budget has time for.
+	Share float64 `json:"share"`
+	// Context is the start's, and Tokens the size of a scored request on it.
+	Context int `json:"context"`
+	Tokens  int `json:"tokens"`
+}
+
+func (w workload) String() string {
+	switch w.Goal {
+	case engine.ForChat:
+		return "tokens a second for one user, on prose and code"
+	case engine.ForAgents:
+		return fmt.Sprintf("turns a minute, of %d agents whose contexts grow", w.Load)
+	case engine.ForBatch:
+		return fmt.Sprintf("tokens a second in all, with %d requests at once", w.Load)
+	}
+	return "the tokens of context for one request, proved with a long prompt"
+}
+
+func (w workload) unit() string {
+	switch w.Goal {
+	case engine.ForAgents:
+		return "turns/min"
+	case engine.ForContext:
+		return "tokens"
+	}
+	return "tok/s"
+}
+
+// fitTo sizes the workload by a probe, so that measuring the start takes about so long.
+func (w *workload) fitTo(ctx context.Context, server *measure.Server, limit time.Duration, report progress.Sink) error {
+	report.Step("Sizing the work to the budget")
+	w.Context, w.Share = server.Context, leastShare
+	probe, began := w.scored(1), time.Now()
+	probe.Warmups = 0
+	if err := failureOf(ctx, bench.Run(ctx, server, probe, func(progress.Event) {})); err != nil {
+		return err
+	}
+	const passes = 1 + trialRounds // with the warm-up
+	w.Share = min(max(leastShare*limit.Seconds()/(passes*time.Since(began).Seconds()), leastShare), 1)
+	return nil
+}
+
+func (w workload) size(full int) int {
+	const fewestTokens = 16
+	return max(fewestTokens, int(w.Share*float64(full)))
+}
+
+// scored is the benchmark that gives the goal's score.
+func (w workload) scored(rounds int) bench.Options {
+	o := bench.Defaults()
+	o.Warmups, o.Runs, o.Rounds = 1, rounds, rounds
+	switch w.Goal {
+	case engine.ForChat:
+		o.Shapes, o.MaxTokens = []string{"narrative", "code"}, w.size(800)
+	case engine.ForAgents:
+		o.Shapes, o.Streams, o.PromptTokens, o.MaxTokens = []string{"session"}, []int{w.Load}, w.size(8000), w.size(150)
+	default:
+		return w.generation(o)
+	}
+	return o
+}
+
+func (w workload) generation(o bench.Options) bench.Options {
+	o.Shapes, o.Streams = []string{"generation"}, []int{1, max(w.Load, crowd)}
+	if w.Goal == engine.ForBatch {
+		o.Streams = []int{1, w.Load}
+	}
+	o.PromptTokens, o.MaxTokens = w.size(512), w.size(256)
+	return o
+}
+
+// measure takes the goal's figures, and those that club compare draws.
+func (w workload) measure(ctx context.Context, server *measure.Server, rounds int, report progress.Sink) results.Run {
+	once := bench.Defaults()
+	once.Warmups, once.Runs, once.Rounds = 0, 1, 1
+	served := server.Context
+	if w.Context > 0 { // a longer context must not lengthen the prompts
+		server.Context = min(served, w.Context)
+	}
+	run := bench.Run(ctx, server, w.scored(rounds), report)
+	server.Context = served
+
+	var further bench.Options
+	switch {
+	case failureOf(ctx, run) != nil, w.Goal == engine.ForBatch, w.Goal == engine.ForContext && served <= w.Context:
+		return run
+	case w.Goal == engine.ForContext:
+		// An engine that boots with a context can still run out of memory on the way to it.
+		further = once
+		further.Shapes, further.PromptTokens = []string{"prefill-90k"}, served*9/10
+	default:
+		further = w.generation(once)
+	}
+	more := bench.Run(ctx, server, further, report)
+	run.Figures, run.Failures = slices.Concat(run.Figures, more.Figures), more.Failures
+	run.Notes = slices.Concat(run.Notes, more.Notes)
+	return run
+}
+
+// samples gives a run's scores, one a round. Higher is better.
+func (w workload) samples(run results.Run, context int) []float64 {
+	switch w.Goal {
+	case engine.ForChat:
+		prose, code := samplesOf(run, "narrative", 0, "wall"), samplesOf(run, "code", 0, "wall")
+		means := make([]float64, min(len(prose), len(code)))
+		for i := range means {
+			means[i] = (prose[i] + code[i]) / 2
+		}
+		return means
+	case engine.ForAgents:
+		return samplesOf(run, "session", w.Load, "turn-rate")
+	case engine.ForBatch:
+		return samplesOf(run, "generation", w.Load, "aggregate")
+	}
+	return []float64{float64(context)}
+}
+
+func samplesOf(run results.Run, shape string, streams int, name string) []float64 {
+	for _, f := range run.Figures {
+		if f.Shape == shape && f.Streams == streams && f.Name == name {
+			return f.Samples
+		}
+	}
+	return nil
+}
+
+func failureOf(ctx context.Context, run results.Run) error {
+	if len(run.Failures) > 0 {
+		first := run.Failures[0]
+		return fmt.Errorf("a request failed (%s): %s", first.Cause, first.Error)
+	}
+	return context.Cause(ctx)
+}
