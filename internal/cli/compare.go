@@ -13,6 +13,7 @@ import (
 	"club/internal/host"
 	"club/internal/measure/compare"
 	"club/internal/measure/results"
+	"club/internal/remedy"
 )
 
 func (a *app) compare() *cobra.Command {
@@ -22,7 +23,10 @@ func (a *app) compare() *cobra.Command {
 		Use:   "compare [RUN...]",
 		Short: "Set benchmark runs side by side; with no argument, list them",
 		Long: `Set benchmark runs side by side, against the first. A RUN is an ID, a label, a
-variant's name for its newest run, or a file saved from "club bench --json".`,
+variant's name for its newest run, or a file saved from "club bench --json".
+
+Runs of "club bench --streams 1,8" also show speed for one user against total
+speed, and which of them no other beats in both. The HTML page draws that.`,
 		Example: `  club compare dual dual-turbo
   club compare 3 7 --format markdown
   club compare 3 7 --output runs.html`,
@@ -33,6 +37,10 @@ variant's name for its newest run, or a file saved from "club bench --json".`,
 				return err
 			}
 			store := results.In(state.Dir)
+			exports := format != "" || output != ""
+			if len(refs) == 0 && exports {
+				return nothingToExport(store)
+			}
 			if len(refs) == 0 {
 				a.ui.StoredRuns(store.All())
 				return nil
@@ -44,7 +52,7 @@ variant's name for its newest run, or a file saved from "club bench --json".`,
 			if err := errors.Join(problems...); err != nil {
 				return err
 			}
-			if format == "" && output == "" {
+			if !exports {
 				a.ui.Comparison(compare.Runs(runs))
 				return nil
 			}
@@ -56,6 +64,15 @@ variant's name for its newest run, or a file saved from "club bench --json".`,
 	cmd.Flags().StringVar(&output, "output", "", "write to this `file`, whose ending gives the format")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
 	return cmd
+}
+
+func nothingToExport(store results.Store) error {
+	runs, _ := store.All() // a damaged run cannot be written either
+	if len(runs) == 0 {
+		return remedy.Attach(errors.New("nothing was written, since no run is stored yet"), "measure one with: club bench")
+	}
+	return remedy.Attach(errors.New("nothing was written, since no run is named"),
+		"add the IDs of the runs, such as %s; list them with: club compare", runs[0].ID)
 }
 
 func (a *app) export(comparison compare.Comparison, format, output string, force bool) error {

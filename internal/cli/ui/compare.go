@@ -64,7 +64,7 @@ func (u *UI) StoredRuns(runs []results.Run, damaged []error) {
 		for _, run := range runs {
 			failures := when(len(run.Failures) > 0, "%s", plural(len(run.Failures), "failure"))
 			what := join(" ", p.strong(run.Subject()), text(run.Label), p.faint(run.Rig()), p.bad(failures))
-			rows = append(rows, row{text(run.ID), text(run.Time.Local().Format("2006-01-02 15:04")), what})
+			rows = append(rows, row{text(run.ID), text(results.When(run.Time)), what})
 		}
 		p.table(0, rows)
 		p.nextStep("compare two with: club compare ID ID")

@@ -22,6 +22,9 @@ func (r Run) Title() string {
 	return title + " #" + r.ID
 }
 
+// When gives a run's time on this machine's clock, with the zone for those who read it elsewhere.
+func When(t time.Time) string { return t.Local().Format("2006-01-02 15:04 UTC-07:00") }
+
 // Hardware names the cards, or without any the processor. It is "" if unknown.
 func (c Conditions) Hardware() string {
 	var names []string
