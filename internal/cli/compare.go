@@ -69,7 +69,8 @@ speed, and which of them no other beats in both. The HTML page draws that.`,
 func nothingToExport(store results.Store) error {
 	runs, _ := store.All() // a damaged run cannot be written either
 	if len(runs) == 0 {
-		return remedy.Attach(errors.New("nothing was written, since no run is stored yet"), "measure one with: club bench")
+		return remedy.Attach(errors.New("nothing was written, since no run is stored yet"),
+			"measure one with: club bench")
 	}
 	return remedy.Attach(errors.New("nothing was written, since no run is named"),
 		"add the IDs of the runs, such as %s; list them with: club compare", runs[0].ID)
