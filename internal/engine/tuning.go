@@ -43,7 +43,7 @@ type Work struct {
 }
 
 // Knob is one setting, turned in one direction. Each change is tried only if the one before it was a gain,
-// or could not run. Of two knobs with one name, the second is turned only if the first was no gain.
+// or could not run. A knob is passed over after a gain by another of its name, or with one of its flags.
 type Knob struct {
 	Name    string
 	Changes []Change

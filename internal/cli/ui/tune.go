@@ -34,7 +34,7 @@ func (p *page) tunePlan(plan tune.Plan) {
 	p.facts(facts...)
 	p.hanging("", join(" ",
 		sprintf("The server is away for up to %s (--budget), and then comes back as it was.", p.strong(seconds(plan.Budget))),
-		sprintf("Trying all of this takes %d boots%s.", plan.Boots,
+		sprintf("It stops turning a setting that gains no more; all of these would take %d boots%s.", plan.Boots,
 			when(plan.BootSeconds > 0, " of about %s each", seconds(plan.BootSeconds))),
 		when(plan.Finished > 0, "It goes on from %s of %s; --fresh measures anew.",
 			plural(plan.Finished, "trial"), plan.Since.Local().Format("2006-01-02 15:04"))))

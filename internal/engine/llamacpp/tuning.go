@@ -26,7 +26,7 @@ func knobs(w engine.Work) []engine.Knob {
 	for i := range streams.Changes {
 		streams.Changes[i] = append(streams.Changes[i], shareCache)
 	}
-	drafts := w.DraftKnobs("spec-draft-n-max", engine.Change{"spec-type=none", "model-draft=null", "spec-draft-model=null"})
+	drafts := w.DraftKnobs("spec-draft-n-max", noDrafter(w))
 	switch w.Goal {
 	case engine.ForChat:
 		return append(drafts, kvKnob(w))
@@ -36,6 +36,15 @@ func knobs(w engine.Work) []engine.Knob {
 		return slices.Concat([]engine.Knob{streams}, drafts, []engine.Knob{batchKnob(w), kvKnob(w)})
 	}
 	return append([]engine.Knob{kvKnob(w)}, drafts...)
+}
+
+func noDrafter(w engine.Work) (change engine.Change) {
+	for _, flag := range []string{"spec-type", "model-draft", "spec-draft-model"} {
+		if _, set := w.Args[flag]; set {
+			change = append(change, flag+"=null")
+		}
+	}
+	return change
 }
 
 // batchKnob stays within the default of batch-size, which caps it.

@@ -16,6 +16,8 @@ const (
 	defaultStreams, defaultBatch = 256, 2048
 )
 
+var noDrafter = engine.Change{speculativeConfig + "=null"}
+
 var tuning = engine.Tuning{
 	Knobs:        knobs,
 	Context:      func(tokens int) engine.Change { return engine.Change{fmt.Sprint(contextFlag, "=", tokens)} },
@@ -38,7 +40,8 @@ func knobs(w engine.Work) []engine.Knob {
 	case engine.ForChat:
 		return append(draftKnobs(w), kvKnob(w))
 	case engine.ForAgents:
-		return slices.Concat([]engine.Knob{cacheKnob(w), streams, larger, smaller}, draftKnobs(w), []engine.Knob{kvKnob(w)})
+		first := []engine.Knob{cacheKnob(w), streams, larger, smaller}
+		return slices.Concat(first, draftKnobs(w), []engine.Knob{kvKnob(w)})
 	case engine.ForBatch:
 		return slices.Concat([]engine.Knob{streams}, draftKnobs(w), []engine.Knob{larger, kvKnob(w)})
 	}
@@ -55,14 +58,19 @@ func draftKnobs(w engine.Work) []engine.Knob {
 	if _, set := w.Args[speculativeConfig]; !set {
 		return nil
 	}
-	return w.DraftKnobs(speculativeConfig+".num_speculative_tokens", engine.Change{speculativeConfig + "=null"})
+	return w.DraftKnobs(speculativeConfig+".num_speculative_tokens", noDrafter)
 }
 
 func cacheKnob(w engine.Work) engine.Knob {
 	if w.Traits.PrefixCache {
 		return engine.Knob{}
 	}
-	return engine.Turning("prefix cache", prefixCacheFlag, true)
+	knob := engine.Turning("prefix cache", prefixCacheFlag, true)
+	// Some drafters rule the cache out, and it is often worth more than they are.
+	if _, drafts := w.Args[speculativeConfig]; drafts {
+		knob.Changes = append(knob.Changes, slices.Concat(knob.Changes[0], noDrafter))
+	}
+	return knob
 }
 
 // kvKnob halves the cache, or spares an older card the work of converting it.
@@ -73,6 +81,8 @@ func kvKnob(w engine.Work) engine.Knob {
 		return engine.Knob{}
 	case cmp.Or(w.Args.Text(kvTypeFlag), "auto") == "auto":
 		return engine.Turning(name, kvTypeFlag, "fp8_e4m3")
+	case w.Goal == engine.ForContext:
+		return engine.Knob{}
 	}
 	return engine.Turning(name, kvTypeFlag, "auto")
 }

@@ -37,6 +37,12 @@ const Legend = "Values are mean ± sample deviation, and changes are against the
 // smallestChange is what two runs of one variant differ by, however steady each is.
 const smallestChange = 0.01
 
+// IsHigher reports whether other samples are above the base's by more than noise.
+func IsHigher(base, other []float64) bool {
+	cell := func(samples []float64) Cell { return Cell{Summary: results.Summarize(samples), Samples: len(samples)} }
+	return judge(cell(base), cell(other), false) == Better
+}
+
 func judge(base, other Cell, lowerIsBetter bool) Verdict {
 	change := other.Mean - base.Mean
 	switch {

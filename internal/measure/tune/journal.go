@@ -65,13 +65,12 @@ func parseJournal(data []byte) (j journal, _ error) {
 }
 
 func (j *journal) isWhole() bool {
-	trials := j.Trials
-	if j.Rematch != nil {
-		trials = append(slices.Clip(trials), j.Rematch.Start, j.Rematch.Winner)
-	}
-	lacksScore := func(t Trial) bool { return t.Outcome == Measured && (t.Score == nil || len(t.Samples) == 0) }
-	return j.Format >= 1 && len(j.Trials) > 0 && j.Trials[0].Outcome == Measured && j.Work.Load > 0 &&
-		!slices.ContainsFunc(trials, lacksScore) && (j.Reference == nil || len(j.Reference.Answers) == len(questions))
+	isScored := func(t Trial) bool { return t.Outcome == Measured && t.Score != nil && len(t.Samples) > 0 }
+	lacksScore := func(t Trial) bool { return t.Outcome == Measured && !isScored(t) }
+	return j.Format >= 1 && j.Work.Load > 0 &&
+		len(j.Trials) > 0 && isScored(j.Trials[0]) && !slices.ContainsFunc(j.Trials, lacksScore) &&
+		(j.Rematch == nil || isScored(j.Rematch.Winner) && isScored(j.Rematch.Start)) &&
+		(j.Reference == nil || len(j.Reference.Answers) == len(questions))
 }
 
 // journalPath is named after all that a trial's outcome depends on, so that any change begins a new search.

@@ -91,6 +91,11 @@ func (t *Tuner) findStart(ctx context.Context) error {
 		err := fmt.Errorf("only chat models can be tuned, and the task of %s is %s", preview.Variant, task)
 		return remedy.Attach(err, "name another variant; see them all with: club list")
 	}
+	// The server would be away for the download, and without the files less can be excluded.
+	if len(preview.Downloads) > 0 {
+		err := fmt.Errorf("%s needs downloads first: %s", preview.Variant, strings.Join(preview.Downloads, ", "))
+		return remedy.Attach(err, "see that it works with: %s", t.Start.Command(t.Switcher.Slot))
+	}
 	return nil
 }
 

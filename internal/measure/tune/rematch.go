@@ -6,7 +6,6 @@ import (
 
 	"club/internal/engine"
 	"club/internal/measure/compare"
-	"club/internal/measure/results"
 )
 
 // Rematch is the winner against the start, each after a new boot. The best of many trials is partly the
@@ -45,12 +44,5 @@ func (t *Tuner) rematch(ctx context.Context, winner Trial) (Rematch, error) {
 func holds(start, winner Trial, again Rematch) bool {
 	return *again.Winner.Score >= (1+leastGain)*(*again.Start.Score) &&
 		min(*winner.Score, *again.Winner.Score) > max(*start.Score, *again.Start.Score) &&
-		isBetter(again.Start.Samples, again.Winner.Samples)
-}
-
-func isBetter(base, other []float64) bool {
-	runs := make([]results.Run, 2)
-	runs[0].Add(results.Figure{Samples: base})
-	runs[1].Add(results.Figure{Samples: other})
-	return compare.Runs(runs).Rows[0].Cells[1].Verdict == compare.Better
+		compare.IsHigher(again.Start.Samples, again.Winner.Samples)
 }

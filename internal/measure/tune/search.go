@@ -59,7 +59,7 @@ func climb(knobs []Knob, start Trial, try func(engine.Change) (Trial, error)) (T
 	}
 	// A later gain, such as a smaller cache, may have made room for these.
 	for _, m := range blocked {
-		if _, _, err := s.make(m); err != nil {
+		if _, _, err := s.step(m); err != nil {
 			return s.best, err
 		}
 	}
@@ -68,12 +68,12 @@ func climb(knobs []Knob, start Trial, try func(engine.Change) (Trial, error)) (T
 
 // turn returns the moves that did not get as far as the gate.
 func (s *search) turn(knob Knob) (blocked []move, _ error) {
-	if s.kept[knob.Name] != nil {
+	if s.isSettled(knob) {
 		return nil, nil
 	}
 	for _, change := range knob.Changes {
 		m := move{knob.Name, change}
-		trial, gained, err := s.make(m)
+		trial, gained, err := s.step(m)
 		switch {
 		case err != nil:
 			return nil, err
@@ -87,7 +87,16 @@ func (s *search) turn(knob Knob) (blocked []move, _ error) {
 	return blocked, nil
 }
 
-func (s *search) make(m move) (_ Trial, gained bool, _ error) {
+// isSettled reports whether a knob would undo an earlier gain. The user's are never passed over.
+func (s *search) isSettled(knob Knob) bool {
+	gained := s.best.Set.Flags()
+	undoes := func(change engine.Change) bool {
+		return slices.ContainsFunc(change.Flags(), func(flag string) bool { return slices.Contains(gained, flag) })
+	}
+	return knob.Until != untilLast && (s.kept[knob.Name] != nil || slices.ContainsFunc(knob.Changes, undoes))
+}
+
+func (s *search) step(m move) (_ Trial, gained bool, _ error) {
 	trial, err := s.try(s.settingsWith(m))
 	if err != nil || trial.Outcome != Measured || !gains(s.best.Samples, trial.Samples) {
 		return trial, false, err
