@@ -131,7 +131,7 @@ func (e *engine) say(req *request) string {
 	case plantedFact.MatchString(question):
 		return plantedFact.FindString(question)
 	case strings.Contains(question, "capital of France"):
-		if e.Mode == oneWrongAnswer && !e.cache.remember(oneWrongAnswer) {
+		if e.Mode == oneWrongAnswer && !e.erred.Swap(true) {
 			return "The capital of France is Lyon."
 		}
 		return "The capital of France is Paris."

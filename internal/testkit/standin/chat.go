@@ -2,9 +2,7 @@ package standin
 
 import (
 	"context"
-	"crypto/sha256"
 	"net/http"
-	"sync"
 	"time"
 )
 
@@ -52,13 +50,14 @@ func (e *engine) releaseSlot() { <-e.slots }
 
 func (e *engine) prefill(ctx context.Context, req *request) bool {
 	if e.PrefixCache {
-		seen := e.cache.remember(req.CacheSalt + req.prompt)
-		if seen && (req.CachePrompt == nil || *req.CachePrompt) {
-			req.cachedTokens = req.promptTokens / cacheBlockTokens * cacheBlockTokens
+		known := e.cache.store(req.CacheSalt, req.prompt)
+		if req.CachePrompt == nil || *req.CachePrompt {
+			req.cachedTokens = known
 		}
 		e.cacheQueries.Add(int64(req.promptTokens))
 		e.cacheHits.Add(int64(req.cachedTokens))
 	}
+	defer e.cachedTokens.Add(int64(req.cachedTokens))
 	defer e.promptTokens.Add(int64(req.promptTokens))
 	if e.FirstTokenDelay > 0 {
 		// The reply is made up halfway, where that work delays no request's start or first token.
@@ -116,27 +115,4 @@ func waitUntil(ctx context.Context, deadline time.Time) bool {
 		}
 	}
 	return ctx.Err() == nil
-}
-
-const (
-	cacheBlockTokens = 16
-	maxCachedPrompts = 10000
-)
-
-// prefixCache knows whole prompts only.
-type prefixCache struct {
-	mu      sync.Mutex
-	prompts map[[sha256.Size]byte]bool
-}
-
-func (c *prefixCache) remember(prompt string) (seen bool) {
-	key := sha256.Sum256([]byte(prompt))
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.prompts == nil || len(c.prompts) == maxCachedPrompts {
-		c.prompts = map[[sha256.Size]byte]bool{}
-	}
-	seen = c.prompts[key]
-	c.prompts[key] = true
-	return seen
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"club/internal/remedy"
@@ -45,6 +46,8 @@ type engine struct {
 	slots chan struct{}
 	counters
 	cache prefixCache
+	// erred is set once the mode oneWrongAnswer has given it.
+	erred atomic.Bool
 }
 
 // New returns the engine's HTTP API, or an error if the mode is unknown.

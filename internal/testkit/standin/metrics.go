@@ -9,6 +9,7 @@ import (
 type counters struct {
 	waiting                       atomic.Int64
 	promptTokens, generatedTokens atomic.Int64
+	cachedTokens                  atomic.Int64
 	cacheQueries, cacheHits       atomic.Int64
 	drafts, acceptedTokens        atomic.Int64
 }
@@ -32,6 +33,7 @@ func (e *engine) serveMetrics(w http.ResponseWriter, _ *http.Request) {
 	write("gauge", "vllm:num_requests_running", running)
 	write("gauge", "vllm:num_requests_waiting", waiting)
 	write("counter", "vllm:prompt_tokens_total", e.promptTokens.Load())
+	write("counter", "vllm:prompt_tokens_cached_total", e.cachedTokens.Load())
 	write("counter", "vllm:generation_tokens_total", e.generatedTokens.Load())
 	write("counter", "vllm:prefix_cache_queries_total", e.cacheQueries.Load())
 	write("counter", "vllm:prefix_cache_hits_total", e.cacheHits.Load())
