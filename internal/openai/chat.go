@@ -32,6 +32,25 @@ type ToolCall struct {
 type Usage struct {
 	PromptTokens     int `json:"prompt_tokens"`
 	CompletionTokens int `json:"completion_tokens"`
+	// Details come from vLLM only with --enable-prompt-tokens-details.
+	Details *PromptDetails `json:"prompt_tokens_details"`
+}
+
+// PromptDetails tells more of a prompt's tokens.
+type PromptDetails struct {
+	Cached *int `json:"cached_tokens"`
+}
+
+// CachedTokens returns how much of the prompt came from the prefix cache, if the server said.
+func (r Reply) CachedTokens() (tokens int, known bool) {
+	switch {
+	case r.Usage.Details != nil && r.Usage.Details.Cached != nil:
+		return *r.Usage.Details.Cached, true
+	case r.Timings != nil:
+		// The sum falls short if the server is too old to count them.
+		return r.Timings.Cached, r.Timings.Cached+r.Timings.Prompt == r.Usage.PromptTokens
+	}
+	return 0, false
 }
 
 // Timings is llama.cpp's account of one reply, in tokens.

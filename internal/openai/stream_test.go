@@ -65,7 +65,7 @@ func randomStream(random *rand.Rand) (string, Reply) {
 	}
 	sendDelta := func(delta string) { send(`{"choices":` + pick("", "\ndata: ") + `[{"delta": {` + delta + `}}]}`) }
 
-	want := Reply{FinishReason: "tool_calls", Usage: Usage{7, 9}, ToolCalls: []ToolCall{{Name: "f"}, {Name: "g"}}}
+	want := Reply{FinishReason: "tool_calls", Usage: Usage{7, 9, nil}, ToolCalls: []ToolCall{{Name: "f"}, {Name: "g"}}}
 	sendDelta(`"content": null, "tool_calls": [{"index": 0, "function": {"name": "f"}}, ` +
 		`{"index": 1, "function": {"name": "g"}}]`)
 	for range random.IntN(20) {

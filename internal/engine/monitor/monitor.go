@@ -132,3 +132,23 @@ func (r Reading) Speculation() (total openai.Speculation, known bool) {
 		AcceptedTokens: int(r.Figures[engine.AcceptedTokens]),
 	}, known
 }
+
+// CachedSince returns the share of all prompt tokens since an earlier reading that the prefix cache held.
+func (r Reading) CachedSince(earlier Reading) (share float64, known bool) {
+	share, known = r.shareSince(earlier, engine.CachedPromptTokens, engine.PromptTokens)
+	if known {
+		return share, true
+	}
+	// Second best: vLLM counts a lookup again at each step in which the request finds no room.
+	return r.shareSince(earlier, engine.PrefixHits, engine.PrefixQueries)
+}
+
+func (r Reading) shareSince(earlier Reading, part, whole engine.Figure) (share float64, known bool) {
+	_, countedThen := earlier.Figures[part]
+	_, countedNow := r.Figures[part]
+	some, all := r.Figures[part]-earlier.Figures[part], r.Figures[whole]-earlier.Figures[whole]
+	if !countedThen || !countedNow || all <= 0 || some < 0 || some > all {
+		return 0, false
+	}
+	return some / all, true
+}

@@ -131,3 +131,36 @@ func TestARestartOfTheContainerIsToldOnce(t *testing.T) {
 	testkit.ErrorContains(t, err, "its container started again")
 	testkit.Must(process.Update(Reading{}, started.Add(time.Second)))(t)
 }
+
+func TestCachedSince(t *testing.T) {
+	type figures = map[engine.Figure]float64
+	lookups := func(hits, queries float64) figures {
+		return figures{engine.PrefixHits: hits, engine.PrefixQueries: queries}
+	}
+	prompts := func(cached, all float64) figures {
+		counted := lookups(all, all)
+		counted[engine.CachedPromptTokens], counted[engine.PromptTokens] = cached, all
+		return counted
+	}
+	const unknown = -1
+	for name, tt := range map[string]struct {
+		from, to figures
+		want     float64
+	}{
+		"prompts before lookups": {prompts(10, 100), prompts(85, 200), 0.75},
+		"no hit":                 {prompts(10, 100), prompts(10, 200), 0},
+		"only lookups":           {lookups(10, 100), lookups(60, 200), 0.5},
+		"no lookup":              {lookups(0, 0), lookups(0, 0), unknown},
+		"no cache is counted":    {figures{engine.PromptTokens: 1}, figures{engine.PromptTokens: 9}, unknown},
+		"a failed first reading": {nil, prompts(85, 200), unknown},
+		"a restart":              {prompts(85, 200), prompts(10, 100), unknown},
+	} {
+		got, known := Reading{Figures: tt.to}.CachedSince(Reading{Figures: tt.from})
+		if !known {
+			got = unknown
+		}
+		if got != tt.want {
+			t.Errorf("%s: got %v, want %v", name, got, tt.want)
+		}
+	}
+}
