@@ -163,6 +163,8 @@ type Usage struct {
 	PowerWatts      *int  `json:"power_watts,omitempty"`
 	PowerLimitWatts int   `json:"power_limit_watts,omitempty"`
 	Celsius         *int  `json:"celsius,omitempty"`
+	// Joules counts since the driver was loaded, on cards from Volta on.
+	Joules float64 `json:"energy_joules,omitempty"`
 }
 
 // usage asks only what changes, which takes the driver little time.
@@ -175,6 +177,9 @@ func (q *query) usage(g gpu) Usage {
 	}
 	if milliwatts, code := g.device.GetPowerUsage(); q.answered(code, g) {
 		usage.PowerWatts = new(int((milliwatts + 500) / 1000))
+	}
+	if millijoules, code := g.device.GetTotalEnergyConsumption(); q.answered(code, g) {
+		usage.Joules = float64(millijoules) / 1000
 	}
 	if celsius, code := g.device.GetTemperature(nvml.TEMPERATURE_GPU); q.answered(code, g) {
 		usage.Celsius = new(int(celsius))

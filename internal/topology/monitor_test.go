@@ -14,6 +14,10 @@ import (
 
 func (c *fakeCard) GetPowerUsage() (uint32, nvml.Return) { return 230_400, c.answer("draw") }
 
+func (c *fakeCard) GetTotalEnergyConsumption() (uint64, nvml.Return) {
+	return 5_000_500, c.answer("energy")
+}
+
 func (c *fakeCard) GetUtilizationRates() (nvml.Utilization, nvml.Return) {
 	return nvml.Utilization{Gpu: 97}, c.answer("load")
 }
@@ -22,19 +26,19 @@ func (c *fakeCard) GetTemperature(nvml.TemperatureSensors) (uint32, nvml.Return)
 	return 71, c.answer("heat")
 }
 
-func monitorWith(t *testing.T, fault string, deadline time.Duration) *Monitor {
+func monitorWith(t *testing.T, fault string) *Monitor {
 	t.Helper()
 	t.Setenv(childFault, fault)
-	m := &Monitor{machine: system{deviceNodes: true}, deadline: deadline}
+	m := &Monitor{machine: system{deviceNodes: true}, deadline: ProbeDeadline}
 	t.Cleanup(m.Close)
 	return m
 }
 
 func TestMonitorKeepsOneChild(t *testing.T) {
-	m := monitorWith(t, "usage", ProbeDeadline)
+	m := monitorWith(t, "usage")
 	want := Usage{
 		Index: 1, UUID: "GPU-f1", Name: "RTX 3090", LoadPercent: new(97),
-		Memory: 24 * GiB, Used: GiB, PowerLimitWatts: 265, Celsius: new(71),
+		Memory: 24 * GiB, Used: GiB, PowerLimitWatts: 265, Celsius: new(71), Joules: 5000.5,
 	}
 	children := map[int]bool{}
 	for range 3 {
@@ -58,7 +62,7 @@ func TestEachProbeIsLogged(t *testing.T) {
 	log, desktop := testkit.DebugLog(t), files{firstCard: vga}
 	testkit.Must(probeFake(t, desktop, newFakeDriver(1)))(t)
 	_, _ = probeFake(t, desktop, newFakeDriver(0))
-	testkit.Must(monitorWith(t, "usage", ProbeDeadline).Read(t.Context()))(t)
+	testkit.Must(monitorWith(t, "usage").Read(t.Context()))(t)
 	testkit.Equal(t, []string{
 		"nvml probe=rig status=ok",
 		`nvml probe=rig status="count the cards: this machine has an NVIDIA card, but the driver lists none"`,
@@ -70,7 +74,7 @@ func TestMonitorFaultsAreFinal(t *testing.T) {
 	faults := map[string]string{"hang": "did not answer", "crash": "crashed", "lost": "fallen off the bus"}
 	for fault, want := range faults {
 		t.Run(fault, func(t *testing.T) {
-			m := monitorWith(t, fault, ProbeDeadline)
+			m := monitorWith(t, fault)
 			if fault == "hang" {
 				m.deadline = 200 * time.Millisecond
 				cancelled, cancel := context.WithCancel(t.Context())
