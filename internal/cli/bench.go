@@ -25,6 +25,7 @@ func (a *app) bench() *cobra.Command {
 		Example: `  club bench
   club bench --shape narrative,code --label "250 W"
   club bench --streams 1,2,4,8
+  club bench --shape session --streams 2,4
   club bench --streams 4 --sweep max-num-seqs=2,4,8
   club bench --sweep link=nvlink,pcie`,
 		Args: arguments(0, 0),
@@ -45,7 +46,8 @@ func (a *app) bench() *cobra.Command {
 	}
 	server.add(cmd)
 	flags := cmd.Flags()
-	flags.IntSliceVar(&options.Streams, "streams", nil, "make this many requests at once, such as `1,2,4,8`")
+	flags.IntSliceVar(&options.Streams, "streams", nil,
+		"make this many requests at once, such as `1,2,4,8`; in a session, this many agents")
 	flags.StringArrayVar(&sweeps, "sweep", nil, "restart and measure for each value of `ARG=a,b,c`, then go back")
 	flags.StringSliceVar(&options.Shapes, "shape", nil,
 		"measure only these `shapes`: "+strings.Join(bench.ShapeNames(), ", "))

@@ -45,7 +45,7 @@ func (a *app) connector(ctx context.Context, f serverFlags) (func(context.Contex
 		s, _ := a.settings() // a broken .env holds no key
 		server, err := measure.Open(ctx, f.url, cmp.Or(f.apiKey, s.Get(variant.APIKey)), f.model)
 		if err == nil && server.Client.IsLoopback() {
-			server.Probe = topology.Probe
+			server.RunsHere(topology.Probe)
 		}
 		return server, err
 	}, nil

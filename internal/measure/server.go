@@ -43,8 +43,21 @@ type Server struct {
 	Started func(context.Context) (time.Time, error)
 	// Probe reads this machine's cards. It is nil if the server is elsewhere.
 	Probe func(context.Context) (topology.Rig, error)
+	// NewMeter is nil like Probe. A meter holds the driver open, so close it when the measuring ends.
+	NewMeter func() Meter
 
 	deltas atomic.Int64
+}
+
+// Meter tells the energy that cards use during some work. See topology.Monitor.
+type Meter interface {
+	Meter(ctx context.Context, cards []topology.Card, work func()) (topology.Energy, error)
+	Close()
+}
+
+// RunsHere says that the server's cards are among this machine's, which probe reads.
+func (s *Server) RunsHere(probe func(context.Context) (topology.Rig, error)) {
+	s.Probe, s.NewMeter = probe, func() Meter { return topology.NewMonitor() }
 }
 
 // Cards reads the server's cards, which are all of them if club did not start it.
@@ -110,8 +123,8 @@ func OpenSlot(ctx context.Context, slot *switcher.Switcher, apiKey, model string
 	server.Context = cmp.Or(server.Context, running.Context)
 	server.Streams = cmp.Or(server.Streams, running.Streams)
 	server.Launch, server.Started = running.Launch, running.Started
-	if running.Launch != nil && len(running.Launch.Cards) > 0 {
-		server.Probe = slot.Probe
+	if running.Launch != nil && len(running.Launch.Cards) > 0 && slot.Probe != nil {
+		server.RunsHere(slot.Probe)
 	}
 	return server, nil
 }

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"club/internal/measure"
+	"club/internal/measure/bench"
 	"club/internal/measure/results"
 )
 
 // Bench shows one benchmark run.
 func (u *UI) Bench(run results.Run) {
 	u.show(run, func(p *page) {
-		p.line("\n%s", join("  ", p.strong(run.Subject()), text(run.Label), p.faint(run.Engine)))
+		p.line("\n%s", join("  ", p.strong(run.Subject()), text(run.Label), p.faint(run.Engine), powerCap(run)))
 		var shapes []string
 		for _, figure := range run.Figures {
 			shapes = append(shapes, figure.Shape)
@@ -30,14 +31,22 @@ func (u *UI) Bench(run results.Run) {
 	})
 }
 
+func powerCap(run results.Run) markup {
+	limits := run.PowerLimits()
+	return when(limits != "", "power cap %s", limits)
+}
+
 func (p *page) benchShape(run results.Run, shape string) {
 	figures := slices.DeleteFunc(slices.Clone(run.Figures), func(f results.Figure) bool { return f.Shape != shape })
-	first := figures[0]
+	first, in, streams := figures[0], "in", "streams"
+	if shape == bench.Session {
+		in, streams = "in at first", "agents"
+	}
 	p.line("\n%s  %s", p.strong(shape), p.faint(join(", ",
-		when(first.PromptTokens > 0, "%s tokens in", count(first.PromptTokens)),
+		when(first.PromptTokens > 0, "%s tokens %s", count(first.PromptTokens), in),
 		sprintf("up to %s out", count(first.MaxTokens)))))
 	if first.Streams > 0 {
-		p.byStreams(figures)
+		p.byStreams(streams, figures)
 		if knee, found := run.Knees[shape]; found {
 			p.line("  knee: %s", kneeText(knee, run.Floor))
 		}
@@ -57,12 +66,12 @@ func (p *page) benchShape(run results.Run, shape string) {
 	p.table(2, rows)
 }
 
-func (p *page) byStreams(figures []results.Figure) {
+func (p *page) byStreams(corner string, figures []results.Figure) {
 	var means grid
 	for _, f := range figures {
 		means.set(sprintf("%s %s", f.Name, p.faint(f.Unit)), text(f.Streams), reading(f.Mean))
 	}
-	p.table(2, means.lay(p, "streams"))
+	p.table(2, means.lay(p, corner))
 }
 
 func kneeText(knee int, floor float64) markup {
@@ -78,14 +87,7 @@ func (u *UI) Swept(runs []results.Run, err error) {
 		var means grid
 		var ids []string
 		for _, run := range runs {
-			means.columns = append(means.columns, text(run.Label))
-			for _, f := range run.Figures {
-				name := join(" ", text(f.Shape), when(f.Streams > 0, "×%d", f.Streams), text(f.Name), p.faint(f.Unit))
-				means.set(name, text(run.Label), reading(f.Mean))
-			}
-			for _, shape := range slices.Sorted(maps.Keys(run.Knees)) {
-				means.set(sprintf("%s knee %s", shape, p.faint("streams")), text(run.Label), text(run.Knees[shape]))
-			}
+			p.sweptColumn(&means, run)
 			if run.ID != "" && len(run.Figures) > 0 {
 				ids = append(ids, run.ID)
 			}
@@ -107,6 +109,21 @@ func (u *UI) Swept(runs []results.Run, err error) {
 	})
 	if err != nil {
 		u.Error(err)
+	}
+}
+
+func (p *page) sweptColumn(means *grid, run results.Run) {
+	column := text(run.Label)
+	means.columns = append(means.columns, column)
+	for _, f := range run.Figures {
+		name := join(" ", text(f.Shape), when(f.Streams > 0, "×%d", f.Streams), text(f.Name), p.faint(f.Unit))
+		means.set(name, column, reading(f.Mean))
+	}
+	for _, shape := range slices.Sorted(maps.Keys(run.Knees)) {
+		means.set(sprintf("%s knee %s", shape, p.faint("streams")), column, text(run.Knees[shape]))
+	}
+	if limits := run.PowerLimits(); limits != "" {
+		means.set("power cap", column, text(limits))
 	}
 }
 

@@ -46,6 +46,13 @@ var (
 			{"ttft-worst", "s", true, func(r round) (float64, bool) { return slices.Max(r.ttfts()), true }},
 			memory,
 		},
+		session: {
+			{"turn", "s", true, func(r round) (float64, bool) { return results.Summarize(r.turnTimes()).Mean, true }},
+			{"turn-p95", "s", true, func(r round) (float64, bool) { return percentile(r.turnTimes(), 0.95), true }},
+			{"turn-rate", "turns/min", false, round.turnsPerMinute},
+			meanTTFT,
+			{"cache-hit", "%", false, round.cacheHit},
+		},
 	}
 )
 
@@ -68,10 +75,10 @@ func (b *benchmark) record(s shape, streams int, rounds []round) {
 	depth := 0
 	for _, r := range rounds {
 		depth = max(depth, len(r.drafting.byPosition))
-		if s.kind != prefill && !r.streamed() {
+		if (s.kind == chat || s.kind == concurrent) && !r.streamed() {
 			b.note("%s: a reply that came all at once gives no decode rate; does a proxy hold the stream back?", s.name)
 		}
-		if s.kind == concurrent && r.written() < streams*s.maxTokens {
+		if s.fixedLength() && r.written() < len(r.timings)*s.maxTokens {
 			b.note("%s: replies ended before %d tokens, so the server does not heed ignore_eos", s.name, s.maxTokens)
 		}
 	}
@@ -79,7 +86,7 @@ func (b *benchmark) record(s shape, streams int, rounds []round) {
 	for position := range depth {
 		all = append(all, acceptedAt(position))
 	}
-	for _, q := range all {
+	for _, q := range append(all, efficiency(s.kind), power) {
 		figure := results.Figure{
 			Key: q.key(s, streams), LowerIsBetter: q.lowerIsBetter,
 			PromptTokens: s.promptTokens, MaxTokens: s.maxTokens,

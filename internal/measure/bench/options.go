@@ -24,12 +24,13 @@ const (
 // Options say what to measure. Begin with Defaults.
 type Options struct {
 	// Streams are the numbers of requests to make at once. Without any, the
-	// benchmark is that of one request at a time.
+	// benchmark is that of one request at a time, and a session has four agents.
 	Streams []int
-	// Shapes names those to measure, or is empty for all.
+	// Shapes names those to measure, or is empty for all but Session.
 	Shapes                []string
 	Warmups, Runs, Rounds int
 	// PromptTokens is the length of a padded prompt, or 0 for each shape's own.
+	// In a session it is that of the opening context, and tool results are in proportion.
 	PromptTokens int
 	// MaxTokens is the length of a reply, or 0 for each shape's own.
 	MaxTokens int
@@ -89,7 +90,11 @@ func (o Options) checkShape(name string) error {
 }
 
 func (o Options) takes(s shape) bool {
-	return (s.kind == concurrent) == (len(o.Streams) > 0) && (len(o.Shapes) == 0 || slices.Contains(o.Shapes, s.name))
+	named := slices.Contains(o.Shapes, s.name)
+	if s.kind == session {
+		return named
+	}
+	return (s.kind == concurrent) == (len(o.Streams) > 0) && (named || len(o.Shapes) == 0)
 }
 
 // repeats is how many unmeasured and measured rounds a shape gets. Long prompts get
@@ -101,14 +106,19 @@ func (o Options) repeats(s shape) (warmups, measured int) {
 		return min(o.Warmups, 1), min(o.Runs, prefillRuns)
 	case concurrent:
 		return min(o.Warmups, 1), o.Rounds
+	case session:
+		return 0, o.Rounds
 	}
 	return o.Warmups, o.Runs
 }
 
 // levels are the numbers of streams, fewest first. 0 is one request at a time.
-func (o Options) levels() []int {
-	if len(o.Streams) == 0 {
-		return []int{0}
+func (o Options) levels(s shape) []int {
+	switch {
+	case len(o.Streams) > 0:
+		return slices.Compact(slices.Sorted(slices.Values(o.Streams)))
+	case s.kind == session:
+		return []int{defaultAgents}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(o.Streams)))
+	return []int{0}
 }

@@ -11,52 +11,86 @@ import (
 	"club/internal/topology"
 )
 
-// round is requests that were sent together, and all succeeded.
+// round is the requests of streams that started together, all of which succeeded.
 type round struct {
 	timings    []measure.Timing
 	drafting   drafting
 	peakMemory topology.Bytes
+	energy     topology.Energy
+	// cached is the share of the prompts that the prefix cache held, or nil.
+	cached *float64
 }
 
 // runRound makes a round, and reads what the engine and the cards did meanwhile.
 func (b *benchmark) runRound(ctx context.Context, s shape, streams int) (r round, errs []error) {
-	if s.kind != chat {
+	switch s.kind {
+	case chat:
+		drafts := b.followDrafts(ctx)
+		r, errs = b.send(ctx, s, streams)
+		if len(errs) == 0 {
+			r.drafting = drafts(r.timings[0])
+		}
+	case session:
+		cached := b.followCache(ctx)
+		r, errs = b.send(ctx, s, streams)
+		if len(errs) == 0 {
+			r.cached = cached(r)
+		}
+	default:
 		peak := b.watchMemory(ctx)
-		r.timings, errs = b.send(ctx, s, streams)
+		r, errs = b.send(ctx, s, streams)
 		r.peakMemory = peak()
-		return r, errs
-	}
-	drafts := b.followDrafts(ctx)
-	r.timings, errs = b.send(ctx, s, streams)
-	if len(errs) == 0 {
-		r.drafting = drafts(r.timings[0])
 	}
 	return r, errs
 }
 
-// send makes requests at once. A final failure cuts the others short.
-func (b *benchmark) send(ctx context.Context, s shape, streams int) ([]measure.Timing, []error) {
+// send writes the prompts first, so that this is in neither their time nor their energy.
+func (b *benchmark) send(ctx context.Context, s shape, streams int) (round, []error) {
 	requests := make([]openai.Request, streams)
 	for i := range requests {
 		requests[i] = s.request()
 	}
+	var timings []measure.Timing
+	var errs []error
+	energy := b.metered(ctx, func() { timings, errs = b.together(ctx, s, requests) })
+	return round{timings: timings, energy: energy}, errs
+}
+
+// together opens a stream with each request at once. A final failure cuts the others short.
+func (b *benchmark) together(ctx context.Context, s shape, requests []openai.Request) ([]measure.Timing, []error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	timings, errs := make([]measure.Timing, streams), make([]error, streams)
+	timings, errs := make([][]measure.Timing, len(requests)), make([]error, len(requests))
 	var running sync.WaitGroup
 	for i, request := range requests {
 		running.Go(func() {
-			timings[i], errs[i] = b.server.Time(ctx, request)
-			if errs[i] == nil && timings[i].Deltas == 0 {
-				errs[i] = measure.BadReply.Errorf("the reply holds no text")
-			}
+			timings[i], errs[i] = b.converse(ctx, s, request)
 			if measure.Fatal(errs[i]) {
 				cancel()
 			}
 		})
 	}
 	running.Wait()
-	return timings, slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+	return slices.Concat(timings...), slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+}
+
+// converse takes one stream's turns, each as soon as the last has ended.
+func (b *benchmark) converse(ctx context.Context, s shape, request openai.Request) ([]measure.Timing, error) {
+	timings := make([]measure.Timing, s.turns())
+	for turn := range timings {
+		if turn > 0 {
+			request.Messages = append(request.Messages, s.nextTurn(timings[turn-1].Reply)...)
+		}
+		timing, err := b.server.Time(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if timing.Deltas == 0 {
+			return nil, measure.BadReply.Errorf("the reply holds no text")
+		}
+		timings[turn] = timing
+	}
+	return timings, nil
 }
 
 // No model writes one stream this fast: tokens that come so were held back on the way.
@@ -73,6 +107,13 @@ func (r round) streamed() bool {
 	})
 }
 
+func (r round) read() (tokens int) {
+	for _, t := range r.timings {
+		tokens += t.Usage.PromptTokens
+	}
+	return tokens
+}
+
 func (r round) written() (tokens int) {
 	for _, t := range r.timings {
 		tokens += t.Usage.CompletionTokens
@@ -87,14 +128,14 @@ func (r round) ttfts() (seconds []float64) {
 	return seconds
 }
 
-// rate is tokens over the time from the first stream's start to the last one's end.
-func (r round) rate(tokens int, start, end func(measure.Timing) time.Time) (float64, bool) {
+// rate is a count over the time from the first stream's start to the last one's end.
+func (r round) rate(count int, start, end func(measure.Timing) time.Time) (float64, bool) {
 	var starts, ends []time.Time
 	for _, t := range r.timings {
 		starts, ends = append(starts, start(t)), append(ends, end(t))
 	}
 	span := slices.MaxFunc(ends, time.Time.Compare).Sub(slices.MinFunc(starts, time.Time.Compare))
-	return float64(tokens) / span.Seconds(), tokens > 0 && span > 0
+	return float64(count) / span.Seconds(), count > 0 && span > 0
 }
 
 func (r round) wallRate() (float64, bool) { return r.rate(r.written(), sent, finished) }
@@ -113,11 +154,7 @@ func (r round) aggregateDecodeRate() (float64, bool) {
 }
 
 func (r round) prefillRate() (float64, bool) {
-	tokens := 0
-	for _, t := range r.timings {
-		tokens += t.Usage.PromptTokens
-	}
-	rate, known := r.rate(tokens, sent, firstText)
+	rate, known := r.rate(r.read(), sent, firstText)
 	// The wait for a long reply that was held back is mostly its writing.
 	return rate, known && (r.streamed() || r.written() <= prefillReply)
 }

@@ -1,5 +1,5 @@
 // Package bench measures how fast a server reads and writes: one request at a
-// time, with several at once, and over the values of an engine's argument.
+// time, with several at once, in agents' sessions, and over the values of an engine's argument.
 package bench
 
 import (
@@ -22,6 +22,8 @@ type benchmark struct {
 	report progress.Sink
 	run    results.Run
 	scale  scale
+	// meter is nil if there are no cards to read.
+	meter measure.Meter
 	// over is set by a failure that every later request would share.
 	over bool
 }
@@ -33,6 +35,10 @@ func Run(ctx context.Context, server *measure.Server, options Options, report pr
 	b.run = results.Run{
 		Format: results.Format, Time: time.Now(), Label: options.Label,
 		Conditions: observe(ctx, server), Figures: []results.Figure{},
+	}
+	if server.NewMeter != nil && len(b.run.Cards) > 0 {
+		b.meter = server.NewMeter()
+		defer b.meter.Close()
 	}
 	reading, _ := monitor.Read(ctx, server.Client, askTimeout)
 	if others, _ := reading.InFlight(); others > 0 {
@@ -47,7 +53,7 @@ func Run(ctx context.Context, server *measure.Server, options Options, report pr
 		switch {
 		case err != nil:
 			b.fail(s, 0, err)
-		case s.kind != chat && sized.promptTokens == last.promptTokens:
+		case s.kind != chat && s.kind == last.kind && sized.promptTokens == last.promptTokens:
 			b.note("%s is left out: at this size it would be the same as %s", s.name, last.name)
 		default:
 			b.measureLevels(ctx, sized)
@@ -63,15 +69,18 @@ func Run(ctx context.Context, server *measure.Server, options Options, report pr
 
 func (b *benchmark) ended(ctx context.Context) bool { return b.over || ctx.Err() != nil }
 
-// measureLevels measures a shape at each number of streams, and finds its knee.
+// measureLevels measures a shape at each number of streams, and finds the knee of a concurrent one.
 func (b *benchmark) measureLevels(ctx context.Context, s shape) {
 	knee := 0
-	for _, streams := range b.levels() {
+	for _, streams := range b.levels(s) {
 		if b.ended(ctx) {
 			break
 		}
 		failures := len(b.run.Failures)
 		b.measure(ctx, s, streams)
+		if s.kind != concurrent {
+			continue
+		}
 		rate, measured := b.run.Figure(perStream.key(s, streams))
 		// A stream that waits its turn is fast once it runs, and so proves nothing.
 		limit := b.server.Streams
@@ -81,7 +90,7 @@ func (b *benchmark) measureLevels(ctx context.Context, s shape) {
 			knee = streams
 		}
 	}
-	if _, measured := b.run.Figure(perStream.key(s, b.levels()[0])); (measured || knee > 0) && ctx.Err() == nil {
+	if _, measured := b.run.Figure(perStream.key(s, b.levels(s)[0])); (measured || knee > 0) && ctx.Err() == nil {
 		if b.run.Knees == nil {
 			b.run.Knees = map[string]int{}
 		}

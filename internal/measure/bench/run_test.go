@@ -34,11 +34,15 @@ func serve(t *testing.T, config standin.Config, interfere fault) *measure.Server
 	config.FirstTokenDelay = 5 * time.Millisecond
 	engine := testkit.Must(standin.New(config))(t)
 	var chats atomic.Int32
-	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return connect(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost || interfere == nil || !interfere(int(chats.Add(1)), w) {
 			engine.ServeHTTP(w, r)
 		}
-	}))
+	})
+}
+
+func connect(t *testing.T, handler http.HandlerFunc) *measure.Server {
+	listener := httptest.NewServer(handler)
 	t.Cleanup(listener.Close)
 	return testkit.Must(measure.Open(t.Context(), listener.URL, "", ""))(t)
 }
@@ -112,7 +116,8 @@ func TestPromptTokensSizesOnlyPaddedPrompts(t *testing.T) {
 			t.Fatal(run.Failures)
 		}
 		counted := int(math.Round(rate.Samples[0] * ttft.Samples[0]))
-		testkit.Equal(t, []int{want, want, 0}, []int{counted, rate.PromptTokens, find(run, "code", "ttft").PromptTokens})
+		unpadded := find(run, "code", "ttft").PromptTokens
+		testkit.Equal(t, []int{want, want, 0}, []int{counted, rate.PromptTokens, unpadded})
 	}
 }
 
@@ -243,15 +248,19 @@ func TestARoundsFigures(t *testing.T) {
 		timing.Usage.PromptTokens, timing.Usage.CompletionTokens = 600, 100
 		r.timings = append(r.timings, timing)
 	}
-	got := map[string]float64{}
-	for _, q := range quantities[concurrent] {
-		if value, known := q.sample(r); known {
-			got[q.name] = value
-		}
-	}
 	want := map[string]float64{
 		"per-stream": 50, "aggregate": 40, "aggregate-decode": 50, "prefill": 400,
 		"ttft": 2, "ttft-p95": 3, "ttft-worst": 3,
 	}
-	testkit.Equal(t, want, got)
+	testkit.Equal(t, want, samplesOf(r, concurrent))
+}
+
+func samplesOf(r round, k kind) map[string]float64 {
+	samples := map[string]float64{}
+	for _, q := range quantities[k] {
+		if value, known := q.sample(r); known {
+			samples[q.name] = value
+		}
+	}
+	return samples
 }

@@ -1,12 +1,10 @@
 package bench
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 
-	"club/internal/measure"
 	"club/internal/openai"
 )
 
@@ -16,6 +14,7 @@ const (
 	chat       kind = iota // a short prompt and a long reply
 	prefill                // a long prompt and next to no reply
 	concurrent             // several streams at once, with replies of a fixed length
+	session                // several conversations at once, each of which grows turn by turn
 )
 
 // prefillReply is enough tokens for some of them to be text.
@@ -28,12 +27,24 @@ type shape struct {
 	task string
 	// promptTokens is what the task is padded to, with words of filler.
 	promptTokens, words int
-	maxTokens           int
+	// resultWords is the filler in each of a session's tool results.
+	resultWords int
+	maxTokens   int
 }
+
+// turns is the number of requests that a stream makes in a round.
+func (s shape) turns() int {
+	if s.kind == session {
+		return sessionTurns
+	}
+	return 1
+}
+
+func (s shape) fixedLength() bool { return s.kind == concurrent || s.kind == session }
 
 const continueTask = "Write a long story that goes on from these notes."
 
-// The first two prompts and all sizes are club-3090's, so that figures compare.
+// The first two prompts and all sizes but the session's are club-3090's, so that figures compare.
 var shapes = []shape{
 	{name: "narrative", kind: chat, maxTokens: 1000,
 		task: "Write a detailed 800-word essay explaining transformer attention."},
@@ -43,6 +54,7 @@ var shapes = []shape{
 	{name: "prefill-90k", kind: prefill, promptTokens: 90_000, maxTokens: prefillReply, task: continueTask},
 	{name: "generation", kind: concurrent, promptTokens: 512, maxTokens: 256, task: continueTask},
 	{name: "agent", kind: concurrent, promptTokens: 16_000, maxTokens: 256, task: continueTask},
+	{name: Session, kind: session, promptTokens: openingTokens, maxTokens: 150, task: continueTask},
 }
 
 // ShapeNames lists the shapes in the order in which they are measured.
@@ -62,7 +74,7 @@ func (s shape) request() openai.Request {
 	}
 	return openai.Request{
 		Messages:  openai.UserSays(prompt),
-		MaxTokens: s.maxTokens, IgnoreEOS: s.kind == concurrent,
+		MaxTokens: s.maxTokens, IgnoreEOS: s.fixedLength(),
 		Temperature: new(0.6), TopP: 0.95, TopK: 20,
 	}
 }
@@ -86,65 +98,4 @@ func filler(words int) string {
 		drawn[i] = choices[rand.IntN(len(choices))]
 	}
 	return strings.Join(drawn, " ")
-}
-
-// scale turns tokens into words of filler, for the server's tokenizer.
-type scale struct {
-	// overhead is the tokens of the chat template, the nonce and the task.
-	overhead      int
-	tokensPerWord float64
-}
-
-// size fits a shape to the options and to the served context.
-func (b *benchmark) size(ctx context.Context, s shape) (shape, error) {
-	if b.PromptTokens > 0 && s.kind != chat {
-		s.promptTokens = b.PromptTokens
-	}
-	if b.MaxTokens > 0 && s.kind != prefill {
-		s.maxTokens = b.MaxTokens
-	}
-	if limit := b.server.Context; limit > 0 {
-		if s.maxTokens > limit/2 {
-			s.maxTokens = max(1, limit/2)
-			b.note("%s: replies are cut to %d tokens, to fit the context of %d", s.name, s.maxTokens, limit)
-		}
-		// A prompt's tokens are known only nearly.
-		if room := (limit - s.maxTokens) * 95 / 100; s.promptTokens > room {
-			s.promptTokens = room
-			b.note("%s: prompts are cut to %d tokens, to fit the context of %d", s.name, room, limit)
-		}
-	}
-	if s.kind == chat {
-		return s, nil
-	}
-	if b.scale == (scale{}) {
-		measured, err := b.calibrate(ctx, s)
-		if err != nil {
-			return s, err
-		}
-		b.scale = measured
-	}
-	s.promptTokens = max(s.promptTokens, b.scale.overhead)
-	s.words = int(float64(s.promptTokens-b.scale.overhead) / b.scale.tokensPerWord)
-	return s, nil
-}
-
-// calibrate has the server count a prompt without filler and one with some.
-func (b *benchmark) calibrate(ctx context.Context, s shape) (scale, error) {
-	b.report.Step("Counting a prompt's tokens")
-	sample := min(400, max(len(sentenceParts), s.promptTokens/3))
-	var tokens [2]int
-	for i, words := range []int{0, sample} {
-		s.words, s.maxTokens = words, 1
-		timing, err := b.server.Time(ctx, s.request())
-		if err != nil {
-			return scale{}, err
-		}
-		tokens[i] = timing.Usage.PromptTokens
-	}
-	// No tokenizer packs ten words into a token.
-	if tokens[1]-tokens[0] <= sample/10 {
-		return scale{}, measure.NoUsage.Errorf("the server does not say how many tokens a prompt has")
-	}
-	return scale{tokens[0], float64(tokens[1]-tokens[0]) / float64(sample)}, nil
 }
