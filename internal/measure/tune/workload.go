@@ -81,7 +81,7 @@ func (w workload) scored(rounds int) bench.Options {
 	case engine.ForChat:
 		o.Shapes, o.MaxTokens = []string{"narrative", "code"}, w.size(800)
 	case engine.ForAgents:
-		o.Shapes, o.Streams, o.PromptTokens, o.MaxTokens = []string{"session"}, []int{w.Load}, w.size(8000), w.size(150)
+		o.Shapes, o.Streams, o.PromptTokens, o.MaxTokens = []string{bench.Session}, []int{w.Load}, w.size(8000), w.size(150)
 	default:
 		return w.generation(o)
 	}
@@ -136,7 +136,7 @@ func (w workload) samples(run results.Run, context int) []float64 {
 		}
 		return means
 	case engine.ForAgents:
-		return samplesOf(run, "session", w.Load, "turn-rate")
+		return samplesOf(run, bench.Session, w.Load, "turn-rate")
 	case engine.ForBatch:
 		return samplesOf(run, "generation", w.Load, "aggregate")
 	}
