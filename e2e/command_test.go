@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"club/internal/switcher"
+	"club/internal/switcher/state"
 	"club/internal/verify"
 )
 
@@ -103,6 +104,10 @@ func decode[T any](c *command) (value T) {
 func (u *user) run(exit int, args ...string) *command {
 	u.Helper()
 	return u.command(args...).start().exits(exit)
+}
+
+func (u *user) lastSwitch() state.Switch {
+	return decode[[]state.Switch](u.run(0, "history", "--json"))[0]
 }
 
 func (u *user) status() switcher.Status {

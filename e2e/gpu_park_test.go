@@ -124,10 +124,6 @@ func (u *user) upUngated(variant string) time.Duration {
 	return u.lastSwitch().Took("boot")
 }
 
-func (u *user) lastSwitch() state.Switch {
-	return decode[[]state.Switch](u.run(0, "history", "--json"))[0]
-}
-
 func (u *user) timeReturn(way park.Way) (seconds float64) {
 	var c *command
 	took := timed(func() { c = u.run(0, "switch", "-", parkFlags[way], "--json") })

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"club/internal/cli/ui"
 	"club/internal/measure/tune"
+	"club/internal/switcher/state"
 	"club/internal/testkit"
 	"club/internal/testkit/rigtest"
 )
@@ -34,10 +36,7 @@ func outcomes(report tune.Report) map[string]tune.Outcome {
 // bootsOfTrials counts them by their settings.
 func (u *user) bootsOfTrials() map[string]int {
 	boots := map[string]int{}
-	for _, entry := range decode[[]struct {
-		Experiment bool
-		Request    struct{ Set []string }
-	}](u.run(0, "history", "--json")) {
+	for _, entry := range decode[[]state.Switch](u.run(0, "history", "--json")) {
 		if entry.Experiment {
 			boots[strings.Join(entry.Request.Set, " ")]++
 		}
@@ -70,7 +69,8 @@ func TestTunePicksTheBestSoundSetting(t *testing.T) {
 	}
 
 	boots := u.bootsOfTrials()
-	u.run(0, append(order, "--save", "fast")...).says("The best is max-num-seqs=4", "club share fast", "club compare 1 2")
+	u.run(0, append(order, "--save", "fast")...).
+		says("The best is max-num-seqs=4", "club share fast", "club compare 1 2")
 	testkit.Equal(t, boots, u.bootsOfTrials())
 	file := string(testkit.Must(os.ReadFile(u.path("variants/fast.yaml")))(t))
 	testkit.Contains(t, file, "extends: slow", "max-num-seqs: 4", "total-tps-at-8-streams: ", "times the start's score")
@@ -125,6 +125,20 @@ func TestAKilledTuneLosesNeitherTheServerNorItsTrials(t *testing.T) {
 	u.wantServing("b")
 }
 
+func TestTuneKeepsToItsBudget(t *testing.T) {
+	u := newUser(t)
+	u.addTunable("max-num-seqs=8 STANDIN_BOOT=1h")
+	u.run(0, "up", "slow")
+	order := strings.Fields("tune --for agents --streams 2 --try max-num-seqs=8 --budget")
+	u.run(2, append(order, "10ms")...).says("is too short", "give --budget")
+
+	// The trial would boot for an hour. However slow the machine is, it is never begun or it is cut off.
+	boot := u.lastSwitch().Took("boot") + u.lastSwitch().Took("gate")
+	c := u.run(0, append(order, (4*boot+10*time.Second).String())...)
+	c.says("turns/min", "no winner yet", "With a larger --budget")
+	u.wantServing("slow")
+}
+
 func TestTuneProvesTheLongestContext(t *testing.T) {
 	u := newUser(t)
 	u.addTunable("max-model-len=8000 STANDIN_EXIT=1")
@@ -160,6 +174,7 @@ func TestTunePlansWithoutABoot(t *testing.T) {
 	testkit.Equal(t, []string{"link=p2p"}, skips)
 	// With a drafter, this KV type silently writes garbage.
 	tries, skips = plan("two", "--for", "chat", "--try", "kv-cache-dtype=turboquant_k8v4,fp8_e4m3,auto")
+	testkit.Equal(t, []string{"kv-cache-dtype=fp8_e4m3", "kv-cache-dtype=auto"}, tries)
 	testkit.Equal(t, []string{"kv-cache-dtype=turboquant_k8v4"}, skips)
 
 	for args, says := range map[string]string{

@@ -161,7 +161,8 @@ func (a *app) warnIfOverridden(planner *launch.Planner, saved *ui.Saved, winner 
 		return
 	}
 	measured, _ := planner.Registry.Resolve(winner.Variant, planner.Settings, winner.Overrides) // it has booted
-	now, err := planner.Registry.With(saved.Name, []byte(saved.File)).Resolve(saved.Name, planner.Settings, variant.Overrides{})
+	registry := planner.Registry.With(saved.Name, []byte(saved.File))
+	now, err := registry.Resolve(saved.Name, planner.Settings, variant.Overrides{})
 	if err == nil && !reflect.DeepEqual(now.Args, measured.Args) {
 		a.ui.Report(progress.Warning(fmt.Sprintf(
 			"your settings or override.yaml give %s other flags than were measured; see: club show %[1]s", saved.Name)))

@@ -72,3 +72,15 @@ func TestHostOf(t *testing.T) {
 	}
 	testkit.Equal(t, []string{other.Rig.Cards[1].UUID}, p.HostOf(both, containers).Busy())
 }
+
+func TestASettingIsLaidOverARequest(t *testing.T) {
+	original := launch.Request{Variant: "dual", Overrides: variant.Overrides{Set: []string{"seed=1"}, Link: "nvlink"}}
+	for name, want := range map[string]string{
+		"link":  "dual --link pcie --set seed=1",
+		"other": "dual --link nvlink --set seed=1 --set other=pcie",
+	} {
+		if got := strings.Join(original.With(name+"=pcie").Words(), " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -33,7 +33,8 @@ func (p *page) tunePlan(plan tune.Plan) {
 	}
 	p.facts(facts...)
 	p.hanging("", join(" ",
-		sprintf("The server is away for up to %s (--budget), and then comes back as it was.", p.strong(seconds(plan.Budget))),
+		sprintf("The server is away for up to %s (--budget), and then comes back as it was.",
+			p.strong(seconds(plan.Budget))),
 		sprintf("It stops turning a setting that gains no more; all of these would take %d boots%s.", plan.Boots,
 			when(plan.BootSeconds > 0, " of about %s each", seconds(plan.BootSeconds))),
 		when(plan.Finished > 0, "It goes on from %s of %s; --fresh measures anew.",
@@ -47,8 +48,8 @@ func (p *page) scored(event tune.Scored) {
 		p.hanging(p.bad("✗ "), sprintf("%s: %s: %s", p.strong(event.Title()), event.Outcome, event.Error))
 		return
 	}
-	p.hanging(p.accent("= "), join("  ",
-		sprintf("%s: %s %s", p.strong(event.Title()), reading(*event.Score), event.Unit), gain(event.Start, event.Trial)))
+	score := sprintf("%s: %s %s", p.strong(event.Title()), reading(*event.Score), event.Unit)
+	p.hanging(p.accent("= "), join("  ", score, gain(event.Start, event.Trial)))
 }
 
 func gain(start, trial tune.Trial) markup {
@@ -125,11 +126,12 @@ func (p *page) tuningVerdict(t Tuned) markup {
 			p.good(sprintf("The best is %s.", t.Best.Title())), against(match.Winner, match.Start))
 	case t.Best != nil:
 		return sprintf("%s It has %s.", p.good(sprintf("The best is %s.", t.Best.Title())), against(*t.Best, start))
-	case t.Ending == tune.Interrupted || t.Ending == tune.StartFailed:
+	case t.Ending != tune.Complete && t.Ending != tune.OutOfTime:
 		return "There is no winner yet."
 	case match != nil:
 		return sprintf("%s %s led, but measured again it has %s, which is within the noise.",
-			p.strong("No gain: nothing is better than the start."), match.Winner.Title(), against(match.Winner, match.Start))
+			p.strong("No gain: nothing is better than the start."),
+			match.Winner.Title(), against(match.Winner, match.Start))
 	}
 	return p.strong("No gain: nothing that was tried is better than the start.")
 }
@@ -143,6 +145,8 @@ func (p *page) afterTuning(t Tuned) {
 	switch t.Ending {
 	case tune.OutOfTime:
 		p.line("The budget ran out before all was tried. The same command goes on from here.")
+	case tune.TooShort:
+		p.line("The budget has no room for the next trial. With a larger --budget, it goes on from here.")
 	case tune.Interrupted:
 		p.line("It was interrupted. The same command goes on from here.")
 	}

@@ -18,7 +18,9 @@ var tuning = engine.Tuning{
 	Knobs:        knobs,
 	Context:      func(tokens int) engine.Change { return engine.Change{fmt.Sprint("ctx-size=", tokens), shareCache} },
 	BatchStreams: 8,
-	Exact:        []string{"parallel", "kv-unified", "ctx-size", "batch-size", "ubatch-size", "cache-prompt", "threads"},
+	Exact: []string{
+		"parallel", "kv-unified", "ctx-size", "batch-size", "ubatch-size", "cache-prompt", "threads",
+	},
 }
 
 func knobs(w engine.Work) []engine.Knob {

@@ -56,17 +56,26 @@ type reference struct {
 	Own float64 `json:"own_agreement_percent"`
 }
 
-func takeReference(ctx context.Context, server *measure.Server, textTokens int, report progress.Sink) (*reference, error) {
-	r := &reference{TextTokens: textTokens}
-	var err error
+// newReference has texts as long as the workload and the start's context allow.
+func newReference(work workload) *reference {
+	const longText, shortText = 2000, 200
+	tokens := max(work.size(longText), shortText)
+	if work.Context > 0 {
+		tokens = min(tokens, work.Context/2)
+	}
+	return &reference{TextTokens: tokens}
+}
+
+// learn asks the start twice.
+func (r *reference) learn(ctx context.Context, server *measure.Server, report progress.Sink) (err error) {
 	report.Step("Noting what the start answers")
 	r.Answers, err = r.ask(ctx, server, report)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	again, err := r.ask(ctx, server, report)
 	r.Own = agreement(r.Answers, again)
-	return r, err
+	return err
 }
 
 // compare returns a server's agreement with the start.

@@ -89,7 +89,8 @@ func (t *Tuner) engineKnobs(load int) (knobs []Knob) {
 
 // compiles is 1 for a knob whose values need compile caches of their own, and else 0.
 func (t *Tuner) compiles(knob Knob) int {
-	if recompiles := t.tuning().Recompiles; recompiles != nil && slices.ContainsFunc(knob.Changes[0].Flags(), recompiles) {
+	recompiles := t.tuning().Recompiles
+	if recompiles != nil && slices.ContainsFunc(knob.Changes[0].Flags(), recompiles) {
 		return 1
 	}
 	return 0

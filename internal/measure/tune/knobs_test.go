@@ -25,10 +25,11 @@ func onTwo3090s(t *testing.T) *launch.Planner {
 	dir := t.TempDir()
 	return &launch.Planner{
 		Registry: testkit.Must(variant.Open(variants.FS, dir))(t), Slot: launch.DefaultSlot,
-		Patches: testkit.Must(patch.Open(patches.FS, dir))(t), PatchStore: patch.Store{Dir: filepath.Join(dir, "patched")},
-		Store: weights.Store{ModelDir: filepath.Join(dir, "models"), Cache: filepath.Join(dir, "hub")},
-		Rig:   func(context.Context) (topology.Rig, error) { return rigtest.PCIePeer(), nil },
-		Host:  func(context.Context) launch.Host { return launch.Host{} },
+		Patches:    testkit.Must(patch.Open(patches.FS, dir))(t),
+		PatchStore: patch.Store{Dir: filepath.Join(dir, "patched")},
+		Store:      weights.Store{ModelDir: filepath.Join(dir, "models"), Cache: filepath.Join(dir, "hub")},
+		Rig:        func(context.Context) (topology.Rig, error) { return rigtest.PCIePeer(), nil },
+		Host:       func(context.Context) launch.Host { return launch.Host{} },
 	}
 }
 
@@ -83,5 +84,6 @@ func TestKnobsComeInTheOrderThatSavesBootsAndCompiling(t *testing.T) {
 		}
 		testkit.Equal(t, c.first, titles)
 	}
-	testkit.Equal(t, nil, changesFor(t, planner, Order{Start: launch.Request{Variant: "dual"}, Goal: engine.ForContext}))
+	atItsLongest := Order{Start: launch.Request{Variant: "dual"}, Goal: engine.ForContext}
+	testkit.Equal(t, nil, changesFor(t, planner, atItsLongest))
 }

@@ -38,8 +38,11 @@ type Order struct {
 }
 
 // Goals names them all.
-func Goals() []string {
-	return []string{string(engine.ForChat), string(engine.ForAgents), string(engine.ForBatch), string(engine.ForContext)}
+func Goals() (names []string) {
+	for _, goal := range []engine.Goal{engine.ForChat, engine.ForAgents, engine.ForBatch, engine.ForContext} {
+		names = append(names, string(goal))
+	}
+	return names
 }
 
 // Check refuses an order that makes no search.
@@ -61,7 +64,8 @@ func (o Order) Check() error {
 		refuse(fmt.Sprintf("--budget cannot be %s", o.Budget), "give a time of up to 48h, such as 45m")
 	}
 	if o.Streams < 0 || o.Streams > bench.MaxStreams {
-		refuse(fmt.Sprintf("--streams cannot be %d", o.Streams), fmt.Sprint("give a number from 1 to ", bench.MaxStreams))
+		refuse(fmt.Sprintf("--streams cannot be %d", o.Streams),
+			fmt.Sprint("give a number from 1 to ", bench.MaxStreams))
 	}
 	if len(o.Try) > maxAxes {
 		refuse(fmt.Sprintf("--try is given %d times", len(o.Try)), fmt.Sprintf("keep it to %d settings", maxAxes))

@@ -26,7 +26,7 @@ type Plan struct {
 	Knobs []Knob `json:"knobs"`
 	// Excluded are the changes that the start cannot take, though it may after another.
 	Excluded []Trial `json:"excluded"`
-	// Boots is how many there are if every change is tried once, and Boot how long the last one took, or 0.
+	// Boots is how many there are if every change is tried once, and BootSeconds what the last one took.
 	Boots       int     `json:"boots"`
 	BootSeconds float64 `json:"boot_seconds,omitempty"`
 	Budget      float64 `json:"budget_seconds"`
@@ -61,8 +61,7 @@ func (t *Tuner) Prepare(ctx context.Context) (Plan, error) {
 			}
 		}
 	}
-	// Beside the trials, the winner boots again and the original comes back.
-	plan.Boots = t.planned + 2
+	plan.Boots = t.boots(t.planned)
 	if ctx.Err() != nil || plan.Finished > 0 {
 		return plan, ctx.Err()
 	}
@@ -87,6 +86,7 @@ func (t *Tuner) findStart(ctx context.Context) error {
 		return err
 	}
 	t.start, t.Start = preview.Launch, withName(t.Start, preview.Launch.Request)
+	t.startsInPlace = preview.Unchanged || t.slotIsEmpty
 	if task := t.start.Engine().TaskOf(t.start.Variant); task != variant.Chat {
 		err := fmt.Errorf("only chat models can be tuned, and the task of %s is %s", preview.Variant, task)
 		return remedy.Attach(err, "name another variant; see them all with: club list")
@@ -130,14 +130,9 @@ func (t *Tuner) exclusion(ctx context.Context, change engine.Change) error {
 }
 
 func (t *Tuner) checkPlan(plan Plan) error {
-	// A trial, the winner again, and the way back.
-	least := 3 * t.bootTime()
 	switch {
-	case t.planned > 0 && t.Budget >= least:
-		return nil
 	case t.planned > 0:
-		err := fmt.Errorf("%s is too short: %s takes %s to boot", t.Budget, plan.Variant, t.bootTime().Round(time.Second))
-		return remedy.Attach(err, "give --budget %.0fm or more", (2*least + time.Minute).Truncate(time.Minute).Minutes())
+		return t.checkBudget()
 	case len(plan.Excluded) > 0:
 		problems := []error{errors.New("nothing is left to try")}
 		for _, trial := range plan.Excluded {
@@ -153,5 +148,3 @@ func (t *Tuner) checkPlan(plan Plan) error {
 	err := fmt.Errorf("club knows of no setting that would make %s better for %s", plan.Variant, t.Goal)
 	return remedy.Attach(err, "name your own with --try ARG=a,b")
 }
-
-func (t *Tuner) bootTime() time.Duration { return t.Switcher.BootTime(t.start.Variant.Name) }

@@ -95,23 +95,18 @@ func (t *Tuner) conduct(ctx context.Context, set engine.Change, rounds int) Tria
 
 // learnFromStart sets the terms that every later trial is held to.
 func (t *Tuner) learnFromStart(ctx context.Context, start Trial, server *measure.Server) Trial {
-	// Half of the budget is for boots, and half for measuring the start, the trials and the rematch.
-	j, each := &t.journal, t.Budget/2/time.Duration(t.planned+3)
-	err := j.Work.fitTo(ctx, server, each, t.lab.Report)
-	if err == nil && t.anyInexact() {
-		const longText, shortText = 2000, 200
-		textTokens := max(j.Work.size(longText), shortText)
-		if server.Context > 0 {
-			textTokens = min(textTokens, server.Context/2)
-		}
-		j.Reference, err = takeReference(ctx, server, textTokens, t.lab.Report)
-	}
-	if err != nil {
+	j := &t.journal
+	if err := j.Work.fitTo(ctx, server, t.measuringTime(), t.lab.Report); err != nil {
 		return start.failing(Failed, err)
 	}
-	if j.Reference != nil {
-		start.Agreement = &j.Reference.Own
+	if !t.anyInexact() {
+		return start
 	}
+	j.Reference = newReference(j.Work)
+	if err := j.Reference.learn(ctx, server, t.lab.Report); err != nil {
+		return start.failing(Failed, err)
+	}
+	start.Agreement = &j.Reference.Own
 	return start
 }
 

@@ -22,8 +22,9 @@ type Tuner struct {
 	// Keep stores a trial's figures.
 	Keep func(*results.Run)
 
-	start       *launch.Launch
-	slotIsEmpty bool
+	start *launch.Launch
+	// startsInPlace is whether the start is what the slot comes back to.
+	startsInPlace, slotIsEmpty bool
 	// planned counts the changes that are not excluded.
 	planned  int
 	journal  journal
@@ -34,10 +35,11 @@ type Tuner struct {
 // Ending says why a search ended.
 type Ending string
 
-// After any but Complete, the same order goes on where it ended.
+// After any but Complete, the same order goes on where it ended. TooShort needs a larger budget for that.
 const (
 	Complete    Ending = "complete"
 	OutOfTime   Ending = "out-of-time"
+	TooShort    Ending = "too-short"
 	Interrupted Ending = "interrupted"
 	StartFailed Ending = "start-failed"
 )
@@ -55,8 +57,6 @@ type Report struct {
 	Ending  Ending   `json:"ending"`
 }
 
-var errOutOfTime = errors.New("ended by the budget")
-
 // Open starts the variant if the slot has none to come back to. The caller closes the lab.
 func (t *Tuner) Open(ctx context.Context) (context.Context, *switcher.Lab, error) {
 	options := switcher.Options{Drain: switcher.DefaultDrainTimeout}
@@ -73,6 +73,7 @@ func (t *Tuner) Open(ctx context.Context) (context.Context, *switcher.Lab, error
 func (t *Tuner) Run(ctx context.Context, lab *switcher.Lab) (Report, error) {
 	t.lab = lab
 	report := Report{Variant: t.start.Variant.Name, Goal: t.Goal, Unit: t.journal.Work.unit(), Ending: Complete}
+	before := max(t.journal.finished(), 1) // the start is no progress
 	err := t.seek(ctx, &report)
 	report.Trials = append([]Trial{}, t.journal.Trials...)
 	switch {
@@ -80,6 +81,8 @@ func (t *Tuner) Run(ctx context.Context, lab *switcher.Lab) (Report, error) {
 		report.Ending, err = Interrupted, nil
 	case err != nil:
 		report.Ending = StartFailed
+	case report.Ending == OutOfTime && t.journal.finished() == before:
+		report.Ending = TooShort
 	}
 	return report, err
 }
@@ -149,10 +152,9 @@ func (t *Tuner) try(ctx context.Context, set engine.Change) (Trial, error) {
 		}
 		return trial, context.Cause(ctx)
 	}
-	cost := t.trialTime()
-	lastCall := t.deadline.Add(-2 * cost) // for the rematch, or the way back
-	if time.Until(lastCall) < cost {
-		return Trial{}, errOutOfTime
+	lastCall, err := t.lastCall()
+	if err != nil {
+		return Trial{}, err
 	}
 	ctx, cancel := context.WithDeadlineCause(ctx, lastCall, errOutOfTime)
 	defer cancel()
@@ -163,25 +165,6 @@ func (t *Tuner) try(ctx context.Context, set engine.Change) (Trial, error) {
 	}
 	t.record(trial)
 	return trial, nil
-}
-
-// trialTime is the last boot, and the mean of the measurements so far.
-func (t *Tuner) trialTime() time.Duration {
-	var seconds []float64
-	for _, trial := range t.journal.Trials {
-		if trial.Outcome == Measured {
-			seconds = append(seconds, trial.Seconds)
-		}
-	}
-	return t.bootTime() + time.Duration(results.Summarize(seconds).Mean*float64(time.Second))
-}
-
-func (t *Tuner) timeLeft() string {
-	left := time.Until(t.deadline)
-	if left < 2*time.Minute {
-		return fmt.Sprintf("%.0f s", left.Seconds())
-	}
-	return fmt.Sprintf("%.0f min", left.Minutes())
 }
 
 func (t *Tuner) record(trial Trial) {

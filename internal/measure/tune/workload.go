@@ -73,15 +73,21 @@ func (w workload) size(full int) int {
 	return max(fewestTokens, int(w.Share*float64(full)))
 }
 
-// scored is the benchmark that gives the goal's score.
-func (w workload) scored(rounds int) bench.Options {
+func repeating(rounds int) bench.Options {
 	o := bench.Defaults()
 	o.Warmups, o.Runs, o.Rounds = 1, rounds, rounds
+	return o
+}
+
+// scored is the benchmark that gives the goal's score.
+func (w workload) scored(rounds int) bench.Options {
+	o := repeating(rounds)
 	switch w.Goal {
 	case engine.ForChat:
 		o.Shapes, o.MaxTokens = []string{"narrative", "code"}, w.size(800)
 	case engine.ForAgents:
-		o.Shapes, o.Streams, o.PromptTokens, o.MaxTokens = []string{bench.Session}, []int{w.Load}, w.size(8000), w.size(150)
+		o.Shapes, o.Streams = []string{bench.Session}, []int{w.Load}
+		o.PromptTokens, o.MaxTokens = w.size(8000), w.size(150)
 	default:
 		return w.generation(o)
 	}
@@ -99,29 +105,36 @@ func (w workload) generation(o bench.Options) bench.Options {
 
 // measure takes the goal's figures, and those that club compare draws.
 func (w workload) measure(ctx context.Context, server *measure.Server, rounds int, report progress.Sink) results.Run {
-	once := bench.Defaults()
-	once.Warmups, once.Runs, once.Rounds = 0, 1, 1
 	served := server.Context
 	if w.Context > 0 { // a longer context must not lengthen the prompts
 		server.Context = min(served, w.Context)
 	}
-	run := bench.Run(ctx, server, w.scored(rounds), report)
-	server.Context = served
-
-	var further bench.Options
-	switch {
-	case failureOf(ctx, run) != nil, w.Goal == engine.ForBatch, w.Goal == engine.ForContext && served <= w.Context:
-		return run
-	case w.Goal == engine.ForContext:
-		// An engine that boots with a context can still run out of memory on the way to it.
-		further = once
-		further.Shapes, further.PromptTokens = []string{"prefill-90k"}, served*9/10
-	default:
-		further = w.generation(once)
+	var drawn results.Run
+	if w.Goal == engine.ForChat || w.Goal == engine.ForAgents {
+		// First, since an engine may build kernels for its first batch, and a session has no warm-up.
+		drawn = bench.Run(ctx, server, w.generation(repeating(1)), report)
+		if failureOf(ctx, drawn) != nil {
+			return drawn
+		}
 	}
-	more := bench.Run(ctx, server, further, report)
-	run.Figures, run.Failures = slices.Concat(run.Figures, more.Figures), more.Failures
-	run.Notes = slices.Concat(run.Notes, more.Notes)
+	run := joined(bench.Run(ctx, server, w.scored(rounds), report), drawn)
+	server.Context = served
+	if w.Goal != engine.ForContext || served <= w.Context || failureOf(ctx, run) != nil {
+		return run
+	}
+	// An engine that boots with a context can still run out of memory on the way to it.
+	proof := repeating(1)
+	proof.Warmups, proof.Shapes, proof.PromptTokens = 0, []string{"prefill-90k"}, served*9/10
+	return joined(run, bench.Run(ctx, server, proof, report))
+}
+
+func joined(run, more results.Run) results.Run {
+	run.Figures, run.Failures = slices.Concat(run.Figures, more.Figures), slices.Concat(run.Failures, more.Failures)
+	for _, note := range more.Notes {
+		if !slices.Contains(run.Notes, note) {
+			run.Notes = append(run.Notes, note)
+		}
+	}
 	return run
 }
 

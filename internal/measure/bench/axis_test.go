@@ -7,15 +7,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"club/internal/launch"
-	"club/internal/variant"
 )
 
 func TestParseAxisRefuses(t *testing.T) {
 	tooMany := "a=" + strings.Join(strings.Split("abcdefghijklmnopq", ""), ",")
 	for _, text := range []string{"", "a", "a=", "=1", "a=1,,2", "a=1,", "a=1,1", `a={"b":1`, `a="1,2`, tooMany} {
-		if axis, err := ParseAxis(text); err == nil {
+		if axis, err := ParseAxis("--try", text); err == nil {
 			t.Errorf("%q gave %+v", text, axis)
 		}
 	}
@@ -31,21 +28,9 @@ func TestParseAxisKeepsJSONWhole(t *testing.T) {
 			value, _ := json.Marshal(map[string]any{"a": []int{i, i}, "b": string(awkward[:random.IntN(len(awkward))])})
 			want.Values = append(want.Values, string(value))
 		}
-		got, err := ParseAxis("--config=" + strings.Join(want.Values, ", "))
+		got, err := ParseAxis("--try", "--config="+strings.Join(want.Values, ", "))
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Fatal(diff, err)
-		}
-	}
-}
-
-func TestAValueIsLaidOverTheOriginalRequest(t *testing.T) {
-	original := launch.Request{Variant: "dual", Overrides: variant.Overrides{Set: []string{"seed=1"}, Link: "nvlink"}}
-	for name, want := range map[string]string{
-		"link":  "dual --link pcie --set seed=1",
-		"other": "dual --link nvlink --set seed=1 --set other=pcie",
-	} {
-		if got := strings.Join(Axis{Name: name}.request(original, "pcie").Words(), " "); got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }
