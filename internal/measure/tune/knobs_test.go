@@ -63,7 +63,8 @@ func TestEnginesOfferOnlyChangesThatTheirFlagsTake(t *testing.T) {
 func TestKnobsComeInTheOrderThatSavesBootsAndCompiling(t *testing.T) {
 	planner := onTwo3090s(t)
 	own := []bench.Axis{
-		{Name: "max-num-batched-tokens", Values: []string{"4096", "8192"}}, {Name: "max-num-seqs", Values: []string{"4"}},
+		{Name: "max-num-batched-tokens", Values: []string{"4096", "8192"}},
+		{Name: "max-num-seqs", Values: []string{"4"}},
 	}
 	for _, c := range []struct {
 		variant string

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -146,10 +147,10 @@ func (t *Tuner) score(ctx context.Context, trial Trial, server *measure.Server, 
 		return trial.failing(Failed, errors.New("its replies gave no figure"))
 	}
 	tokens := run.Figures[0].PromptTokens + run.Figures[0].MaxTokens
-	if tokens < work.Tokens {
+	if server.Context < work.Context && tokens < work.Tokens {
 		return trial.failing(Failed, fmt.Errorf("its context of %d tokens is too short for the work", server.Context))
 	}
-	work.Tokens = tokens
+	work.Tokens = cmp.Or(work.Tokens, tokens)
 
 	run.Label = "tune: " + trial.Title()
 	if rounds == rematchRounds {
