@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/docker/docker/api/types/container"
+
 	"club/internal/cli/ui"
 	"club/internal/measure/tune"
 	"club/internal/switcher/state"
@@ -125,6 +127,19 @@ func TestAKilledTuneLosesNeitherTheServerNorItsTrials(t *testing.T) {
 	u.wantServing("b")
 }
 
+func TestStatusNamesTheTrialOfAKilledTune(t *testing.T) {
+	u := newUser(t)
+	u.addTunable("max-num-seqs=2 STANDIN_BOOT=1h")
+	u.run(0, "up", "b")
+	c := u.command(strings.Fields("tune slow --set max-num-seqs=2 --for batch")...).start()
+	u.eventually("its container is there", func() bool { return len(u.containers()) == 2 })
+	u.check(c.Process.Kill())
+	c.wait()
+	testkit.Contains(t, u.status().Detail, "a trial of a tune")
+	u.run(0, "recover")
+	u.wantServing("b")
+}
+
 func TestTuneKeepsToItsBudget(t *testing.T) {
 	u := newUser(t)
 	u.addTunable("max-num-seqs=8 STANDIN_BOOT=1h")
@@ -135,14 +150,47 @@ func TestTuneKeepsToItsBudget(t *testing.T) {
 	// The trial would boot for an hour. However slow the machine is, it is never begun or it is cut off.
 	boot := u.lastSwitch().Took("boot") + u.lastSwitch().Took("gate")
 	c := u.run(0, append(order, (4*boot+10*time.Second).String())...)
-	c.says("turns/min", "no winner yet", "With a larger --budget")
+	c.says("turns/min", "no winner yet", "The budget")
 	u.wantServing("slow")
+}
+
+func TestTheBudgetEndsAStartThatNeverAnswers(t *testing.T) {
+	u := newUser(t)
+	u.addTunable("max-num-seqs=2 STANDIN_BOOT=1h")
+	u.run(0, "up", "b")
+	u.run(0, strings.Fields("tune slow --set max-num-seqs=2 --for batch --budget 2s --fresh")...).
+		says("without --fresh, with a larger --budget", "b is serving")
+	u.wantServing("b")
+}
+
+func TestATrialThatIsKilledFromOutsideGetsAnotherChance(t *testing.T) {
+	u := newUser(t)
+	u.addTunable("max-num-seqs=8 STANDIN_BOOT=3s")
+	u.run(0, "up", "slow")
+	c := u.command(strings.Fields("tune --for batch --try max-num-seqs=8")...).start().reaches("Trial 1")
+	u.eventually("its container is killed", func() bool {
+		return slices.ContainsFunc(u.containers(), func(trial container.InspectResponse) bool {
+			return trial.Name == "/"+u.lastSwitch().Trial && u.lastSwitch().Experiment &&
+				engine.ContainerKill(t.Context(), trial.ID, "KILL") == nil
+		})
+	})
+	c.exits(0).says("cut-off", "The best is max-num-seqs=8")
+}
+
+func TestTuneTakesARunningFileByAnyOfItsNames(t *testing.T) {
+	u := newUser(t)
+	file := u.write("files/mine.yaml", "extends: a\n")
+	u.run(0, "up", file, "--set", "max-num-seqs=3")
+	for _, name := range []string{file, u.path("files") + "/../files/mine.yaml", "mine"} {
+		plan := decode[tune.Plan](u.run(0, "tune", name, "--for", "batch", "--dry-run", "--json"))
+		testkit.Contains(t, plan.Command, file, "--set max-num-seqs=3")
+	}
 }
 
 func TestTuneProvesTheLongestContext(t *testing.T) {
 	u := newUser(t)
 	u.addTunable("max-model-len=8000 STANDIN_EXIT=1")
-	c := u.run(0, "tune", "slow", "--set", "max-model-len=2000", "--for", "context", "--json").says("prefill-90k")
+	c := u.run(0, "tune", "slow", "--set", "max-model-len=2000", "--for", "context", "--json").says("a prompt of 3600 tokens")
 	if best := decode[ui.Tuned](c).Best; best == nil || *best.Score != 4000 {
 		t.Errorf("got %s", c)
 	}
@@ -177,18 +225,24 @@ func TestTunePlansWithoutABoot(t *testing.T) {
 	testkit.Equal(t, []string{"kv-cache-dtype=fp8_e4m3", "kv-cache-dtype=auto"}, tries)
 	testkit.Equal(t, []string{"kv-cache-dtype=turboquant_k8v4"}, skips)
 
+	tries, skips = plan("a", "--set", "max-model-len=4000", "--for", "context", "--try", "max-model-len=3000,6000")
+	testkit.Equal(t, []string{"max-model-len=6000"}, tries)
+	testkit.Equal(t, []string{"max-model-len=3000"}, skips)
+
 	for args, says := range map[string]string{
-		"a":                                     "add --for",
-		"a --for batches":                       `did you mean "batch"`,
-		"a --for chat --streams 4":              "one request at a time",
-		"a --for chat --budget 99h":             "--budget cannot be",
-		"a --for chat --try seed":               "--try max-num-seqs=2,4,8",
-		"a --for chat --try max-num-seqs=many":  "nothing is left to try",
-		"a --for chat --try max-num-seqs=4":     "has those values already",
-		"a --for chat --try a_b=1 --try a-b=2":  "twice",
-		"a --for chat --save b":                 "is taken",
-		"a --for chat --set runner=pooling":     "only chat models",
-		"nothing-of-the-kind --for chat --json": "nothing-of-the-kind",
+		"a":                                            "add --for",
+		"a --for batches":                              `did you mean "batch"`,
+		"a --for chat --streams 4":                     "one request at a time",
+		"a --for chat --budget 99h":                    "--budget cannot be",
+		"a --for chat --try seed":                      "--try max-num-seqs=2,4,8",
+		"a --for chat --try max-num-seqs=many":         "nothing is left to try",
+		"a --for chat --try max-num-seqs=4":            "has those values already",
+		"a --for chat --try a_b=1 --try a-b=2":         "twice",
+		"a --for chat --save b":                        "is taken",
+		"two --for chat --save a --force --rig " + rig: "could not be saved as a",
+		"a --for chat --try link=pcie":                 "two or more cards",
+		"a --for chat --set runner=pooling":            "only chat models",
+		"nothing-of-the-kind --for chat --json":        "nothing-of-the-kind",
 	} {
 		u.run(2, strings.Fields("tune "+args)...).says(says)
 	}

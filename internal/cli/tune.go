@@ -55,6 +55,9 @@ command goes on from the trials that had ended.`,
 				return err
 			}
 			plan, err := tuner.Prepare(cmd.Context())
+			if err == nil && save.name != "" {
+				err = tuner.CheckSaving(save.name)
+			}
 			if err != nil {
 				return err
 			}
@@ -121,7 +124,10 @@ func (a *app) runTuner(ctx context.Context, tuner *tune.Tuner, store results.Sto
 	report, failure := tuner.Run(searching, lab)
 	notBack := lab.Close(ctx)
 
-	tuned := ui.Tuned{Report: report, Restored: notBack == nil, WantsSaving: save.name != ""}
+	tuned := ui.Tuned{Report: report, Restored: notBack == nil, WantsSaving: save.name != "", Fresh: tuner.Fresh}
+	if status, _ := tuner.Switcher.Status(context.WithoutCancel(ctx)); !status.Since.IsZero() {
+		tuned.Running = status.Variant
+	}
 	if report.Best != nil {
 		winner := tuner.Start.With(report.Best.Set...)
 		tuned.Command = winner.Command(a.slot)

@@ -182,6 +182,12 @@ func modelHere(w Weights) (fit.Model, error) {
 	return fit.Model{}, err
 }
 
+// ModelContext is the longest context that the launch's model was made for, or 0 if its files do not say.
+func (l *Launch) ModelContext() int {
+	model, _ := modelHere(l.Weights[0])
+	return model.Context()
+}
+
 func (p *Planner) modelAnywhere(ctx context.Context, w Weights) (fit.Model, error) {
 	if w.Present {
 		// Half a download would look like a small model.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"club/internal/docker"
 	"club/internal/engine"
 	"club/internal/engine/engines"
-	"club/internal/host"
 	"club/internal/patch"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -123,11 +121,7 @@ func (p *Planner) locate(ctx context.Context, request Request) (*Launch, error) 
 	if err != nil {
 		return nil, err
 	}
-	if variant.IsPath(request.Variant) {
-		request.Variant, _ = filepath.Abs(host.AbsPath(request.Variant, "."))
-	} else {
-		request.Variant = v.Name
-	}
+	request.Variant = request.Reference(v)
 	request.Overrides = request.Storable(p.Settings)
 	v.Container = p.Slot.qualify(v.Container)
 

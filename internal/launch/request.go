@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"club/internal/host"
 	"club/internal/patch"
 	"club/internal/remedy"
 	"club/internal/topology"
@@ -40,6 +42,15 @@ func (r Request) Words() []string {
 	return words
 }
 
+// Reference names v, which the request resolves to, as a launch remembers it: by its whole path, or with no alias.
+func (r Request) Reference(v variant.Variant) string {
+	if !variant.IsPath(r.Variant) {
+		return v.Name
+	}
+	path, _ := filepath.Abs(host.AbsPath(r.Variant, ".")) // it has resolved
+	return path
+}
+
 // With lays settings over the request. Each is written as for --set, or is link=MODE.
 func (r Request) With(settings ...string) Request {
 	for _, setting := range settings {
@@ -47,9 +58,16 @@ func (r Request) With(settings ...string) Request {
 		if mode, isLink := strings.CutPrefix(setting, "link="); isLink {
 			change = variant.Overrides{Link: mode}
 		}
+		r.Set = slices.DeleteFunc(slices.Clone(r.Set), func(earlier string) bool { return replaces(setting, earlier) })
 		r.Overrides = r.Then(change)
 	}
 	return r
+}
+
+// replaces reports whether a setting leaves nothing of an earlier one. A map is merged with what is there.
+func replaces(setting, earlier string) bool {
+	name, value, _ := strings.Cut(setting, "=")
+	return strings.HasPrefix(earlier, name+"=") && !strings.HasPrefix(value, "{")
 }
 
 // Command returns the shell command that makes this request in a slot.

@@ -39,6 +39,14 @@ func TestAPathIsRememberedWhole(t *testing.T) {
 	}
 }
 
+func TestSettingsLaidOverARequestTakeThePlaceOfItsOwn(t *testing.T) {
+	own := variant.Overrides{Set: []string{"seed=1", "seeds=2", "config={a: 1}"}}
+	laid := launch.Request{Variant: "dual", Overrides: own}.With("seed=3", "config={b: 2}", "link=pcie")
+	testkit.Equal(t, []string{"seeds=2", "config={a: 1}", "seed=3", "config={b: 2}"}, laid.Set)
+	testkit.Equal(t, "pcie", laid.Link)
+	testkit.Equal(t, "seed=1", own.Set[0])
+}
+
 func TestAForeignContainerHasNoIdentity(t *testing.T) {
 	for _, label := range []string{"", "{", "{}", `{"format": "x"}`} {
 		if _, ok := launch.Identify(map[string]string{launch.IdentityLabel: label}); ok {

@@ -33,6 +33,8 @@ type Lab struct {
 var (
 	ErrRefused    = errors.New("refused")
 	ErrFailedGate = errors.New("failed the gate")
+	// ErrDisturbed says nothing of the trial's settings: its container was killed, or Docker stopped.
+	ErrDisturbed = errors.New("disturbed")
 )
 
 // OpenLab takes the lock and holds the gateway's requests until Close. Another command can end
@@ -75,6 +77,12 @@ func (l *Lab) Try(ctx context.Context, request launch.Request) error {
 		return op.runToEnd(ctx, p.keep...)
 	}
 	return t.try(ctx, p)
+}
+
+// IsDisturbed reports whether what ErrDisturbed stands for has happened since Try succeeded.
+func (l *Lab) IsDisturbed(ctx context.Context) bool {
+	slot, err := l.op.readSlot(ctx)
+	return err != nil || slot.trial != nil && slot.trial.wasKilled()
 }
 
 // setUpAsOriginal parks nothing, since that would take memory from the trials. A trial of a variant
@@ -129,6 +137,7 @@ func (t *transaction) try(ctx context.Context, p *plan) error {
 	ctx, cancel := t.windDown(ctx)
 	defer cancel()
 	err = t.examine(ctx, p, failed, err, interruption)
+	disturbed := errors.Is(err, errDockerStopped) || t.trial.wasKilled()
 	t.closeEntry(state.FailedTrial)
 	if t.trial.ID != "" {
 		_ = t.run(ctx, abort{t.trial}) // the next trial, or Close, removes it and says what is wrong
@@ -139,7 +148,10 @@ func (t *transaction) try(ctx context.Context, p *plan) error {
 	if t.entry.Log != "" {
 		err = fmt.Errorf("%w; its log is %s", err, t.entry.Log)
 	}
-	if failed == phaseGate {
+	switch {
+	case disturbed:
+		return stageError{err, ErrDisturbed}
+	case failed == phaseGate:
 		return stageError{err, ErrFailedGate}
 	}
 	return err

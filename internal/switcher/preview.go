@@ -35,11 +35,26 @@ type Preview struct {
 // Preview decides a switch, and neither runs nor stores anything. With a variant
 // in the preview, an error is the refusal that the switch would end with.
 func (s *Switcher) Preview(ctx context.Context, request launch.Request, options Options) (Preview, error) {
+	return s.Previewer().Preview(ctx, request, options)
+}
+
+// Previewer previews many requests, and asks each image for its flags only once.
+type Previewer struct {
+	switcher *Switcher
+	local    *launch.Local
+}
+
+// Previewer returns one for a single command.
+func (s *Switcher) Previewer() Previewer { return Previewer{s, s.Planner.Local(s.Docker, s.Report)} }
+
+// Preview is Switcher.Preview.
+func (v Previewer) Preview(ctx context.Context, request launch.Request, options Options) (Preview, error) {
+	s := v.switcher
 	info, err := s.Docker.Info(ctx)
 	if err != nil {
 		return Preview{}, err
 	}
-	facts, l, err := s.observe(ctx, s.Planner.Local(s.Docker, s.Report), info, request, options)
+	facts, l, err := s.observe(ctx, v.local, info, request, options)
 	if err != nil {
 		return Preview{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"club/internal/launch"
@@ -113,6 +112,9 @@ func (s *Switcher) statusIn(ctx context.Context, slot slotContents, holder *Hold
 	case len(slot.obsolete()) > 0:
 		status.Next = s.Slot.Command("recover")
 		status.Detail = cmp.Or(status.Detail, "a switch was cut off, and left a container behind")
+		if last, _ := s.State.Newest(s.Slot); last.Experiment && slot.trial != nil && found {
+			status.Detail = "it is a trial of a tune or a sweep that was cut off, before the original was back"
+		}
 	}
 	return status
 }
@@ -133,7 +135,6 @@ func (s *Switcher) statusOfTrial(ctx context.Context, c server, inProgress bool)
 }
 
 func (s *Switcher) statusOf(ctx context.Context, c server) Status {
-	const bySIGKILL, bySIGTERM = 137, 143
 	record, _ := s.State.Gate(c.ID)
 	proven := record.Proven.Equal(c.Started)
 	failed := func(detail string) Status { return s.describe(c, Failed, detail).next(s.Slot.Command("diagnose")) }
@@ -145,7 +146,7 @@ func (s *Switcher) statusOf(ctx context.Context, c server) Status {
 		return s.describe(c, Stopped, "parking or resuming it was cut off").next(s.Slot.Command("recover"))
 	case c.Restarting:
 		return failed(fmt.Sprintf("it exited with code %d, and Docker is restarting it", c.ExitCode))
-	case !c.Running && (c.OOMKilled || !slices.Contains([]int{0, bySIGKILL, bySIGTERM}, c.ExitCode)):
+	case !c.Running && (c.OOMKilled || c.ExitCode != 0 && !c.wasKilled()):
 		return failed(fmt.Sprintf("it exited with code %d", c.ExitCode))
 	case !c.Running:
 		return s.describe(c, Stopped, "its container was stopped").next(s.Slot.Command("up"))
@@ -165,6 +166,12 @@ func (s *Switcher) statusOf(ctx context.Context, c server) Status {
 		}
 	}
 	return s.statusOfAnswering(c)
+}
+
+// wasKilled reports whether a signal from outside has ended it.
+func (c server) wasKilled() bool {
+	const bySIGKILL, bySIGTERM = 137, 143
+	return !c.Running && !c.OOMKilled && (c.ExitCode == bySIGKILL || c.ExitCode == bySIGTERM)
 }
 
 // statusOfAnswering describes a container that is known to be up.

@@ -32,9 +32,11 @@ func (p *page) tunePlan(plan tune.Plan) {
 		facts = append(facts, row{"skip", sprintf("%s: %s", trial.Title(), p.faint(trial.Error))})
 	}
 	p.facts(facts...)
+	budget := p.strong(seconds(plan.Budget))
 	p.hanging("", join(" ",
-		sprintf("The server is away for up to %s (--budget), and then comes back as it was.",
-			p.strong(seconds(plan.Budget))),
+		when(plan.Running == "", "It takes up to %s (--budget).", budget),
+		when(plan.Running != "", "%s is away for up to %s (--budget), and then comes back as it was.",
+			plan.Running, budget),
 		sprintf("It stops turning a setting that gains no more; all of these would take %d boots%s.", plan.Boots,
 			when(plan.BootSeconds > 0, " of about %s each", seconds(plan.BootSeconds))),
 		when(plan.Finished > 0, "It goes on from %s of %s; --fresh measures anew.",
@@ -63,10 +65,13 @@ func gain(start, trial tune.Trial) markup {
 type Tuned struct {
 	tune.Report
 	// Command launches the winner.
-	Command     string `json:"command,omitempty"`
-	Saved       *Saved `json:"saved,omitempty"`
-	Restored    bool   `json:"restored"`
-	WantsSaving bool   `json:"-"`
+	Command  string `json:"command,omitempty"`
+	Saved    *Saved `json:"saved,omitempty"`
+	Restored bool   `json:"restored"`
+	// Running is the variant that the slot is left with.
+	Running string `json:"running,omitempty"`
+
+	WantsSaving, Fresh bool `json:"-"`
 }
 
 // Tuned shows the trials, what came of them, and err.
@@ -77,10 +82,14 @@ func (u *UI) Tuned(tuned Tuned, err error) {
 			p.trials(tuned.Report)
 			p.line("")
 			p.hanging("", p.tuningVerdict(tuned))
-			p.afterTuning(tuned)
 		}
-		if tuned.Restored {
-			p.line("The server is back as it was.")
+		p.afterTuning(tuned)
+		switch {
+		case !tuned.Restored:
+		case tuned.Running != "":
+			p.line("%s is serving.", tuned.Running)
+		default:
+			p.line("The server is stopped, as it was.")
 		}
 	})
 	if err != nil {
@@ -88,18 +97,22 @@ func (u *UI) Tuned(tuned Tuned, err error) {
 	}
 }
 
+// trials has the settings last, where they can wrap.
 func (p *page) trials(report tune.Report) {
 	start := report.Trials[0]
-	rows := []row{p.header("", "SETTINGS", strings.ToUpper(report.Unit), "GAIN", "AGREEMENT", "")}
+	rows := []row{p.header("", strings.ToUpper(report.Unit), "GAIN", "AGREEMENT", "SETTINGS")}
 	for _, trial := range report.Trials {
-		cells := row{"", text(trial.Title()), "-", gain(start, trial), "", p.bad(trial.Outcome)}
+		shorter := trial.Score != nil && trial.Context > 0 && trial.Context < start.Context
+		settings := text(trial.Title())
+		if shorter {
+			settings += p.wary(sprintf(" (context down to %s)", count(trial.Context)))
+		}
+		cells := row{"", p.bad(trial.Outcome), gain(start, trial), "", settings}
 		if trial.Score != nil {
-			shorter := trial.Context > 0 && trial.Context < start.Context
-			cells[2] = reading(*trial.Score)
-			cells[5] = p.wary(when(shorter, "context down to %s", count(trial.Context)))
+			cells[1] = reading(*trial.Score)
 		}
 		if trial.Agreement != nil {
-			cells[4] = sprintf("%.1f%%", *trial.Agreement)
+			cells[3] = sprintf("%.1f%%", *trial.Agreement)
 		}
 		if report.Best != nil && slices.Equal(report.Best.Set, trial.Set) {
 			cells[0] = p.good("best")
@@ -126,29 +139,41 @@ func (p *page) tuningVerdict(t Tuned) markup {
 			p.good(sprintf("The best is %s.", t.Best.Title())), against(match.Winner, match.Start))
 	case t.Best != nil:
 		return sprintf("%s It has %s.", p.good(sprintf("The best is %s.", t.Best.Title())), against(*t.Best, start))
-	case t.Ending != tune.Complete && t.Ending != tune.OutOfTime:
+	case t.Ending != tune.Complete:
 		return "There is no winner yet."
 	case match != nil:
-		return sprintf("%s %s led, but measured again it has %s, which is within the noise.",
-			p.strong("No gain: nothing is better than the start."),
+		return sprintf("%s %s led, but measured again it has %s. That is too little, or too unsteady, to count.",
+			p.strong("No gain: nothing has proved better than the start."),
 			match.Winner.Title(), against(match.Winner, match.Start))
 	}
 	return p.strong("No gain: nothing that was tried is better than the start.")
 }
 
+// goingOn says why a search ended early, and how it goes on.
+func goingOn(t Tuned) markup {
+	command := "this command again" + when(t.Fresh, ", without --fresh")
+	switch {
+	case t.Ending == tune.Complete:
+		return ""
+	case t.Ending == tune.OutOfTime:
+		return sprintf("The budget has no room left for what is next. To go on, run %s.", command)
+	case t.LeastBudget > 0:
+		return sprintf("The budget is too short for another trial. To go on, run %s, with --budget %.0fm or more.",
+			command, t.LeastBudget.Minutes())
+	case t.Ending == tune.TooShort:
+		return sprintf("The budget is too short to get any further. Run %s, with a larger --budget.", command)
+	}
+	return when(len(t.Trials) > 0, "The search is unfinished. To go on, run %s.", command)
+}
+
 func (p *page) afterTuning(t Tuned) {
 	// Below this, too few words are compared for a small loss to show.
 	const steady = 80
-	if own := t.Trials[0].Agreement; own != nil && *own < steady {
+	if len(t.Trials) > 0 && t.Trials[0].Agreement != nil && *t.Trials[0].Agreement < steady {
 		p.hanging(p.wary("warning: "), "the start hardly agrees with itself, so agreement with it proves little")
 	}
-	switch t.Ending {
-	case tune.OutOfTime:
-		p.line("The budget ran out before all was tried. The same command goes on from here.")
-	case tune.TooShort:
-		p.line("The budget has no room for the next trial. With a larger --budget, it goes on from here.")
-	case tune.Interrupted:
-		p.line("It was interrupted. The same command goes on from here.")
+	if next := goingOn(t); next != "" {
+		p.hanging("", next)
 	}
 	switch {
 	case t.Saved != nil:
@@ -156,7 +181,8 @@ func (p *page) afterTuning(t Tuned) {
 		p.nextStep("pass it on with: club share " + t.Saved.Name)
 	case t.Best != nil:
 		p.line("Start it with: %s", t.Command)
-		p.line("To keep it, run this command again with --save NAME; nothing is measured twice.")
+		p.hanging("", sprintf("To keep it, run this command again with --save NAME%s; nothing is measured twice.",
+			when(t.Fresh, " and without --fresh")))
 	case t.WantsSaving:
 		p.line("Nothing was saved.")
 	}

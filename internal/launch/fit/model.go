@@ -67,6 +67,9 @@ func Of(d weights.Description, source string) Model {
 	return m
 }
 
+// Context is the longest that it was made for, or 0.
+func (m Model) Context() int { return m.context }
+
 func errUnknownArchitecture(name string) error {
 	return fmt.Errorf("club does not know how the architecture %.60q uses memory", name)
 }

@@ -50,8 +50,8 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 	s.switching = switcher.Options{Drain: switcher.DefaultDrainTimeout, NoVerify: status.State == switcher.Unverified}
 
 	s.Switcher.Report.Step("Checking each value")
-	request := s.original.Launch.Request
-	preview, err := s.Switcher.Preview(ctx, request, s.switching)
+	request, previewer := s.original.Launch.Request, s.Switcher.Previewer()
+	preview, err := previewer.Preview(ctx, request, s.switching)
 	if err != nil {
 		return fmt.Errorf("%s cannot be started again: %w", status.Variant, err)
 	}
@@ -61,7 +61,7 @@ func (s *Sweep) Prepare(ctx context.Context) (err error) {
 			status.Variant), "start it afresh first: %s", request.Command(s.Switcher.Slot))
 	}
 	for _, setting := range s.Settings() {
-		if _, err := s.Switcher.Preview(ctx, request.With(setting), s.switching); err != nil {
+		if _, err := previewer.Preview(ctx, request.With(setting), s.switching); err != nil {
 			return fmt.Errorf("%s: %w", setting, err)
 		}
 	}

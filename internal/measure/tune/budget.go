@@ -43,7 +43,7 @@ func (t *Tuner) checkBudget() error {
 		return nil
 	}
 	err := fmt.Errorf("%s is too short: %s takes %s to boot", t.Budget, t.start.Variant.Name, boot.Round(time.Second))
-	return remedy.Attach(err, "give --budget %.0fm or more", (2*least + time.Minute).Truncate(time.Minute).Minutes())
+	return remedy.Attach(err, "give --budget %.0fm or more", wholeMinutes(2*least).Minutes())
 }
 
 // measuringTime is what one trial's measurement may take. Half of the budget is left for boots.
@@ -51,27 +51,60 @@ func (t *Tuner) measuringTime() time.Duration {
 	return time.Duration(float64(t.Budget/2) / (1 + float64(t.planned) + 2*rematchLength))
 }
 
-// lastCall is when a trial must have ended, for the rest to fit in the budget. It fails if the next one would not.
-func (t *Tuner) lastCall() (time.Time, error) {
-	// A trial is laid over the leader, which does the same work soonest.
-	start := t.journal.Trials[0].Seconds
-	leader := start
+// searchEnd leaves time for the way back, unless that is the start, which a search ends with.
+func (t *Tuner) searchEnd() time.Time {
+	if t.startsInPlace {
+		return t.deadline
+	}
+	return t.deadline.Add(-t.bootTime())
+}
+
+// leaderTime is what a measurement is likely to take. A trial is laid over the leader, which does the work soonest.
+func (t *Tuner) leaderTime() time.Duration {
+	least := t.journal.Trials[0].Seconds
 	for _, trial := range t.journal.Trials {
 		if trial.Outcome == Measured {
-			leader = min(leader, trial.Seconds)
+			least = min(least, trial.Seconds)
 		}
 	}
-	boot := t.bootTime()
-	closing := time.Duration(t.closingBoots()) * boot
+	return duration(least)
+}
+
+// closingTime is what follows the last trial.
+func (t *Tuner) closingTime() time.Duration {
+	closing := time.Duration(t.closingBoots()) * t.bootTime()
 	if t.Goal != engine.ForContext {
-		closing += duration(rematchLength * (start + leader))
+		closing += duration(rematchLength * (t.journal.Trials[0].Seconds + t.leaderTime().Seconds()))
 	}
-	lastCall := t.deadline.Add(-closing)
-	if time.Until(lastCall) < boot+duration(leader) {
+	return closing
+}
+
+// reserve has some room to spare, since a rematch that is cut off proves nothing.
+func (t *Tuner) reserve() time.Duration { return t.closingTime() * 5 / 4 }
+
+func (t *Tuner) trialTime() time.Duration { return t.bootTime() + t.leaderTime() }
+
+// lastCall is when a trial must have ended, for the rest to fit in the budget. It fails if the next one would not.
+func (t *Tuner) lastCall() (time.Time, error) {
+	lastCall := t.deadline.Add(-t.reserve())
+	if time.Until(lastCall) < t.trialTime() {
 		return lastCall, errOutOfTime
 	}
 	return lastCall, nil
 }
+
+// largerBudget has room for a trial. It is 0 if the whole of this one has, or if nothing is known yet.
+func (t *Tuner) largerBudget() time.Duration {
+	if len(t.journal.Trials) == 0 {
+		return 0
+	}
+	if least := t.trialTime() + t.reserve(); least > t.Budget {
+		return wholeMinutes(least)
+	}
+	return 0
+}
+
+func wholeMinutes(d time.Duration) time.Duration { return (d + time.Minute).Truncate(time.Minute) }
 
 func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 

@@ -30,8 +30,8 @@ type journal struct {
 	Reference *reference `json:"reference,omitempty"`
 	// Trials begin with the start.
 	Trials []Trial `json:"trials"`
-	// Rematch is that of the last winner.
-	Rematch *Rematch `json:"rematch,omitempty"`
+	// Rematches has one for each leader that a run has ended with.
+	Rematches []Rematch `json:"rematches,omitempty"`
 }
 
 // openJournal goes on with an earlier search of the same thing, or else plans a new one.
@@ -67,9 +67,13 @@ func parseJournal(data []byte) (j journal, _ error) {
 func (j *journal) isWhole() bool {
 	isScored := func(t Trial) bool { return t.Outcome == Measured && t.Score != nil && len(t.Samples) > 0 }
 	lacksScore := func(t Trial) bool { return t.Outcome == Measured && !isScored(t) }
+	isBroken := func(match Rematch) bool {
+		first, _ := j.recall(match.Winner.Set)
+		return !isScored(first) || !isScored(match.Winner) || !isScored(match.Start)
+	}
 	return j.Format >= 1 && j.Work.Load > 0 &&
 		len(j.Trials) > 0 && isScored(j.Trials[0]) && !slices.ContainsFunc(j.Trials, lacksScore) &&
-		(j.Rematch == nil || isScored(j.Rematch.Winner) && isScored(j.Rematch.Start)) &&
+		!slices.ContainsFunc(j.Rematches, isBroken) &&
 		(j.Reference == nil || len(j.Reference.Answers) == len(questions))
 }
 
@@ -96,9 +100,8 @@ func (j *journal) index(set engine.Change) int {
 	return slices.IndexFunc(j.Trials, func(t Trial) bool { return slices.Equal(t.Set, set) })
 }
 
-// recall passes over an exclusion, which costs nothing to make again and may have had a passing cause.
 func (j *journal) recall(set engine.Change) (_ Trial, found bool) {
-	if i := j.index(set); i >= 0 && j.Trials[i].Outcome != Excluded {
+	if i := j.index(set); i >= 0 && j.Trials[i].Outcome.isFinal() {
 		return j.Trials[i], true
 	}
 	return Trial{}, false
@@ -114,9 +117,12 @@ func (j *journal) enter(trial Trial) {
 
 func (j *journal) finished() (trials int) {
 	for _, trial := range j.Trials {
-		if trial.Outcome != Excluded {
+		if trial.Outcome.isFinal() {
 			trials++
 		}
 	}
 	return trials
 }
+
+// progress grows with all that need not be measured again.
+func (j *journal) progress() int { return j.finished() + len(j.Rematches) }

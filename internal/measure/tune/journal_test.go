@@ -35,11 +35,28 @@ func TestADamagedJournalIsRefusedOrCanBeSearched(t *testing.T) {
 			trial, _ := j.recall(set)
 			return trial, nil
 		})
-		if best.Score == nil || j.Rematch != nil && (j.Rematch.Winner.Score == nil || j.Rematch.Start.Score == nil) {
+		var report Report
+		report.crown(&j)
+		if best.Score == nil || report.Best != nil && (report.Best.Score == nil || report.Rematch.Start.Score == nil) {
 			t.Fatalf("without lines %d to %d, a score is missing", from+1, to)
 		}
 	}
 	if opened == 0 || opened == 1000 {
 		t.Errorf("%d opened, so one of the two ends was never reached", opened)
+	}
+}
+
+func TestAProvenWinnerOutlastsALeaderThatDoesNotProveItself(t *testing.T) {
+	start, proven := measured(nil, 100), measured(engine.Change{"a=1"}, 150)
+	lucky, next := measured(engine.Change{"a=2"}, 160), measured(engine.Change{"a=3"}, 170)
+	j := journal{
+		Trials:    []Trial{start, proven, lucky, next},
+		Rematches: []Rematch{{proven, start, true}, {lucky, start, false}},
+	}
+	for leader, best := range map[*Rematch]string{nil: "a=1", &j.Rematches[1]: "a=1", {next, start, true}: "a=3"} {
+		report := Report{Rematch: leader}
+		report.crown(&j)
+		testkit.Equal(t, best, report.Best.Title())
+		testkit.Equal(t, best, report.Rematch.Winner.Title())
 	}
 }

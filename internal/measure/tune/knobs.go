@@ -105,7 +105,8 @@ func (t *Tuner) inexact(change engine.Change) engine.Change {
 
 func (t *Tuner) isAsStarted(change engine.Change) bool {
 	start, changed := t.resolve(nil), t.resolve(change)
-	return reflect.DeepEqual(start.Args, changed.Args) && reflect.DeepEqual(start.GPUs, changed.GPUs)
+	start.Values, changed.Values = nil, nil // they tell where each is from
+	return reflect.DeepEqual(start, changed)
 }
 
 // resolve gives the zero variant for a change that is wrong, which is found out when it is excluded.

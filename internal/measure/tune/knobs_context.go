@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"club/internal/engine"
+	"club/internal/measure/bench"
 	"club/internal/remedy"
 )
 
@@ -34,7 +35,10 @@ func (t *Tuner) contextKnobs(ctx context.Context, knobs []Knob) ([]Knob, error) 
 	for _, change := range all {
 		reaches = append(reaches, t.reachesOf(ctx, change, now)...)
 	}
-	reaches = slices.DeleteFunc(reaches, func(r reach) bool { return float64(r.tokens) <= (1+leastGain)*float64(now) })
+	// The user's own values stay, so that the plan says why it skips them.
+	reaches = slices.DeleteFunc(reaches, func(r reach) bool {
+		return !isLonger(r.tokens, now) && (len(t.Try) == 0 || len(r.change) == 0)
+	})
 	slices.SortStableFunc(reaches, func(a, b reach) int {
 		return cmp.Or(cmp.Compare(b.tokens, a.tokens), cmp.Compare(len(a.change), len(b.change)))
 	})
@@ -51,20 +55,42 @@ func (t *Tuner) contextKnobs(ctx context.Context, knobs []Knob) ([]Knob, error) 
 // reachesOf gives a second, shorter context in case the first is too bold.
 func (t *Tuner) reachesOf(ctx context.Context, change engine.Change, now int) (reaches []reach) {
 	lengthen := t.tuning().Context
-	if own := t.contextOf(ctx, change); own != now || lengthen == nil {
+	if own := t.contextOf(ctx, change); own != now || lengthen == nil || t.triesLengths() {
 		return []reach{{change, own}}
 	}
-	lengths := []int{4 * now, 2 * now}
+	most := cmp.Or(t.start.ModelContext(), 4*now)
+	lengths := []int{min(4*now, most), min(2*now, most)}
 	report, _ := t.Switcher.Planner.Fit(ctx, t.Start.With(change...), 0) // without an estimate, boots must tell
 	if len(report.Limits) > 0 {
-		most := report.Limits[0].Context
+		most = report.Limits[0].Context
 		lengths = []int{most, most * 3 / 4 / contextStep * contextStep}
 	}
-	for _, tokens := range lengths {
+	for _, tokens := range slices.Compact(lengths) {
 		reaches = append(reaches, reach{slices.Concat(change, lengthen(tokens)), tokens})
 	}
 	return reaches
 }
+
+// triesLengths reports whether --try gives the context itself.
+func (t *Tuner) triesLengths() bool {
+	lengthen := t.tuning().Context
+	return lengthen != nil && slices.ContainsFunc(t.Try, func(axis bench.Axis) bool {
+		return spelling(axis.Name) == lengthen(0).Flags()[0]
+	})
+}
+
+// checkLonger excludes what cannot win a search for context.
+func (t *Tuner) checkLonger(ctx context.Context, change engine.Change) error {
+	if t.Goal != engine.ForContext {
+		return nil
+	}
+	if tokens, now := t.contextOf(ctx, change), t.contextOf(ctx, nil); !isLonger(tokens, now) {
+		return fmt.Errorf("one request would get %d tokens, and the start gives %d", tokens, now)
+	}
+	return nil
+}
+
+func isLonger(tokens, than int) bool { return float64(tokens) > (1+leastGain)*float64(than) }
 
 // contextOf is what the flags give one request, or else the model. It is 0 if neither tells.
 func (t *Tuner) contextOf(ctx context.Context, change engine.Change) int {

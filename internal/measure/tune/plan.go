@@ -21,6 +21,8 @@ type Plan struct {
 	// Command launches the start.
 	Command string      `json:"command"`
 	Goal    engine.Goal `json:"goal"`
+	// Running is the variant that will be away.
+	Running string `json:"running,omitempty"`
 	// Score says in words what is measured.
 	Score string `json:"score"`
 	Knobs []Knob `json:"knobs"`
@@ -38,7 +40,12 @@ type Plan struct {
 // Prepare changes nothing. It refuses an order that has passed Check, but that leaves nothing to try.
 func (t *Tuner) Prepare(ctx context.Context) (Plan, error) {
 	t.Switcher.Report.Step("Planning")
-	if err := t.findStart(ctx); err != nil {
+	t.previewer = t.Switcher.Previewer()
+	status, err := t.Switcher.Status(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	if err := t.findStart(ctx, status); err != nil {
 		return Plan{}, err
 	}
 	if err := t.openJournal(ctx); err != nil {
@@ -48,6 +55,9 @@ func (t *Tuner) Prepare(ctx context.Context) (Plan, error) {
 		Variant: t.start.Variant.Name, Command: t.Start.Command(t.Switcher.Slot), Goal: t.Goal,
 		Score: t.journal.Work.String(), Knobs: t.journal.Knobs, Excluded: []Trial{},
 		BootSeconds: t.bootTime().Seconds(), Budget: t.Budget.Seconds(), Finished: t.journal.finished(),
+	}
+	if !status.Since.IsZero() {
+		plan.Running = status.Variant
 	}
 	if plan.Finished > 0 {
 		plan.Since = t.journal.Began
@@ -69,19 +79,15 @@ func (t *Tuner) Prepare(ctx context.Context) (Plan, error) {
 }
 
 // findStart takes a variant as it runs, with the overrides that it was given.
-func (t *Tuner) findStart(ctx context.Context) error {
-	status, err := t.Switcher.Status(ctx)
-	if err != nil {
-		return err
-	}
+func (t *Tuner) findStart(ctx context.Context, status switcher.Status) error {
 	t.slotIsEmpty = status.Container == ""
 	unnamed := t.Start
 	unnamed.Variant = ""
 	asItRuns, err := t.Switcher.Recall(ctx, unnamed)
-	if err == nil && !t.slotIsEmpty && asItRuns.Variant == t.Start.Variant {
+	if err == nil && !t.slotIsEmpty && t.means(ctx, asItRuns.Variant, status.Variant) {
 		t.Start = asItRuns
 	}
-	preview, err := t.Switcher.Preview(ctx, t.Start, switcher.Options{})
+	preview, err := t.previewer.Preview(ctx, t.Start, switcher.Options{})
 	if err != nil {
 		return err
 	}
@@ -99,6 +105,15 @@ func (t *Tuner) findStart(ctx context.Context) error {
 	return nil
 }
 
+// means reports whether the order names a launched variant. One from a file also goes by its title.
+func (t *Tuner) means(ctx context.Context, reference, title string) bool {
+	v, err := t.Switcher.Planner.Resolve(ctx, t.Start)
+	if err != nil {
+		return t.Start.Variant == title
+	}
+	return t.Start.Reference(v) == reference
+}
+
 // withName takes over what was recalled for a request that names no variant, since trials change what would be.
 func withName(typed, planned launch.Request) launch.Request {
 	if typed.Variant == "" || typed.Variant == switcher.Back {
@@ -111,8 +126,16 @@ func withName(typed, planned launch.Request) launch.Request {
 func (t *Tuner) exclusion(ctx context.Context, change engine.Change) error {
 	request := t.Start.With(change...)
 	request.Park = launch.ParkOff
-	preview, err := t.Switcher.Preview(ctx, request, switcher.Options{})
-	if err != nil {
+	preview, err := t.previewer.Preview(ctx, request, switcher.Options{})
+	switch {
+	case err != nil:
+		return err
+	case len(preview.Downloads) > 0:
+		return fmt.Errorf("it needs downloads first: %s", strings.Join(preview.Downloads, ", "))
+	case request.Link != t.Start.Link && len(preview.Launch.Cards) < 2:
+		return errors.New("a link is between two or more cards")
+	}
+	if err := t.checkLonger(ctx, change); err != nil {
 		return err
 	}
 	for _, flaw := range preview.Launch.Flaws {

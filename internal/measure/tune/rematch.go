@@ -3,6 +3,7 @@ package tune
 import (
 	"context"
 	"slices"
+	"time"
 
 	"club/internal/engine"
 	"club/internal/measure/compare"
@@ -20,21 +21,29 @@ type Rematch struct {
 // rematch ends with the start, whose boot is often the way back as well. A winner that is unsound this
 // time has no Start to go with it.
 func (t *Tuner) rematch(ctx context.Context, winner Trial) (Rematch, error) {
-	if earlier := t.journal.Rematch; earlier != nil && slices.Equal(earlier.Winner.Set, winner.Set) {
-		return *earlier, nil
+	for _, earlier := range t.journal.Rematches {
+		if slices.Equal(earlier.Winner.Set, winner.Set) {
+			return earlier, nil
+		}
+	}
+	if time.Until(t.deadline) < t.closingTime() {
+		return Rematch{}, errOutOfTime
 	}
 	t.lab.Report.Step("Again, to rule out luck: %s", winner.Title())
 	match := Rematch{Winner: t.conduct(ctx, winner.Set, rematchRounds)}
-	if ctx.Err() != nil || match.Winner.Outcome != Measured {
-		return match, context.Cause(ctx)
+	switch outcome := match.Winner.Outcome; {
+	case ctx.Err() != nil || !outcome.isFinal():
+		return match, faultOf(ctx, match.Winner)
+	case outcome != Measured:
+		return match, nil
 	}
 	t.lab.Report.Step("Again, to rule out luck: the start")
 	match.Start = t.conduct(ctx, engine.Change{}, rematchRounds)
 	if ctx.Err() != nil || match.Start.Outcome != Measured {
-		return match, startError(ctx, match.Start)
+		return match, faultOf(ctx, match.Start)
 	}
 	match.Holds = holds(t.journal.Trials[0], winner, match)
-	t.journal.Rematch = &match
+	t.journal.Rematches = append(t.journal.Rematches, match)
 	t.saveJournal()
 	return match, nil
 }

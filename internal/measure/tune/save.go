@@ -9,8 +9,22 @@ import (
 
 	"club/internal/engine"
 	"club/internal/measure/results"
+	"club/internal/remedy"
 	"club/internal/variant"
 )
+
+// CheckSaving follows Prepare. It refuses a name that no winner could be saved under, such as a parent's.
+func (t *Tuner) CheckSaving(name string) error {
+	registry := t.Switcher.Planner.Registry
+	file, err := registry.Derive(name, "", t.Start.Variant, t.Start.Overrides)
+	if err == nil {
+		_, err = registry.Draft(name, file)
+	}
+	if err != nil {
+		err = fmt.Errorf("the winner could not be saved as %s: %s", name, remedy.Problems(err)[0].Text)
+	}
+	return remedy.Attach(err, "give --save another name")
+}
 
 // Derive returns the file of a variant that has a report's best settings, and the figures that it got.
 func (t *Tuner) Derive(name string, report Report, store results.Store) ([]byte, error) {

@@ -66,7 +66,7 @@ func climb(knobs []Knob, start Trial, try func(engine.Change) (Trial, error)) (T
 	return s.best, nil
 }
 
-// turn returns the moves that did not get as far as the gate.
+// turn returns the moves that deserve another chance.
 func (s *search) turn(knob Knob) (blocked []move, _ error) {
 	if s.isSettled(knob) {
 		return nil, nil
@@ -77,7 +77,7 @@ func (s *search) turn(knob Knob) (blocked []move, _ error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case trial.Outcome == Excluded || trial.Outcome == NotStarted:
+		case !trial.Outcome.isFinal() || trial.Outcome == NotStarted:
 			blocked = append(blocked, m)
 		case trial.Outcome != Measured:
 		case knob.Until == untilSound, knob.Until == untilNoGain && !gained:

@@ -19,7 +19,7 @@ import (
 // Outcome is how far a trial came.
 type Outcome string
 
-// The outcomes, in the order in which a trial can meet them. Only Measured has a score.
+// The outcomes. Only Measured has a score.
 const (
 	Excluded   Outcome = "excluded"
 	NotStarted Outcome = "not-started"
@@ -27,7 +27,13 @@ const (
 	Disagrees  Outcome = "disagrees"
 	Failed     Outcome = "failed"
 	Measured   Outcome = "measured"
+	// CutOff is a trial that the budget ended, or something from outside.
+	CutOff Outcome = "cut-off"
 )
+
+// isFinal reports whether the settings have had their chance. An exclusion costs nothing to make again,
+// and may have had a passing cause.
+func (o Outcome) isFinal() bool { return o != Excluded && o != CutOff }
 
 // Trial is the start with some settings laid over it.
 type Trial struct {
@@ -73,6 +79,8 @@ func (t *Tuner) conduct(ctx context.Context, set engine.Change, rounds int) Tria
 	switch {
 	case errors.Is(err, switcher.ErrRefused):
 		return unsound(set, Excluded, err)
+	case errors.Is(err, switcher.ErrDisturbed):
+		return unsound(set, CutOff, err)
 	case errors.Is(err, switcher.ErrFailedGate):
 		return unsound(set, FailedGate, err)
 	case err != nil:
@@ -90,6 +98,9 @@ func (t *Tuner) conduct(ctx context.Context, set engine.Change, rounds int) Tria
 	}
 	if trial.Outcome != Measured {
 		t.lab.Report(progress.Failed{})
+	}
+	if trial.Outcome == Failed && t.lab.IsDisturbed(ctx) {
+		trial.Outcome = CutOff
 	}
 	return trial
 }

@@ -22,7 +22,8 @@ type Tuner struct {
 	// Keep stores a trial's figures.
 	Keep func(*results.Run)
 
-	start *launch.Launch
+	previewer switcher.Previewer
+	start     *launch.Launch
 	// startsInPlace is whether the start is what the slot comes back to.
 	startsInPlace, slotIsEmpty bool
 	// planned counts the changes that are not excluded.
@@ -30,31 +31,6 @@ type Tuner struct {
 	journal  journal
 	lab      *switcher.Lab
 	deadline time.Time
-}
-
-// Ending says why a search ended.
-type Ending string
-
-// After any but Complete, the same order goes on where it ended. TooShort needs a larger budget for that.
-const (
-	Complete    Ending = "complete"
-	OutOfTime   Ending = "out-of-time"
-	TooShort    Ending = "too-short"
-	Interrupted Ending = "interrupted"
-	StartFailed Ending = "start-failed"
-)
-
-// Report is what a search has found.
-type Report struct {
-	Variant string      `json:"variant"`
-	Goal    engine.Goal `json:"goal"`
-	Unit    string      `json:"unit"`
-	// Trials begin with the start, which sets nothing.
-	Trials []Trial `json:"trials"`
-	// Best is nil unless a trial has proved better than the start.
-	Best    *Trial   `json:"best"`
-	Rematch *Rematch `json:"rematch,omitempty"`
-	Ending  Ending   `json:"ending"`
 }
 
 // Open starts the variant if the slot has none to come back to. The caller closes the lab.
@@ -69,22 +45,30 @@ func (t *Tuner) Open(ctx context.Context) (context.Context, *switcher.Lab, error
 	return t.Switcher.OpenLab(ctx, "tune", options)
 }
 
-// Run searches until it is done, the budget is spent or ctx ends. An error means that the start itself failed.
+// Run searches until it is done, the budget is spent or ctx ends. An error is a fault that no setting has caused.
 func (t *Tuner) Run(ctx context.Context, lab *switcher.Lab) (Report, error) {
 	t.lab = lab
 	report := Report{Variant: t.start.Variant.Name, Goal: t.Goal, Unit: t.journal.Work.unit(), Ending: Complete}
-	before := max(t.journal.finished(), 1) // the start is no progress
-	err := t.seek(ctx, &report)
+	before := t.journal.progress()
+	inTime, cancel := context.WithDeadlineCause(ctx, t.searchEnd(), errOutOfTime)
+	defer cancel()
+	err := t.seek(inTime, &report)
 	report.Trials = append([]Trial{}, t.journal.Trials...)
 	switch {
 	case ctx.Err() != nil:
-		report.Ending, err = Interrupted, nil
+		report.Ending = Interrupted
+		return report, nil
+	case errors.Is(err, errOutOfTime):
+		report.Ending, report.LeastBudget = OutOfTime, t.largerBudget()
+		if report.LeastBudget > 0 || t.journal.progress() == before {
+			report.Ending = TooShort
+		}
 	case err != nil:
-		report.Ending = StartFailed
-	case report.Ending == OutOfTime && t.journal.finished() == before:
-		report.Ending = TooShort
+		report.Ending = Fault
+		return report, err
 	}
-	return report, err
+	report.crown(&t.journal)
+	return report, nil
 }
 
 func (t *Tuner) seek(ctx context.Context, report *Report) error {
@@ -92,34 +76,26 @@ func (t *Tuner) seek(ctx context.Context, report *Report) error {
 	if err != nil {
 		return err
 	}
+	try := func(set engine.Change) (Trial, error) { return t.try(ctx, set) }
 	for {
-		winner, err := climb(t.journal.Knobs, start, func(set engine.Change) (Trial, error) { return t.try(ctx, set) })
+		leader, stop := climb(t.journal.Knobs, start, try)
 		switch {
-		case errors.Is(err, errOutOfTime):
-			report.Ending = OutOfTime
-		case err != nil:
+		case stop != nil && !errors.Is(stop, errOutOfTime), len(leader.Set) == 0:
+			return stop
+		case t.Goal == engine.ForContext: // a length has no noise
+			report.Best = &leader
+			return stop
+		}
+		match, err := t.rematch(ctx, leader)
+		if err != nil {
 			return err
 		}
-		if len(winner.Set) == 0 {
-			return nil
+		if match.Winner.Outcome == Measured {
+			report.Rematch = &match
+			return stop
 		}
-		if t.Goal == engine.ForContext { // a length has no noise
-			report.Best = &winner
-			return nil
-		}
-		match, err := t.rematch(ctx, winner)
-		switch {
-		case err != nil:
-			return err
-		case match.Winner.Outcome != Measured:
-			// Without it the search comes out differently, mostly from the trials that it has.
-			t.record(winner.failing(Failed, fmt.Errorf("at its second boot: %w", match.Winner.why)))
-			continue
-		case match.Holds:
-			report.Best = &winner
-		}
-		report.Rematch = &match
-		return nil
+		// Without it the search comes out differently, mostly from the trials that it has.
+		t.record(leader.failing(Failed, fmt.Errorf("at its second boot: %w", match.Winner.why)))
 	}
 }
 
@@ -130,14 +106,14 @@ func (t *Tuner) measureStart(ctx context.Context) (Trial, error) {
 	t.lab.Report.Step("The start: %s", t.start.Variant.Name)
 	start := t.conduct(ctx, engine.Change{}, trialRounds)
 	if ctx.Err() != nil || start.Outcome != Measured {
-		return start, startError(ctx, start)
+		return start, faultOf(ctx, start)
 	}
 	t.record(start)
 	return start, nil
 }
 
-func startError(ctx context.Context, start Trial) error {
-	return cmp.Or(context.Cause(ctx), fmt.Errorf("the start could not be measured: %w", start.why))
+func faultOf(ctx context.Context, trial Trial) error {
+	return cmp.Or(context.Cause(ctx), fmt.Errorf("%s could not be measured: %w", trial.Title(), trial.why))
 }
 
 // try gives a trial's outcome, from the journal if that has it. An error ends the search.
@@ -160,11 +136,13 @@ func (t *Tuner) try(ctx context.Context, set engine.Change) (Trial, error) {
 	defer cancel()
 	t.lab.Report.Step("Trial %d, with %s left: %s", t.journal.finished(), t.timeLeft(), Trial{Set: set}.Title())
 	trial := t.conduct(ctx, set, trialRounds)
-	if ctx.Err() != nil {
-		return Trial{}, context.Cause(ctx)
+	switch stop := context.Cause(ctx); {
+	case errors.Is(stop, errOutOfTime):
+		t.record(unsound(set, CutOff, stop))
+	case stop == nil:
+		t.record(trial)
 	}
-	t.record(trial)
-	return trial, nil
+	return trial, context.Cause(ctx)
 }
 
 func (t *Tuner) record(trial Trial) {
@@ -172,12 +150,3 @@ func (t *Tuner) record(trial Trial) {
 	t.saveJournal()
 	t.lab.Report(Scored{trial, t.journal.Trials[0], t.journal.Work.unit()})
 }
-
-// Scored is the event of a trial that has ended.
-type Scored struct {
-	Trial
-	Start Trial
-	Unit  string
-}
-
-func (s Scored) String() string { return s.Title() + ": " + string(s.Outcome) }

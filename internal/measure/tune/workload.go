@@ -60,13 +60,15 @@ func (w *workload) fitTo(ctx context.Context, server *measure.Server, limit time
 	w.Context, w.Share = server.Context, leastShare
 	probe, began := w.scored(1), time.Now()
 	probe.Warmups = 0
-	if err := failureOf(ctx, bench.Run(ctx, server, probe, func(progress.Event) {})); err != nil {
+	if err := failureOf(ctx, bench.Run(ctx, server, probe, unshown)); err != nil {
 		return err
 	}
 	const passes = 1 + trialRounds // with the warm-up
 	w.Share = min(max(leastShare*limit.Seconds()/(passes*time.Since(began).Seconds()), leastShare), 1)
 	return nil
 }
+
+func unshown(progress.Event) {}
 
 func (w workload) size(full int) int {
 	const fewestTokens = 16
@@ -125,7 +127,8 @@ func (w workload) measure(ctx context.Context, server *measure.Server, rounds in
 	// An engine that boots with a context can still run out of memory on the way to it.
 	proof := repeating(1)
 	proof.Warmups, proof.Shapes, proof.PromptTokens = 0, []string{"prefill-90k"}, served*9/10
-	return joined(run, bench.Run(ctx, server, proof, report))
+	report.Step("Proving the context, with a prompt of %d tokens", proof.PromptTokens)
+	return joined(run, bench.Run(ctx, server, proof, unshown))
 }
 
 func joined(run, more results.Run) results.Run {
