@@ -190,7 +190,8 @@ func TestTuneTakesARunningFileByAnyOfItsNames(t *testing.T) {
 func TestTuneProvesTheLongestContext(t *testing.T) {
 	u := newUser(t)
 	u.addTunable("max-model-len=8000 STANDIN_EXIT=1")
-	c := u.run(0, "tune", "slow", "--set", "max-model-len=2000", "--for", "context", "--json").says("a prompt of 3600 tokens")
+	c := u.run(0, "tune", "slow", "--set", "max-model-len=2000", "--for", "context", "--json")
+	c.says("a prompt of 3600 tokens")
 	if best := decode[ui.Tuned](c).Best; best == nil || *best.Score != 4000 {
 		t.Errorf("got %s", c)
 	}
