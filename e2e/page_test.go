@@ -13,7 +13,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"club/internal/switcher/state"
 	"club/internal/testkit"
 	"club/internal/verify"
 )
@@ -156,7 +155,7 @@ func (b *browser) seeAFailedGate() {
 	const token = "hf_abcdefghijklmnopqrstuvwx"
 	const log = "Received request 1: prompt: 'my diary'\nsigned in: " + token
 	b.run(3, "up", "b", "--keep-failed", "--env", "STANDIN_MODE=cut-stream", "--env", "STANDIN_LOG="+log)
-	failed := slices.DeleteFunc(decode[[]state.Switch](b.run(0, "history", "--json"))[0].Checks,
+	failed := slices.DeleteFunc(b.lastSwitch().Checks,
 		func(check verify.Check) bool { return check.Result != verify.Fail })
 	if len(failed) < 2 {
 		b.Fatalf("want several checks to fail, got %v", failed)

@@ -135,7 +135,7 @@ func TestWhatIsParkedShowsAndIsResumedWithoutTheFlag(t *testing.T) {
 	u.resumes("b", "switch", "-")
 	u.wantServing("b")
 	u.run(0, "history").says("b parked by pause")
-	if last := decode[[]state.Switch](u.run(0, "history", "--json"))[0]; !last.Resumed || last.Parked != "" {
+	if last := u.lastSwitch(); !last.Resumed || last.Parked != "" {
 		t.Errorf("got %+v", last)
 	}
 }

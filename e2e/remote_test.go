@@ -117,7 +117,7 @@ func TestCtrlCOverSSHRollsBackAndADroppedConnectionDoesNot(t *testing.T) {
 	rig.check(syscall.Kill(laptop.pidIn("ssh.pid"), syscall.SIGKILL))
 	c.exits(255).says("lost the connection", "club --host rig status")
 	rig.eventually("the switch ends", func() bool {
-		return decode[[]state.Switch](rig.run(0, "history", "--json"))[0].Outcome == state.Verified
+		return rig.lastSwitch().Outcome == state.Verified
 	})
 	rig.wantServing("b")
 }

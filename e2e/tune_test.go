@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/docker/docker/api/types/container"
-
 	"club/internal/cli/ui"
 	"club/internal/measure/tune"
 	"club/internal/switcher/state"
@@ -169,10 +167,8 @@ func TestATrialThatIsKilledFromOutsideGetsAnotherChance(t *testing.T) {
 	u.run(0, "up", "slow")
 	c := u.command(strings.Fields("tune --for batch --try max-num-seqs=8")...).start().reaches("Trial 1")
 	u.eventually("its container is killed", func() bool {
-		return slices.ContainsFunc(u.containers(), func(trial container.InspectResponse) bool {
-			return trial.Name == "/"+u.lastSwitch().Trial && u.lastSwitch().Experiment &&
-				engine.ContainerKill(t.Context(), trial.ID, "KILL") == nil
-		})
+		last := u.lastSwitch()
+		return last.Experiment && engine.ContainerKill(t.Context(), last.Trial, "KILL") == nil
 	})
 	c.exits(0).says("cut-off", "The best is max-num-seqs=8")
 }

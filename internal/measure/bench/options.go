@@ -118,7 +118,7 @@ func (o Options) levels(s shape) []int {
 	case len(o.Streams) > 0:
 		return slices.Compact(slices.Sorted(slices.Values(o.Streams)))
 	case s.kind == session:
-		return []int{defaultAgents}
+		return []int{DefaultAgents}
 	}
 	return []int{0}
 }

@@ -11,9 +11,11 @@ import (
 // Session names the shape in which each stream is an agent, whose context grows turn by turn.
 const Session = "session"
 
+// DefaultAgents is how many take part in a session, unless streams are given.
+const DefaultAgents = 4
+
 // With these sizes a sound cache holds 83% of the prompts' tokens, as it does for real coding agents.
 const (
-	defaultAgents = 4
 	sessionTurns  = 8
 	openingTokens = 8000
 	resultTokens  = 1500

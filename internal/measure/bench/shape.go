@@ -57,6 +57,16 @@ var shapes = []shape{
 	{name: Session, kind: session, promptTokens: openingTokens, maxTokens: 150, task: continueTask},
 }
 
+// Sizes returns the tokens of a shape's padded prompt and of its reply, or 0 for an unknown name.
+func Sizes(name string) (prompt, reply int) {
+	for _, s := range shapes {
+		if s.name == name {
+			return s.promptTokens, s.maxTokens
+		}
+	}
+	return 0, 0
+}
+
 // ShapeNames lists the shapes in the order in which they are measured.
 func ShapeNames() (names []string) {
 	for _, s := range shapes {

@@ -7,6 +7,7 @@ import (
 
 	"club/internal/engine"
 	"club/internal/remedy"
+	"club/internal/variant"
 )
 
 var errOutOfTime = errors.New("ended by the budget")
@@ -67,14 +68,14 @@ func (t *Tuner) leaderTime() time.Duration {
 			least = min(least, trial.Seconds)
 		}
 	}
-	return duration(least)
+	return variant.Seconds(least).Duration()
 }
 
 // closingTime is what follows the last trial.
 func (t *Tuner) closingTime() time.Duration {
 	closing := time.Duration(t.closingBoots()) * t.bootTime()
 	if t.Goal != engine.ForContext {
-		closing += duration(rematchLength * (t.journal.Trials[0].Seconds + t.leaderTime().Seconds()))
+		closing += variant.Seconds(rematchLength * (t.journal.Trials[0].Seconds + t.leaderTime().Seconds())).Duration()
 	}
 	return closing
 }
@@ -105,8 +106,6 @@ func (t *Tuner) largerBudget() time.Duration {
 }
 
 func wholeMinutes(d time.Duration) time.Duration { return (d + time.Minute).Truncate(time.Minute) }
-
-func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
 func (t *Tuner) timeLeft() string {
 	left := time.Until(t.deadline)

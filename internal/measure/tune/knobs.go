@@ -13,11 +13,8 @@ import (
 	"club/internal/variant"
 )
 
-const (
-	defaultAgents = 4
-	// leastBatch is the fewest requests at once that are a batch, whatever the variant's limit.
-	leastBatch = 8
-)
+// leastBatch is the fewest requests at once that are a batch, whatever the variant's limit.
+const leastBatch = 8
 
 // load is how many requests come at once. It is the same for every trial, or their scores would not compare.
 func (t *Tuner) load() int {
@@ -25,7 +22,7 @@ func (t *Tuner) load() int {
 	case t.Streams > 0:
 		return t.Streams
 	case t.Goal == engine.ForAgents:
-		return defaultAgents
+		return bench.DefaultAgents
 	case t.Goal != engine.ForBatch:
 		return 1
 	}

@@ -31,9 +31,10 @@ func (t *Tuner) contextKnobs(ctx context.Context, knobs []Knob) ([]Knob, error) 
 		return nil, err
 	}
 	now := t.contextOf(ctx, nil)
+	most := cmp.Or(t.start.ModelContext(), 4*now)
 	var reaches []reach
 	for _, change := range all {
-		reaches = append(reaches, t.reachesOf(ctx, change, now)...)
+		reaches = append(reaches, t.reachesOf(ctx, change, now, most)...)
 	}
 	// The user's own values stay, so that the plan says why it skips them.
 	reaches = slices.DeleteFunc(reaches, func(r reach) bool {
@@ -53,12 +54,11 @@ func (t *Tuner) contextKnobs(ctx context.Context, knobs []Knob) ([]Knob, error) 
 }
 
 // reachesOf gives a second, shorter context in case the first is too bold.
-func (t *Tuner) reachesOf(ctx context.Context, change engine.Change, now int) (reaches []reach) {
+func (t *Tuner) reachesOf(ctx context.Context, change engine.Change, now, most int) (reaches []reach) {
 	lengthen := t.tuning().Context
 	if own := t.contextOf(ctx, change); own != now || lengthen == nil || t.triesLengths() {
 		return []reach{{change, own}}
 	}
-	most := cmp.Or(t.start.ModelContext(), 4*now)
 	lengths := []int{min(4*now, most), min(2*now, most)}
 	report, _ := t.Switcher.Planner.Fit(ctx, t.Start.With(change...), 0) // without an estimate, boots must tell
 	if len(report.Limits) > 0 {

@@ -75,6 +75,11 @@ func (w workload) size(full int) int {
 	return max(fewestTokens, int(w.Share*float64(full)))
 }
 
+func (w workload) sizes(shape string) (prompt, reply int) {
+	prompt, reply = bench.Sizes(shape)
+	return w.size(prompt), w.size(reply)
+}
+
 func repeating(rounds int) bench.Options {
 	o := bench.Defaults()
 	o.Warmups, o.Runs, o.Rounds = 1, rounds, rounds
@@ -86,10 +91,11 @@ func (w workload) scored(rounds int) bench.Options {
 	o := repeating(rounds)
 	switch w.Goal {
 	case engine.ForChat:
-		o.Shapes, o.MaxTokens = []string{"narrative", "code"}, w.size(800)
+		o.Shapes = []string{"narrative", "code"}
+		_, o.MaxTokens = w.sizes("code") // the shorter of the two
 	case engine.ForAgents:
 		o.Shapes, o.Streams = []string{bench.Session}, []int{w.Load}
-		o.PromptTokens, o.MaxTokens = w.size(8000), w.size(150)
+		o.PromptTokens, o.MaxTokens = w.sizes(bench.Session)
 	default:
 		return w.generation(o)
 	}
@@ -101,7 +107,7 @@ func (w workload) generation(o bench.Options) bench.Options {
 	if w.Goal == engine.ForBatch {
 		o.Streams = []int{1, w.Load}
 	}
-	o.PromptTokens, o.MaxTokens = w.size(512), w.size(256)
+	o.PromptTokens, o.MaxTokens = w.sizes("generation")
 	return o
 }
 
